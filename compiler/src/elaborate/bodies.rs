@@ -1,0 +1,242 @@
+//! Bodies, obstacles, gravity and `collide`.
+
+use super::frames::Frame;
+use super::shapes::uniformly_filled;
+use super::value::{Operand, Value};
+use super::{Elaborator, all};
+use crate::diagnostics::{Place, Reported, Result};
+use crate::graph::{Expr, TRUE, Uses, ZERO};
+use crate::syntax::{Expression, Label, Options, Role, TermKind};
+use crate::system::{BODY_COORDINATES, Body, Collision, Shape, Term};
+
+impl<'a> Elaborator<'a> {
+    pub(super) fn body(
+        &mut self,
+        is_obstacle: bool,
+        label: &'a Label,
+        options: &'a Options,
+        docs: &[String],
+    ) -> Result<()> {
+        let word = if is_obstacle { "obstacle" } else { "body" };
+        let (keys, is_free) =
+            (self.field_keys(word, label), !is_obstacle && options.iter().all(|option| option.0.text != "at"));
+        let keys = keys.inspect_err(|_| self.poison(&label.name))?;
+        let (name, place) = (self.spell_keys(&label.name.text, &keys), label.name.place);
+        let mut body =
+            Body { name, pose: [ZERO; 3], inertia: None, shape: None, is_free, order: self.scope.context.order };
+        if is_free {
+            self.check_field_name(&label.name)?;
+            self.check_unused(Role::Coord, &label.name, &keys)?;
+            body.pose = BODY_COORDINATES.map(|axis| self.new_coordinate(&format!("{}.{axis}", body.name), ZERO, place));
+            self.add_field(Role::Coord, &label.name, &keys, Value::Body(self.system.bodies.len()), docs);
+        }
+        // Its place is kept, since its options may bring in other bodies.
+        let index = self.system.bodies.len();
+        self.system.bodies.push(body);
+        let result = if is_obstacle {
+            self.describe_obstacle(index, options, place)
+        } else {
+            self.describe_body(index, options, place)
+        };
+        self.bind(
+            if is_free { Role::Coord } else { Role::Const },
+            &label.name,
+            &keys,
+            result.map_or(Value::Poison, |()| Value::Body(index)),
+        )?;
+        result
+    }
+
+    fn describe_obstacle(&mut self, index: usize, options: &'a Options, place: Place) -> Result<()> {
+        let [shape, at] = self.options(options, ["shape", "at"])?;
+        let shape = shape
+            .ok_or_else(|| self.refuse(place, "an obstacle needs a shape, as in `{ shape: disc(1), at: [0, 0] }`"))?;
+        self.system.bodies[index].shape = Some(self.shape_option(&shape)?);
+        if let Some(at) = at {
+            let pose = self.pose_option(&at)?;
+            self.forbid(
+                &pose,
+                Uses::POSITION,
+                at.place,
+                "an obstacle cannot be pushed, so only a `body` may ride on coordinates",
+            )?;
+            self.system.bodies[index].pose = pose;
+        }
+        Ok(())
+    }
+
+    fn describe_body(&mut self, index: usize, options: &'a Options, place: Place) -> Result<()> {
+        let [mass, inertia, shape, at] = self.options(options, ["mass", "inertia", "shape", "at"])?;
+        let mass = mass.ok_or_else(|| self.refuse(place, "a body needs a mass, as in `{ mass: 1, shape: disc(1) }`"));
+        let mass = mass.and_then(|mass| self.inertia_option(index, "mass", &mass));
+        let inertia =
+            inertia.map(|inertia| match inertia.value {
+                Value::Array(_) => Err(self
+                    .refuse(inertia.place, "bodies in space are not built yet; in the plane, `inertia` is a number")),
+                _ => self.inertia_option(index, "inertia", &inertia),
+            });
+        let shape = shape.map(|operand| match self.shape_option(&operand)? {
+            Shape::Wall(_) => Err(self.refuse(operand.place, "a wall has no end, so only an `obstacle` can be one")),
+            shape => Ok(shape),
+        });
+        if let Some(at) = at {
+            let pose = self.pose_option(&at)?;
+            if pose.iter().all(|&entry| self.graph.is_fixed(entry)) {
+                let name = &self.system.bodies[index].name;
+                let message = format!(
+                    "this body could never move; drop `at` and write `start {name}.position = …;`, or make it an `obstacle`"
+                );
+                return Err(self.refuse(at.place, message));
+            }
+            self.system.bodies[index].pose = pose;
+        }
+        let mass = mass?;
+        let (shape, inertia) = match (shape.transpose()?, inertia.transpose()?) {
+            (Some(shape), None) => {
+                let (shape, gyration) = uniformly_filled(self.graph, &shape);
+                (Some(shape), self.graph.mul(mass, gyration))
+            }
+            (shape, inertia) => (shape, inertia.unwrap_or(ZERO)),
+        };
+        let body = &mut self.system.bodies[index];
+        (body.shape, body.inertia) = (shape, Some([mass, inertia]));
+        self.add_kinetic_energy(index, [mass, inertia], place)
+    }
+
+    /// T = ½ m |ṗ|² + ½ J θ̇², which is ½ VᵀGV since the frame is at the centre of mass.
+    fn add_kinetic_energy(&mut self, index: usize, inertia: [Expr; 2], place: Place) -> Result<()> {
+        let [vx, vy, spin] = self.frame_rates(Frame::from_pose(self.system.bodies[index].pose), place)?;
+        let squares = [self.graph.dot(&[vx, vy], &[vx, vy]), self.graph.mul(spin, spin)];
+        let twice = self.graph.dot(&inertia, &squares);
+        let value = self.graph.times(0.5, twice);
+        self.system.probes.push((format!("body {}", self.system.bodies[index].name), vec![value]));
+        self.system.terms.push(Term { kind: TermKind::Kinetic, label: None, value, place });
+        Ok(())
+    }
+
+    /// A body that rides on other coordinates may be massless.
+    fn inertia_option(&mut self, index: usize, word: &str, operand: &Operand<'a>) -> Result<Expr> {
+        let (value, Body { name, is_free, .. }) = (self.number(operand)?, &self.system.bodies[index]);
+        let (is_valid, rule) = if *is_free {
+            (self.graph.greater(value, ZERO), "be positive")
+        } else {
+            (self.graph.at_least(value, ZERO), "not be negative")
+        };
+        let complaint = format!("the {word} of `{name}` must {rule}");
+        self.forbid_solved(&[value], operand.place)?;
+        self.imply(is_valid, operand.place, &complaint).map(|()| value)
+    }
+
+    fn shape_option(&mut self, operand: &Operand<'a>) -> Result<Shape> {
+        match &operand.value {
+            Value::Shape(shape) => Ok(Shape::clone(shape)),
+            _ => Err(self.expected("a shape: `disc`, `square`, `rectangle`, `polygon` or `wall`", operand)),
+        }
+    }
+
+    fn pose_option(&mut self, at: &Operand<'a>) -> Result<[Expr; 3]> {
+        let pose =
+            if let Value::Frame(frame) = at.value { frame } else { Frame { position: self.point(at)?, angle: ZERO } }
+                .pose();
+        self.forbid(&pose, Uses::VELOCITY | Uses::SOLVED, at.place, "`at` may use coordinates, states and `t`")
+            .map(|()| pose)
+    }
+
+    pub(super) fn gravity(&mut self, field: &'a Expression) -> Result<()> {
+        let operand = self.operand(field)?;
+        let acceleration = self.point(&operand)?;
+        self.forbid(
+            &acceleration,
+            Uses::POSITION | Uses::VELOCITY | Uses::SOLVED,
+            field.place,
+            "`gravity` is a uniform field; write any other as a `potential`",
+        )?;
+        let acceleration = acceleration.map(|entry| self.graph.select(self.scope.context.condition, entry, ZERO));
+        self.system.probes.push((self.name_of("gravity ", field), acceleration.into()));
+        self.dynamics.gravities.push((acceleration, field.place));
+        Ok(())
+    }
+
+    /// V = −m g·p for each body, wherever it is declared.
+    pub(super) fn finish_gravity(&mut self) {
+        for (acceleration, place) in std::mem::take(&mut self.dynamics.gravities) {
+            let count = self.system.terms.len();
+            for body in &self.system.bodies {
+                if let Some([mass, _]) = body.inertia {
+                    let fall = self.graph.dot(&acceleration, &body.pose[..2]);
+                    self.system.terms.push(Term {
+                        kind: TermKind::Potential,
+                        label: None,
+                        value: self.graph.mul(-mass, fall),
+                        place,
+                    });
+                }
+            }
+            if self.system.terms.len() == count && !self.system.is_damaged {
+                self.refuse(place, "`gravity` acts on bodies, and this model has none; write `potential m * g * y;`");
+            }
+        }
+    }
+
+    pub(super) fn collide(
+        &mut self,
+        first: &'a [Expression],
+        second: Option<&'a [Expression]>,
+        options: &'a Options,
+        place: Place,
+    ) -> Result<()> {
+        let (first, second) = (self.colliders(first), second.map(|second| self.colliders(second)));
+        let rule = self.rule(options, "`collide`", place);
+        let (first, second, rule) = (first?, second.transpose()?, rule?);
+        let second = second.unwrap_or_else(|| first.clone());
+        self.spend(first.len() * second.len(), place)?;
+        let can_meet =
+            |&[a, b]: &[usize; 2]| a != b && [a, b].iter().any(|&body| self.system.bodies[body].inertia.is_some());
+        let mut pairs: Vec<[usize; 2]> =
+            first.iter().flat_map(|&a| second.iter().map(move |&b| [a.min(b), a.max(b)])).filter(can_meet).collect();
+        pairs.sort_unstable();
+        pairs.dedup();
+        if pairs.is_empty() {
+            // A loop or an array may come out short, but a statement by itself is meant to do something.
+            let is_meant = self.scope.context.spellings.is_empty()
+                && self.system.bodies.iter().filter(|body| body.shape.is_some()).count() > 1;
+            return if is_meant {
+                Err(self.refuse(place, "nothing here can collide; name two shapes, at least one of them a `body`"))
+            } else {
+                Ok(())
+            };
+        }
+        for pair in pairs {
+            let conditions = self.dynamics.colliding.entry(pair).or_default();
+            if conditions.iter().any(|&other| other == rule.condition || other == TRUE || rule.condition == TRUE) {
+                let [a, b] = pair.map(|body| &self.system.bodies[body].name);
+                return Err(self.refuse(place, format!("`{a}` and `{b}` collide already; keep each pair in one statement, as `collide a with b, c` allows")));
+            }
+            conditions.push(rule.condition);
+        }
+        self.system.collisions.push(Collision { first, second, rule });
+        Ok(())
+    }
+
+    fn colliders(&mut self, list: &'a [Expression]) -> Result<Vec<usize>> {
+        let groups = all(list.iter().map(|item| self.operand(item).and_then(|operand| self.shaped_bodies(&operand))))?;
+        Ok(groups.concat())
+    }
+
+    fn shaped_bodies(&mut self, operand: &Operand<'a>) -> Result<Vec<usize>> {
+        match operand.value {
+            Value::Body(body) if self.system.bodies[body].shape.is_some() => Ok(vec![body]),
+            Value::Body(body) => Err(self.refuse(
+                operand.place,
+                format!("`{}` cannot collide without a `shape`", self.system.bodies[body].name),
+            )),
+            Value::Array(_) | Value::Family(_) => {
+                let items = self.items(operand)?;
+                Ok(all(items.into_iter().map(|value| self.shaped_bodies(&Operand { value, place: operand.place })))?
+                    .concat())
+            }
+            Value::Poison => Err(Reported),
+            _ => Err(self.expected("a body or an obstacle", operand)),
+        }
+    }
+}

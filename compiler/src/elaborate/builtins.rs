@@ -1,0 +1,228 @@
+//! The built-in functions.
+
+use super::control::count_arguments;
+use super::operators::{matrix, transpose};
+use super::value::{Operand, Value};
+use super::{Elaborator, all};
+use crate::diagnostics::{Place, Reported, Result, likely};
+use crate::graph::{Expr, Function, Operation, Uses, ZERO};
+use crate::syntax::{Expression, Name};
+
+/// Each function, as a message shows how to call it.
+const SIGNATURES: [&str; 38] = [
+    "der(x)",
+    "sin(x)",
+    "cos(x)",
+    "tan(x)",
+    "asin(x)",
+    "acos(x)",
+    "atan(x)",
+    "atan2(y, x)",
+    "sinh(x)",
+    "cosh(x)",
+    "tanh(x)",
+    "exp(x)",
+    "ln(x)",
+    "sqrt(x)",
+    "abs(x)",
+    "sign(x)",
+    "min(a, b)",
+    "max(a, b)",
+    "clamp(x, low, high)",
+    "floor(x)",
+    "rem(a, b)",
+    "dot(a, b)",
+    "cross(a, b)",
+    "norm(v)",
+    "transpose(m)",
+    "sum(items)",
+    "jacobian(v)",
+    "reaction(label)",
+    "translation(v)",
+    "rotation(angle)",
+    "inverse(frame)",
+    "twist(frame)",
+    "velocity(frame, point)",
+    "disc(radius)",
+    "square(side)",
+    "rectangle(width, height)",
+    "polygon(vertices)",
+    "wall(normal)",
+];
+
+const UNBUILT: [&str; 7] = ["rotation_x", "rotation_y", "rotation_z", "random", "normal", "choose", "pre"];
+
+/// Names from other languages, and what to write instead.
+const FOREIGN: [(&str, &str); 10] = [
+    ("log", "ln(x)"),
+    ("pow", "x^n"),
+    ("powi", "x^n"),
+    ("powf", "x^n"),
+    ("hypot", "norm([x, y])"),
+    ("length", "norm(v)"),
+    ("diff", "der(x)"),
+    ("signum", "sign(x)"),
+    ("ceil", "-floor(-x)"),
+    ("circle", "disc(radius)"),
+];
+
+fn signatures() -> impl Iterator<Item = (&'static str, &'static str)> {
+    SIGNATURES.into_iter().filter_map(|signature| Some((signature.split_once('(')?.0, signature)))
+}
+
+fn elementary(name: &str) -> Option<Function> {
+    Some(match name {
+        "sin" => Function::Sin,
+        "cos" => Function::Cos,
+        "tan" => Function::Tan,
+        "atan" => Function::Atan,
+        "sinh" => Function::Sinh,
+        "cosh" => Function::Cosh,
+        "tanh" => Function::Tanh,
+        "exp" => Function::Exp,
+        "ln" => Function::Ln,
+        "sign" => Function::Sign,
+        "floor" => Function::Floor,
+        _ => return None,
+    })
+}
+
+impl<'a> Elaborator<'a> {
+    /// `is_declared` says that the model has a value of this name.
+    pub(super) fn call_built_in(
+        &mut self,
+        name: &Name,
+        arguments: &'a [Expression],
+        place: Place,
+        is_declared: bool,
+    ) -> Result<Value<'a>> {
+        if let ("reaction", [label]) = (name.text.as_str(), arguments) {
+            return self.reaction(label).map(Value::Number);
+        }
+        let operands = all(arguments.iter().map(|argument| self.operand(argument)));
+        self.check_call(name, arguments.len(), is_declared)?;
+        self.built_in(&name.text, &operands?, place)
+    }
+
+    fn check_call(&mut self, name: &Name, given: usize, is_declared: bool) -> Result<()> {
+        let Some((text, signature)) = signatures().find(|known| known.0 == name.text) else {
+            return Err(self.unknown_function(name, is_declared));
+        };
+        match (text, given, 1 + signature.matches(',').count()) {
+            ("min" | "max", 1.., _) => Ok(()),
+            ("rotation", 2, _) => Err(self.refuse(name.place, "frames in space are not built yet")),
+            (.., taken) if taken == given => Ok(()),
+            (.., taken) => Err(self
+                .refuse(name.place, format!("`{signature}` takes {}, but is given {given}", count_arguments(taken)))),
+        }
+    }
+
+    fn unknown_function(&mut self, name: &Name, is_declared: bool) -> Reported {
+        let text = name.text.as_str();
+        let known = likely(text, signatures().map(|known| known.0).chain(self.visible_names()).collect::<Vec<_>>());
+        let message = match (FOREIGN.iter().find(|foreign| foreign.0 == text), known) {
+            _ if is_declared || matches!(text, "t" | "pi") => {
+                format!("`{text}` is not a function; for a product write `{text} * (…)`, and for an entry `{text}[…]`")
+            }
+            _ if UNBUILT.contains(&text) => format!("`{text}` is not built yet"),
+            (Some((_, fix)), _) => format!("unknown function `{text}`; write `{fix}`"),
+            (_, Some(known)) => format!("unknown function `{text}`; did you mean `{known}`?"),
+            _ => format!("unknown function `{text}`; declare it, as in `fn {text}(x) {{ … }}`"),
+        };
+        self.refuse(name.place, message)
+    }
+
+    /// The number of operands has been checked.
+    fn built_in(&mut self, name: &str, operands: &[Operand<'a>], place: Place) -> Result<Value<'a>> {
+        let first = &operands[0];
+        match name {
+            "der" => self.rate_of(first),
+            "dot" | "cross" => self.vector_product(name, first, &operands[1], place),
+            "norm" => self.norm(first).map(Value::Number),
+            "transpose" => {
+                let rows = first
+                    .value
+                    .as_matrix()
+                    .map(|rows| transpose(&rows))
+                    .or(first.value.as_vector().map(|row| vec![row]));
+                rows.map(matrix).ok_or_else(|| self.expected("a vector or a matrix", first))
+            }
+            "sum" => {
+                let operand = |value: Value<'a>| Operand { value, place: first.place };
+                self.items(first)?
+                    .into_iter()
+                    .try_fold(Value::Number(ZERO), |sum, item| self.add(&operand(sum), &operand(item)))
+            }
+            "jacobian" => self.jacobian(first),
+            "min" | "max" if operands.len() == 1 => {
+                let entries = self.vector(first)?;
+                self.scalar_function(name, &entries)
+                    .ok_or_else(|| self.refuse(first.place, format!("an empty array has no `{name}`")))
+            }
+            "translation" | "rotation" | "inverse" | "twist" | "velocity" => self.frame_function(name, operands),
+            "disc" | "square" | "rectangle" | "polygon" | "wall" => self.shape(name, operands),
+            _ => {
+                let numbers = all(operands.iter().map(|operand| self.number(operand)))?;
+                self.scalar_function(name, &numbers).ok_or(Reported)
+            }
+        }
+    }
+
+    fn scalar_function(&mut self, name: &str, numbers: &[Expr]) -> Option<Value<'a>> {
+        let graph = &mut *self.graph;
+        Some(Value::Number(match (name, numbers) {
+            ("sqrt", &[x]) => graph.powf(x, 0.5),
+            ("abs", &[x]) => graph.abs(x),
+            ("asin", &[x]) => graph.arc(Operation::Asin, x),
+            ("acos", &[x]) => graph.arc(Operation::Acos, x),
+            ("atan2", &[y, x]) => graph.atan2(y, x),
+            ("rem", &[a, b]) => graph.rem(a, b),
+            ("min", _) => numbers.iter().copied().reduce(|a, b| graph.min(a, b))?,
+            ("max", _) => numbers.iter().copied().reduce(|a, b| graph.max(a, b))?,
+            ("clamp", &[x, low, high]) => {
+                let (is_low, capped) = (graph.greater(low, x), graph.min(x, high));
+                graph.select(is_low, low, capped)
+            }
+            _ => graph.apply(elementary(name)?, numbers[0]),
+        }))
+    }
+
+    fn vector_product(&mut self, name: &str, a: &Operand<'a>, b: &Operand<'a>, place: Place) -> Result<Value<'a>> {
+        let (a, b) = (self.vector(a), self.vector(b));
+        let (a, b) = (a?, b?);
+        self.spend(a.len(), place)?;
+        let mut minor = |i: usize, j: usize| self.graph.dot(&[a[i], -a[j]], &[b[j], b[i]]);
+        match (name, a.len(), b.len()) {
+            ("cross", 2, 2) => Ok(Value::Number(minor(0, 1))),
+            ("cross", 3, 3) => Ok(Value::vector([minor(1, 2), minor(2, 0), minor(0, 1)])),
+            ("cross", m, n) => Err(self.refuse(
+                place,
+                format!("`cross` takes two vectors of 2 or two of 3, but these have {m} and {n} entries"),
+            )),
+            (_, m, n) if m == n => Ok(Value::Number(self.graph.dot(&a, &b))),
+            (_, m, n) => {
+                Err(self
+                    .refuse(place, format!("`dot` takes vectors of one length, but these have {m} and {n} entries")))
+            }
+        }
+    }
+
+    fn norm(&mut self, operand: &Operand<'a>) -> Result<Expr> {
+        let entries = if let Value::Number(number) = operand.value { vec![number] } else { self.vector(operand)? };
+        self.spend(entries.len(), operand.place)?;
+        let square = self.graph.dot(&entries, &entries);
+        Ok(self.graph.powf(square, 0.5))
+    }
+
+    fn jacobian(&mut self, operand: &Operand<'a>) -> Result<Value<'a>> {
+        let entries = if let Value::Number(number) = operand.value { vec![number] } else { self.vector(operand)? };
+        self.has_read_positions = true;
+        let positions = &self.assumed.positions;
+        self.spend(entries.len() * positions.len(), operand.place)?;
+        let mut rows = vec![vec![ZERO; positions.len()]; entries.len()];
+        for (row, sparse) in rows.iter_mut().zip(self.graph.jacobian(&entries, positions, Uses::POSITION)) {
+            sparse.into_iter().for_each(|(column, entry)| row[column] = entry);
+        }
+        Ok(if let Value::Number(_) = operand.value { Value::vector(rows.concat()) } else { matrix(rows) })
+    }
+}

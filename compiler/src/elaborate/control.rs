@@ -1,0 +1,265 @@
+//! Statements, blocks, loops, `if`s and calls of the model's own functions.
+
+use super::scope::{Closure, Context};
+use super::value::{Key, Operand, Value};
+use super::{Elaborator, all};
+use crate::diagnostics::{Place, Reported, Result};
+use crate::graph::{Expr, FALSE, TRUE};
+use crate::syntax::{
+    Block, Expression, If, Kind, Label, Loop, Name, Operator, Role, Spelling, Statement, StatementKind,
+};
+use std::rc::Rc;
+
+const LOCAL: Role = Role::Let { is_mutable: false };
+
+/// In the name of a switch, an argument that is longer than this keeps its own name.
+const LONGEST_SPELLING: usize = 60;
+
+impl<'a> Elaborator<'a> {
+    pub(super) fn statement(&mut self, statement: &'a Statement) {
+        let place = statement.place;
+        let result = self.deeper(place, |this| match &statement.kind {
+            StatementKind::Declare { role, label, value } => this.declare(*role, label, value, &statement.docs),
+            StatementKind::Function(function) => this.declare_function(function),
+            StatementKind::Assign { target, operator, value } => this.assign(target, *operator, value),
+            StatementKind::Start { target, value } => this.start(target, value),
+            StatementKind::Guess(targets) => all(targets.iter().map(|target| this.variables_in(target))).map(drop),
+            StatementKind::Require(condition) => this.require(condition),
+            StatementKind::Flow { state, rate } => this.flow(state, rate),
+            StatementKind::Term { kind, label, value } => this.term(*kind, label.as_ref(), value),
+            StatementKind::Force { along, value } => this.force(along, value),
+            StatementKind::Impact { label, gap, options } => this.impact(label, gap, options),
+            StatementKind::Body { is_obstacle, label, options } => {
+                this.body(*is_obstacle, label, options, &statement.docs)
+            }
+            StatementKind::Gravity(field) => this.gravity(field),
+            StatementKind::Collide { first, second, options } => this.collide(first, second.as_deref(), options, place),
+            StatementKind::For(head, block) => this.repeat(head, &mut |this| this.statements_of(block)),
+            StatementKind::If(choice) => this.branch(choice, Self::statements_of).map(drop),
+        });
+        self.system.is_damaged |= result.is_err();
+    }
+
+    fn statements_of(&mut self, block: &'a Block) -> Result<()> {
+        self.scoped(|this| block.statements.iter().for_each(|statement| this.statement(statement)));
+        match &block.value {
+            Some(value) if !matches!(value.kind, Kind::Invalid) => {
+                Err(self.refuse(value.place, "this value is not used; assign it to a `let mut`"))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    pub(super) fn value_of(&mut self, block: &'a Block) -> Result<Operand<'a>> {
+        self.scoped(|this| {
+            block.statements.iter().for_each(|statement| this.statement(statement));
+            let missing = "this block needs a value at its end, with no `;` after it";
+            let value = block.value.as_ref().ok_or_else(|| this.refuse(block.place, missing))?;
+            this.operand(value)
+        })
+    }
+
+    /// Calls `turn` with the loop's variable bound to each item.
+    pub(super) fn repeat(&mut self, head: &'a Loop, turn: &mut dyn FnMut(&mut Self) -> Result<()>) -> Result<()> {
+        let (is_free, items) = (self.check_not_reserved(&head.variable), self.operand(&head.items));
+        let items = items.and_then(|items| self.items(&items));
+        let mut result = is_free.and(items.as_ref().map(drop).map_err(|_| Reported));
+        // After a mistake in the head, one turn still finds those in the body.
+        for (index, item) in items.unwrap_or_else(|_| vec![Value::Poison]).into_iter().enumerate() {
+            self.spend(1, head.items.place)?;
+            let spelling = self.spell_item(&head.items, index, &item);
+            result = result.and(self.scoped(|this| {
+                this.scope.push_local(&head.variable, item, LOCAL);
+                this.scope.context.spellings.push((head.variable.text.clone(), spelling));
+                turn(this)
+            }));
+        }
+        result
+    }
+
+    fn spell_item(&self, items: &Expression, index: usize, item: &Value<'a>) -> String {
+        let own = match *item {
+            Value::Body(body) => Some(self.system.bodies[body].name.clone()),
+            Value::Number(number) if number.is_negated() => self.graph.value(number).map(|value| format!("({value})")),
+            Value::Number(number) => {
+                self.graph.value(number).map(|value| value.to_string()).or(self.graph.name(number).map(String::from))
+            }
+            _ => None,
+        };
+        own.unwrap_or_else(|| match &items.kind {
+            Kind::Array(listed) if index < listed.len() => self.spell_operand(&listed[index]),
+            _ => format!("{}[{index}]", self.spell_operand(items)),
+        })
+    }
+
+    /// Text that can stand in for a name.
+    fn spell_operand(&self, expression: &Expression) -> String {
+        let text = self.spell(expression);
+        if matches!(expression.kind, Kind::Chain(..) | Kind::Negate(_) | Kind::Range { .. }) {
+            format!("({text})")
+        } else {
+            text
+        }
+    }
+
+    pub(super) fn spell(&self, expression: &Expression) -> String {
+        let mut spelling = Spelling::new(&self.scope.context.spellings);
+        spelling.expression(expression);
+        spelling.into_text()
+    }
+
+    /// Text that tells the turns of a loop apart.
+    pub(super) fn name_of(&self, prefix: &str, expression: &Expression) -> String {
+        let mut spelling = Spelling::new(&self.scope.context.spellings);
+        spelling.word(prefix).expression(expression);
+        spelling.into_name()
+    }
+
+    /// Visits each branch that can be taken, and gives its result with its own condition. The first that holds counts.
+    fn branch<T>(
+        &mut self,
+        choice: &'a If,
+        visit: impl Fn(&mut Self, &'a Block) -> Result<T>,
+    ) -> Result<Vec<(Expr, T)>> {
+        let (outer, id) = (self.scope.context.condition, self.fuel);
+        let arms = choice.branches.iter().map(|(condition, block)| (Some(condition), block));
+        let mut results = Vec::new();
+        for (index, (condition, block)) in arms.chain(choice.otherwise.iter().map(|block| (None, block))).enumerate() {
+            let remaining = self.scope.context.condition;
+            let holds = condition
+                .map_or(Ok(TRUE), |condition| self.operand(condition).and_then(|operand| self.truth(&operand)));
+            // A condition with a mistake may have guarded a recursion, so only the model's own statements go on.
+            let Ok(holds) = holds.or_else(|reported| if block.value.is_none() { Ok(remaining) } else { Err(reported) })
+            else {
+                results.push(Err(Reported));
+                break;
+            };
+            if holds == FALSE {
+                continue;
+            }
+            self.scope.context.condition = self.graph.and(remaining, holds);
+            self.scope.context.branches.push((id, index));
+            results.push(visit(self, block).map(|result| (holds, result)));
+            self.scope.context.branches.pop();
+            if holds == TRUE {
+                break;
+            }
+            let fails = self.graph.not(holds);
+            self.scope.context.condition = self.graph.and(remaining, fails);
+        }
+        self.scope.context.condition = outer;
+        all(results)
+    }
+
+    pub(super) fn choose(&mut self, choice: &'a If, place: Place) -> Result<Value<'a>> {
+        let arms = self.branch(choice, Self::value_of);
+        if choice.otherwise.is_none() {
+            return Err(self.refuse(place, "an `if` that gives a value needs an `else`"));
+        }
+        let mut arms = arms?.into_iter().rev();
+        let last = arms.next().ok_or(Reported)?.1;
+        arms.try_fold(last.value, |no, (condition, yes)| self.select(condition, &yes.value, &no, yes.place))
+    }
+
+    pub(super) fn call_closure(
+        &mut self,
+        closure: &Rc<Closure<'a>>,
+        name: &Name,
+        arguments: &'a [Expression],
+    ) -> Result<Value<'a>> {
+        let (function, values) = (closure.function, all(arguments.iter().map(|argument| self.expression(argument))));
+        if arguments.len() != function.arguments.len() {
+            let names: Vec<&str> = function.arguments.iter().map(|argument| argument.text.as_str()).collect();
+            let message = format!(
+                "`{}({})` takes {}, but is given {}",
+                name.text,
+                names.join(", "),
+                count_arguments(names.len()),
+                arguments.len()
+            );
+            return Err(self.refuse(name.place, message));
+        }
+        let spellings = function
+            .arguments
+            .iter()
+            .zip(arguments)
+            .map(|(name, argument)| (name.text.clone(), self.spell_operand(argument)));
+        let outer = &self.scope.context;
+        let inner = Context {
+            locals: closure.locals.clone(),
+            spellings: spellings.filter(|spelling| spelling.1.len() <= LONGEST_SPELLING).collect(),
+            condition: outer.condition,
+            ..Context::top(closure.level, outer.order)
+        };
+        let values = values?;
+        let outer = std::mem::replace(&mut self.scope.context, inner);
+        self.scope.push_local(&function.name, Value::Function(closure.clone()), Role::Const);
+        function.arguments.iter().zip(values).for_each(|(name, value)| self.scope.push_local(name, value, LOCAL));
+        let result = self.value_of(&function.body);
+        self.scope.context = outer;
+        result.map(|operand| operand.value)
+    }
+
+    /// Under an `if` that is decided during a run, the name keeps its old value while that does not hold.
+    fn assign(&mut self, target: &'a Label, operator: Option<Operator>, value: &'a Expression) -> Result<()> {
+        let (name, keys, value) = (&target.name, self.keys(&target.indices), self.operand(value));
+        let whole = self.look_up(name)?;
+        let condition = match self.scope.binding_mut(&name.text).map(|binding| (binding.role, binding.condition)) {
+            Some((Role::Let { is_mutable: true }, declared)) if declared == self.scope.context.condition => TRUE,
+            Some((Role::Let { is_mutable: true }, _)) => self.scope.context.condition,
+            Some((Role::Coord | Role::State | Role::Input, _)) => {
+                let message = format!(
+                    "`{0}` can be assigned only in events, which are not built yet; for its start value write `start {0} = …;`",
+                    name.text
+                );
+                return Err(self.refuse(name.place, message));
+            }
+            _ => {
+                return Err(self.refuse(
+                    name.place,
+                    format!("`{0}` cannot be reassigned; declare it with `let mut {0}`", name.text),
+                ));
+            }
+        };
+        let updated = keys.and_then(|keys| {
+            let value = value?;
+            self.replace(whole, &keys, name.place, &mut |this, old| {
+                let old = Operand { value: old.settled()?, place: name.place };
+                let new = operator.map_or(Ok(value.value.clone()), |operator| this.binary(operator, &old, &value))?;
+                this.select(condition, &new, &old.value, value.place)
+            })
+        });
+        let updated = updated.and_then(|updated| match updated {
+            Value::Array(items) => self.new_array(items.to_vec(), name.place),
+            other => Ok(other),
+        });
+        self.scope.binding_mut(&name.text).ok_or(Reported)?.value = updated.clone().unwrap_or(Value::Poison);
+        updated.map(drop)
+    }
+
+    fn replace(
+        &mut self,
+        whole: Value<'a>,
+        keys: &[Key],
+        place: Place,
+        change: &mut dyn FnMut(&mut Self, Value<'a>) -> Result<Value<'a>>,
+    ) -> Result<Value<'a>> {
+        let [key, rest @ ..] = keys else { return change(self, whole) };
+        let member = self.member(&Operand { value: whole.clone(), place }, *key, place)?;
+        let member = self.replace(member, rest, place, change)?;
+        Ok(match (whole, *key) {
+            (Value::Array(items), Key::Number(index)) => {
+                Value::array(items[..index].iter().cloned().chain([member]).chain(items[index + 1..].iter().cloned()))
+            }
+            (Value::Family(mut members), key) => {
+                Rc::make_mut(&mut members).insert(key, member);
+                Value::Family(members)
+            }
+            _ => Value::Poison,
+        })
+    }
+}
+
+pub fn count_arguments(count: usize) -> String {
+    format!("{count} argument{}", if count == 1 { "" } else { "s" })
+}

@@ -1,0 +1,287 @@
+//! Energy terms, forces, flows, impact surfaces and requirements.
+
+use super::value::{Operand, Value};
+use super::{Elaborator, all};
+use crate::diagnostics::{Place, Result, likely, list};
+use crate::graph::{Expr, FALSE, ONE, Seed, TRUE, Uses, ZERO};
+use crate::syntax::{Expression, Kind, Label, Operator, Options, TermKind};
+use crate::system::{Requirement, Rule, Surface, Term};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+/// What is gathered from statements, to be finished after the last.
+#[derive(Default)]
+pub struct Dynamics {
+    flows: FxHashMap<Expr, Flow>,
+    /// The requirements that statements imply. The model's own go first, since they know its names best.
+    implied: Vec<Requirement>,
+    surface_names: FxHashSet<String>,
+    reactions: Vec<(String, Place)>,
+    pub gravities: Vec<([Expr; 2], Place)>,
+    /// The conditions in which each pair of bodies collides.
+    pub colliding: FxHashMap<[usize; 2], Vec<Expr>>,
+}
+
+/// A state's rate, and the condition and the branches of each statement that gives it.
+struct Flow {
+    rate: Expr,
+    sources: Vec<(Expr, Vec<(usize, usize)>)>,
+}
+
+impl<'a> Elaborator<'a> {
+    fn label(&mut self, label: &'a Label) -> Result<String> {
+        self.keys(&label.indices).map(|keys| self.spell_keys(&label.name.text, &keys))
+    }
+
+    /// Zero while the enclosing `if`s do not hold.
+    fn while_applying(&mut self, value: Expr) -> Expr {
+        self.graph.select(self.scope.context.condition, value, ZERO)
+    }
+
+    fn probe(&mut self, prefix: &str, expression: &Expression, values: &[Expr], place: Place) -> Result<()> {
+        let values: Vec<Expr> = values.iter().map(|&value| self.while_applying(value)).collect();
+        self.forbid_solved(&values, place)?;
+        self.system.probes.push((self.name_of(prefix, expression), values));
+        Ok(())
+    }
+
+    pub(super) fn term(&mut self, kind: TermKind, label: Option<&'a Label>, expression: &'a Expression) -> Result<()> {
+        let (name, place) = (label.map(|label| self.label(label)).transpose(), expression.place);
+        let value = self.operand(expression).and_then(|operand| self.number(&operand))?;
+        let (name, is_loss) = (name?, kind == TermKind::Dissipation);
+        if let Some(label) = label
+            && self
+                .system
+                .terms
+                .iter()
+                .any(|term| term.label == name && (term.kind == TermKind::Dissipation) != is_loss)
+        {
+            return Err(self.refuse(
+                label.name.place,
+                "one line of the ledger cannot hold both a dissipation and a stored energy; rename one of them",
+            ));
+        }
+        self.probe(&format!("{} ", kind.word()), expression, &[value], place)?;
+        let value = self.while_applying(value);
+        self.system.terms.push(Term { kind, label: name, value, place });
+        Ok(())
+    }
+
+    pub(super) fn force(&mut self, along: &'a Expression, expression: &'a Expression) -> Result<()> {
+        let (target, force) = (self.operand(along), self.operand(expression));
+        let (target, force) = (target?, force?);
+        let displacements = self.map(&target, &mut |_, entry| Ok(entry))?.scalars();
+        if !target.value.is_shaped_like(&force.value) {
+            return Err(self.expected(&format!("{}, like what it acts along", target.value.describe()), &force));
+        }
+        self.forbid_solved(&displacements, along.place)?;
+        let any_uses = |kinds: Uses| displacements.iter().any(|&entry| self.graph.uses(entry, kinds));
+        let is_velocity = any_uses(Uses::VELOCITY);
+        if !is_velocity && !any_uses(Uses::POSITION) && self.scope.context.spellings.is_empty() {
+            return Err(self.refuse(along.place, "a force acts along a function of the coordinates, and this uses none; a state changes by `der(s) = …;`"));
+        }
+        let (weights, condition) = (force.value.scalars(), self.scope.context.condition);
+        self.probe(
+            &format!("force {}: ", self.spell(along)),
+            expression,
+            &[weights.as_slice(), &displacements].concat(),
+            expression.place,
+        )?;
+        let seeds = displacements.into_iter().zip(weights).map(|(value, weight)| Seed { value, weight, condition });
+        if is_velocity { &mut self.system.velocity_forces } else { &mut self.system.forces }.extend(seeds);
+        Ok(())
+    }
+
+    pub(super) fn flow(&mut self, state: &'a Expression, expression: &'a Expression) -> Result<()> {
+        let (target, rate) = (self.operand(state), self.operand(expression));
+        let (target, rate) = (target?, rate?);
+        let states = target.value.scalars();
+        if !matches!(target.value, Value::Number(_) | Value::Array(_))
+            || !states.iter().all(|scalar| self.declared.states.contains(scalar))
+        {
+            let is_mechanical = states.iter().any(|&scalar| self.graph.uses(scalar, Uses::POSITION | Uses::VELOCITY));
+            let fix = if is_mechanical {
+                "; coordinates follow the energies, and `start der(q) = …;` sets a start velocity"
+            } else {
+                ""
+            };
+            return Err(self.refuse(state.place, format!("only a `state` that is a number can be given a rate{fix}")));
+        }
+        if !target.value.is_shaped_like(&rate.value) {
+            return Err(self.expected(&format!("{}, like the state", target.value.describe()), &rate));
+        }
+        self.probe(&format!("der({}) = ", self.spell(state)), expression, &rate.value.scalars(), expression.place)?;
+        for (symbol, rate) in states.into_iter().zip(rate.value.scalars()) {
+            let (context, flow) = (
+                &self.scope.context,
+                self.dynamics.flows.entry(symbol).or_insert(Flow { rate: ZERO, sources: Vec::new() }),
+            );
+            let mut excludes = |(condition, branches): &(Expr, Vec<(usize, usize)>)| {
+                branches.iter().zip(&context.branches).any(|(a, b)| a.0 == b.0 && a.1 != b.1)
+                    || self.graph.and(*condition, context.condition) == FALSE
+            };
+            if !flow.sources.iter().all(&mut excludes) {
+                let name = self.graph.name(symbol).unwrap_or_default();
+                return Err(self.refuse(
+                    state.place,
+                    format!("`{name}` may have two rates at once; add them up, or keep them apart with `if … else`"),
+                ));
+            }
+            flow.rate = self.graph.select(context.condition, rate, flow.rate);
+            flow.sources.push((context.condition, context.branches.clone()));
+        }
+        Ok(())
+    }
+
+    pub(super) fn rates(&self) -> FxHashMap<String, Expr> {
+        self.dynamics
+            .flows
+            .iter()
+            .filter_map(|(&state, flow)| Some((self.graph.name(state)?.into(), flow.rate)))
+            .collect()
+    }
+
+    pub(super) fn impact(&mut self, label: &'a Label, inequality: &'a Expression, options: &'a Options) -> Result<()> {
+        let (name, gap) = (self.label(label), self.gap(inequality));
+        let rule = self.rule(options, &format!("`{}`", name.as_ref().unwrap_or(&label.name.text)), inequality.place);
+        let name = name?;
+        if !self.dynamics.surface_names.insert(name.clone()) {
+            let fix = self.scope.context.spellings.last().map_or("rename one of them".into(), |(variable, _)| {
+                format!("in a loop give it an index, as in `{name}[{variable}]`")
+            });
+            return Err(self.refuse(label.name.place, format!("there is already a surface `{name}`; {fix}")));
+        }
+        let (gap, rule) = (gap?, rule?);
+        self.forbid(
+            &[gap],
+            Uses::VELOCITY | Uses::SOLVED,
+            inequality.place,
+            "an impact surface may use coordinates, states and `t`",
+        )?;
+        if !self.graph.uses(gap, Uses::POSITION) {
+            return Err(self.refuse(
+                inequality.place,
+                "an impact changes the velocities of coordinates, and this surface uses none",
+            ));
+        }
+        let reaction = self.graph.symbol(&format!("reaction({name})"), Uses::REACTION);
+        self.system.surfaces.push(Surface { name, gap, reaction, rule });
+        Ok(())
+    }
+
+    fn gap(&mut self, inequality: &'a Expression) -> Result<Expr> {
+        let (high, low) = match &inequality.kind {
+            Kind::Parenthesized(inner) => return self.gap(inner),
+            Kind::Chain(left, rest) if matches!(rest[0].0, Operator::GreaterOrEqual | Operator::Greater) => {
+                (&**left, &rest[0].1)
+            }
+            Kind::Chain(left, rest) if matches!(rest[0].0, Operator::LessOrEqual | Operator::Less) => {
+                (&rest[0].1, &**left)
+            }
+            _ => {
+                self.expression(inequality)?;
+                return Err(self.refuse(
+                    inequality.place,
+                    "an impact surface is one inequality, as in `y >= 0`; give each its own statement",
+                ));
+            }
+        };
+        let [high, low] = [high, low].map(|side| self.operand(side).and_then(|operand| self.number(&operand)));
+        Ok(self.graph.sub(high?, low?))
+    }
+
+    /// The value of each known option that is given.
+    pub(super) fn options<const N: usize>(
+        &mut self,
+        options: &'a Options,
+        known: [&str; N],
+    ) -> Result<[Option<Operand<'a>>; N]> {
+        let mut values = [const { None }; N];
+        all(options.iter().map(|(name, value)| {
+            let (text, value) = (name.text.as_str(), self.operand(value));
+            let message = match (known.iter().position(|&option| option == text), likely(text, known)) {
+                (Some(index), _) if values[index].is_none() => return value.map(|value| values[index] = Some(value)),
+                (Some(_), _) => format!("`{text}` is given twice; keep one"),
+                _ if known.contains(&"restitution") && matches!(text, "friction" | "slip") => {
+                    "friction is not built yet".into()
+                }
+                (_, Some(option)) => format!("unknown option `{text}`; did you mean `{option}`?"),
+                _ => format!("unknown option `{text}`; this statement takes {}", list(known, "and")),
+            };
+            Err(self.refuse(name.place, message))
+        }))?;
+        Ok(values)
+    }
+
+    pub(super) fn rule(&mut self, options: &'a Options, owner: &str, place: Place) -> Result<Rule> {
+        let ([restitution], condition) = (self.options(options, ["restitution"])?, self.scope.context.condition);
+        self.forbid_solved(&[condition], place)?;
+        let Some(operand) = restitution else { return Ok(Rule { condition, restitution: ONE, place }) };
+        let restitution = self.number(&operand)?;
+        self.forbid_solved(&[restitution], operand.place)?;
+        if self.graph.is_fixed(restitution) {
+            let bounds = [self.graph.at_least(restitution, ZERO), self.graph.at_least(ONE, restitution)];
+            let is_valid = self.graph.and(bounds[0], bounds[1]);
+            self.imply(is_valid, operand.place, &format!("the restitution of {owner} must be from 0 to 1"))?;
+        }
+        Ok(Rule { condition, restitution, place })
+    }
+
+    pub(super) fn reaction(&mut self, label: &'a Expression) -> Result<Expr> {
+        let name = self.label_in(label)?;
+        let symbol = self.graph.symbol(&format!("reaction({name})"), Uses::REACTION);
+        self.dynamics.reactions.push((name, label.place));
+        Ok(symbol)
+    }
+
+    fn label_in(&mut self, expression: &'a Expression) -> Result<String> {
+        match &expression.kind {
+            Kind::Name(name) => Ok(name.text.clone()),
+            Kind::Index(label, index) => {
+                let (label, keys) = (self.label_in(label)?, self.keys(std::slice::from_ref(index))?);
+                Ok(self.spell_keys(&label, &keys))
+            }
+            _ => Err(self.refuse(expression.place, "expected the label of an impact surface")),
+        }
+    }
+
+    pub(super) fn require(&mut self, expression: &'a Expression) -> Result<()> {
+        let holds = self.operand(expression).and_then(|operand| self.truth(&operand))?;
+        let is_exempt = self.graph.not(self.scope.context.condition);
+        let (truth, text) = (self.graph.or(is_exempt, holds), self.name_of("require ", expression));
+        self.forbid_solved(&[truth], expression.place)?;
+        if truth == FALSE {
+            return Err(
+                self.refuse(expression.place, format!("`{text}` does not hold; change the consts that it reads"))
+            );
+        }
+        self.system.requirements.push(Requirement { truth, complaint: format!("`{text}` does not hold") });
+        Ok(())
+    }
+
+    /// Adds a requirement that the model does not state.
+    pub(super) fn imply(&mut self, holds: Expr, place: Place, complaint: &str) -> Result<()> {
+        if holds == FALSE {
+            return Err(self.refuse(place, complaint));
+        }
+        let condition = self.scope.context.condition;
+        let is_exempt = if self.graph.is_fixed(condition) { self.graph.not(condition) } else { FALSE };
+        self.dynamics.implied.push(Requirement { truth: self.graph.or(is_exempt, holds), complaint: complaint.into() });
+        Ok(())
+    }
+
+    pub(super) fn finish_dynamics(&mut self) {
+        let Dynamics { flows, implied, surface_names, reactions, .. } = &mut self.dynamics;
+        for (state, rate) in &mut self.system.flowing {
+            *rate = flows.get(&state.symbol).map_or(ZERO, |flow| flow.rate);
+        }
+        self.system.requirements.append(implied);
+        let mut stated = FxHashSet::from_iter([TRUE]);
+        self.system.requirements.retain(|requirement| stated.insert(requirement.truth));
+        for (name, place) in reactions.iter().filter(|reaction| !surface_names.contains(&reaction.0)) {
+            let fix = likely(name, surface_names.iter().map(String::as_str))
+                .map_or(format!("declare it with `impact {name}: …`"), |known| format!("did you mean `{known}`?"));
+            self.diagnostics.report(*place, format!("unknown surface `{name}`; {fix}"));
+            self.system.is_damaged = true;
+        }
+    }
+}

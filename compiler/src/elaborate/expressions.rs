@@ -1,0 +1,225 @@
+//! Evaluates expressions to values.
+
+use super::value::{Key, LARGEST_ARRAY, Operand, Value};
+use super::{Elaborator, all};
+use crate::diagnostics::{Place, Reported, Result};
+use crate::graph::{FALSE, TRUE, Uses};
+use crate::syntax::{Expression, Kind, Loop, Name, Operator};
+
+/// Expressions, statements and calls may be this deep in all, which a stack of 2 MiB holds in a debug build.
+const DEEPEST_EVALUATION: usize = 400;
+
+impl<'a> Elaborator<'a> {
+    pub(super) fn deeper<T>(&mut self, place: Place, work: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
+        self.spend(1, place)?;
+        if self.depth == DEEPEST_EVALUATION {
+            // Nothing more is tried, since a function that calls itself twice would reach here 2⁴⁰⁰ times.
+            self.fuel = 0;
+            return Err(self.refuse(
+                place,
+                "functions call each other too deeply here; end the recursion with an `if` on consts, or use a loop",
+            ));
+        }
+        self.depth += 1;
+        let result = work(self);
+        self.depth -= 1;
+        result
+    }
+
+    pub(super) fn operand(&mut self, expression: &'a Expression) -> Result<Operand<'a>> {
+        Ok(Operand { value: self.expression(expression)?, place: expression.place })
+    }
+
+    pub(super) fn expression(&mut self, expression: &'a Expression) -> Result<Value<'a>> {
+        let value = self.unsettled(expression)?.settled()?;
+        self.name_switches(expression);
+        match value {
+            Value::Number(number) if self.graph.value(number).is_some_and(|value| !value.is_finite()) => {
+                Err(self.refuse(expression.place, "this is not a finite number"))
+            }
+            _ => Ok(value),
+        }
+    }
+
+    /// The innermost expression that makes a switch names it.
+    fn name_switches(&mut self, expression: &Expression) {
+        while let Some(&switch) = self.graph.switches().get(self.named_switches) {
+            self.named_switches += 1;
+            self.system.switch_names.insert(switch, self.name_of("", expression));
+        }
+    }
+
+    /// Leaves a family as it is, so that indexing it does not copy it.
+    fn unsettled(&mut self, expression: &'a Expression) -> Result<Value<'a>> {
+        let place = expression.place;
+        self.deeper(place, |this| match &expression.kind {
+            Kind::Number { value, .. } => Ok(Value::Number(this.graph.number(*value))),
+            Kind::Truth(truth) => Ok(Value::Truth(if *truth { TRUE } else { FALSE })),
+            Kind::Name(name) => this.look_up(name),
+            Kind::Parenthesized(inner) => this.expression(inner),
+            Kind::Negate(operand) => this.negative(operand),
+            Kind::Not(operand) => this.opposite(operand),
+            Kind::Chain(first, rest) => this.chain(first, rest),
+            Kind::Range { from, to, is_inclusive } => this.range(from, to, *is_inclusive),
+            Kind::Call(name, arguments) => this.call(name, arguments, place),
+            Kind::Index(array, index) => this.index(array, index),
+            Kind::Field(owner, field) => this.field(owner, field),
+            Kind::Array(items) => this.listed(items, place),
+            Kind::Repeat(item, count) => this.repeated(item, count),
+            Kind::Each(item, loops) => this.each(item, loops, place),
+            Kind::If(choice) => this.choose(choice, place),
+            Kind::Block(block) => this.value_of(block).map(|operand| operand.value),
+            Kind::Invalid => Err(Reported),
+        })
+    }
+
+    fn negative(&mut self, operand: &'a Expression) -> Result<Value<'a>> {
+        let operand = self.operand(operand)?;
+        self.map(&operand, &mut |_, entry| Ok(-entry))
+    }
+
+    fn opposite(&mut self, operand: &'a Expression) -> Result<Value<'a>> {
+        let operand = self.operand(operand)?;
+        self.truth(&operand).map(|truth| Value::Truth(self.graph.not(truth)))
+    }
+
+    fn chain(&mut self, first: &'a Expression, rest: &'a [(Operator, Expression)]) -> Result<Value<'a>> {
+        let mut left = self.operand(first);
+        for (operator, right) in rest {
+            // As in `i > 0 && q[i - 1] > 0`, what is decided already may guard what follows.
+            if let (Ok(Operand { value: Value::Truth(FALSE), .. }), Operator::And)
+            | (Ok(Operand { value: Value::Truth(TRUE), .. }), Operator::Or) = (&left, operator)
+            {
+                break;
+            }
+            let right = self.operand(right);
+            left = left.and_then(|left| {
+                let right = right?;
+                Ok(Operand { value: self.binary(*operator, &left, &right)?, place: left.place.to(right.place) })
+            });
+        }
+        left.map(|operand| operand.value)
+    }
+
+    fn bound(&mut self, expression: &'a Expression) -> Result<i64> {
+        let operand = self.operand(expression)?;
+        self.whole_number(&operand)
+    }
+
+    fn range(&mut self, from: &'a Expression, to: &'a Expression, is_inclusive: bool) -> Result<Value<'a>> {
+        let (place, from, to) = (from.place.to(to.place), self.bound(from), self.bound(to));
+        let range = from?..to? + i64::from(is_inclusive);
+        if range.end - range.start > LARGEST_ARRAY as i64 {
+            return Err(self.too_large(place));
+        }
+        self.spend(range.clone().count(), place)?;
+        Ok(Value::vector(range.map(|index| self.graph.number(index as f64))))
+    }
+
+    fn listed(&mut self, items: &'a [Expression], place: Place) -> Result<Value<'a>> {
+        let items = all(items.iter().map(|item| self.expression(item)))?;
+        self.new_array(items, place)
+    }
+
+    fn repeated(&mut self, item: &'a Expression, count: &'a Expression) -> Result<Value<'a>> {
+        let (place, item, count) = (count.place, self.expression(item), self.bound(count));
+        let (item, count) = (item?, count?);
+        let count =
+            usize::try_from(count).map_err(|_| self.refuse(place, format!("an array cannot have {count} entries")))?;
+        if count.saturating_mul(item.size()) > LARGEST_ARRAY {
+            return Err(self.too_large(place));
+        }
+        self.new_array(vec![item; count], place)
+    }
+
+    fn each(&mut self, item: &'a Expression, loops: &'a [Loop], place: Place) -> Result<Value<'a>> {
+        let mut items = Vec::new();
+        self.collect(item, loops, &mut items)?;
+        self.new_array(items, place)
+    }
+
+    fn collect(&mut self, item: &'a Expression, loops: &'a [Loop], items: &mut Vec<Value<'a>>) -> Result<()> {
+        match loops {
+            [] => {
+                self.expression(item).and_then(|value| self.spend(value.size(), item.place).map(|()| items.push(value)))
+            }
+            [head, inner @ ..] => {
+                self.deeper(item.place, |this| this.repeat(head, &mut |this| this.collect(item, inner, items)))
+            }
+        }
+    }
+
+    fn call(&mut self, name: &'a Name, arguments: &'a [Expression], place: Place) -> Result<Value<'a>> {
+        // Only a function hides a built-in one, so `obstacle wall { shape: wall([0, 1]) }` works.
+        match self.find(&name.text) {
+            Some(Value::Function(closure)) => self.call_closure(&closure, name, arguments),
+            Some(Value::Poison) => Err(Reported),
+            shadow => self.call_built_in(name, arguments, place, shadow.is_some()),
+        }
+    }
+
+    pub(super) fn keys(&mut self, indices: &'a [Expression]) -> Result<Vec<Key>> {
+        all(indices.iter().map(|index| self.key(index)))
+    }
+
+    fn key(&mut self, index: &'a Expression) -> Result<Key> {
+        let operand = self.operand(index)?;
+        if let Value::Body(body) = operand.value {
+            return Ok(Key::Body(body));
+        }
+        let number = self.whole_number(&operand)?;
+        usize::try_from(number)
+            .map(Key::Number)
+            .map_err(|_| self.refuse(index.place, format!("the index is {number}, but indices count up from 0")))
+    }
+
+    pub(super) fn spell_keys(&self, name: &str, keys: &[Key]) -> String {
+        keys.iter().fold(name.into(), |text, key| match *key {
+            Key::Number(index) => format!("{text}[{index}]"),
+            Key::Body(body) => format!("{text}[{}]", self.system.bodies[body].name),
+        })
+    }
+
+    fn index(&mut self, array: &'a Expression, index: &'a Expression) -> Result<Value<'a>> {
+        let (value, key) = (self.unsettled(array), self.key(index));
+        self.member(&Operand { value: value?, place: array.place }, key?, index.place)
+    }
+
+    pub(super) fn member(&mut self, whole: &Operand<'a>, key: Key, place: Place) -> Result<Value<'a>> {
+        match (&whole.value, key) {
+            (Value::Poison, _) => Err(Reported),
+            (Value::Array(items), Key::Number(index)) => items.get(index).cloned().ok_or_else(|| {
+                self.refuse(
+                    place,
+                    format!("the index is {index}, but the length is {}; indices count up from 0", items.len()),
+                )
+            }),
+            (Value::Array(_), Key::Body(_)) => {
+                Err(self.refuse(place, "an array is indexed by a number, not by a body"))
+            }
+            (Value::Family(members), _) => members.get(&key).cloned().ok_or_else(|| {
+                self.refuse(
+                    place,
+                    format!("nothing has been declared with the index `{}` up to here", self.spell_keys("", &[key])),
+                )
+            }),
+            _ => {
+                Err(self
+                    .refuse(whole.place, format!("only an array has indices, but this is {}", whole.value.describe())))
+            }
+        }
+    }
+
+    /// The total time derivative.
+    pub(super) fn rate_of(&mut self, operand: &Operand<'a>) -> Result<Value<'a>> {
+        let scalars = operand.value.scalars();
+        self.forbid(&scalars, Uses::SOLVED, operand.place, "`der` cannot be taken of accelerations and reactions")?;
+        if let Value::Frame(_) = operand.value {
+            return Err(self.refuse(operand.place, "a frame has no `der`; use `twist(f)` or `der(f.position)`"));
+        }
+        if scalars.iter().any(|&scalar| self.graph.uses(scalar, Uses::FLOWING)) {
+            self.rate_reader.get_or_insert(operand.place);
+        }
+        self.map(operand, &mut |this, entry| Ok(this.graph.along(&mut this.tangent, entry)))
+    }
+}

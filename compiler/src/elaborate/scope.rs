@@ -1,0 +1,210 @@
+//! Names. Locals come first, then the model's own, then the shared ones, and last the built-in ones.
+//!
+//! As with Rust's items, a top-level declaration can be used above the place where it stands. A `let` cannot.
+
+use super::Elaborator;
+use super::value::Value;
+use crate::diagnostics::{Reported, Result, likely};
+use crate::graph::{Expr, TRUE, Uses};
+use crate::syntax::{Function, Name, Role, Statement, StatementKind};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+pub const RESERVED: [&str; 5] = ["t", "der", "pi", "start", "mode"];
+
+#[derive(Clone)]
+pub struct Binding<'a> {
+    pub value: Value<'a>,
+    pub role: Role,
+    /// While this holds, the binding is in use.
+    pub condition: Expr,
+}
+
+pub struct Closure<'a> {
+    pub function: &'a Function,
+    pub locals: Vec<(&'a str, Binding<'a>)>,
+    pub level: usize,
+}
+
+/// All that differs between two places in the text.
+pub struct Context<'a> {
+    /// 0 in the shared items and 1 in the model.
+    pub level: usize,
+    /// The number of the top-level statement.
+    pub order: usize,
+    /// Whether a `let` is local.
+    pub is_in_block: bool,
+    pub locals: Vec<(&'a str, Binding<'a>)>,
+    /// What each loop variable and argument stands for, as text.
+    pub spellings: Vec<(String, String)>,
+    pub condition: Expr,
+    /// The branch taken at each enclosing `if` that is decided during a run.
+    pub branches: Vec<(usize, usize)>,
+}
+
+impl Context<'_> {
+    pub fn top(level: usize, order: usize) -> Self {
+        Self {
+            level,
+            order,
+            is_in_block: false,
+            locals: Vec::new(),
+            spellings: Vec::new(),
+            condition: TRUE,
+            branches: Vec::new(),
+        }
+    }
+}
+
+#[derive(Default)]
+struct Namespace<'a> {
+    statements: &'a [Statement],
+    bindings: FxHashMap<&'a str, Binding<'a>>,
+    /// The statement that declares each name which may be used early.
+    items: FxHashMap<&'a str, usize>,
+    begun: FxHashSet<usize>,
+}
+
+pub struct Scope<'a> {
+    pub context: Context<'a>,
+    levels: Vec<Namespace<'a>>,
+}
+
+impl Default for Scope<'_> {
+    fn default() -> Self {
+        Self { context: Context::top(0, 0), levels: Vec::new() }
+    }
+}
+
+impl<'a> Scope<'a> {
+    pub fn globals(&mut self) -> &mut FxHashMap<&'a str, Binding<'a>> {
+        &mut self.levels[self.context.level].bindings
+    }
+
+    pub fn push_local(&mut self, name: &'a Name, value: Value<'a>, role: Role) {
+        self.context.locals.push((&name.text, Binding { value, role, condition: self.context.condition }));
+    }
+
+    pub fn binding_mut(&mut self, name: &str) -> Option<&mut Binding<'a>> {
+        let local = self.context.locals.iter_mut().rev().find(|local| local.0 == name).map(|local| &mut local.1);
+        local.or_else(|| {
+            self.levels[..=self.context.level].iter_mut().rev().find_map(|level| level.bindings.get_mut(name))
+        })
+    }
+}
+
+/// The name that a statement declares, and whether it may be used early.
+fn declared_name(statement: &Statement) -> Option<(&str, bool)> {
+    match &statement.kind {
+        StatementKind::Declare { role, label, .. } => {
+            Some((&label.name.text, label.indices.is_empty() && !matches!(role, Role::Let { .. } | Role::Output)))
+        }
+        StatementKind::Body { label, .. } => Some((&label.name.text, label.indices.is_empty())),
+        StatementKind::Function(function) => Some((&function.name.text, true)),
+        _ => None,
+    }
+}
+
+/// Whether the name is declared among the statements, and if so whether inside a block.
+fn find_declaration(statements: &[Statement], name: &str) -> Option<bool> {
+    statements.iter().find_map(|statement| match &statement.kind {
+        StatementKind::For(_, block) => find_declaration(&block.statements, name).map(|_| true),
+        StatementKind::If(choice) => {
+            let mut blocks = choice.branches.iter().map(|branch| &branch.1).chain(&choice.otherwise);
+            blocks.find_map(|block| find_declaration(&block.statements, name)).map(|_| true)
+        }
+        _ => declared_name(statement).filter(|declared| declared.0 == name).map(|_| false),
+    })
+}
+
+impl<'a> Elaborator<'a> {
+    pub(super) fn top_level(&mut self, statements: &'a [Statement]) {
+        let mut items = FxHashMap::default();
+        for (order, statement) in statements.iter().enumerate() {
+            if let Some((name, true)) = declared_name(statement) {
+                items.entry(name).or_insert(order);
+            }
+        }
+        self.scope.levels.push(Namespace { statements, items, ..Namespace::default() });
+        (0..statements.len()).for_each(|order| self.run_once(self.scope.levels.len() - 1, order));
+    }
+
+    fn run_once(&mut self, level: usize, order: usize) {
+        if self.scope.levels[level].begun.insert(order) {
+            let outer = std::mem::replace(&mut self.scope.context, Context::top(level, order));
+            self.statement(&self.scope.levels[level].statements[order]);
+            self.scope.context = outer;
+        }
+    }
+
+    /// What the model or the shared items mean by a name, if anything.
+    pub(super) fn find(&mut self, name: &str) -> Option<Value<'a>> {
+        if let Some((_, binding)) = self.scope.context.locals.iter().rev().find(|local| local.0 == name) {
+            return Some(binding.value.clone());
+        }
+        (0..=self.scope.context.level).rev().find_map(|level| {
+            let namespace = &self.scope.levels[level];
+            if let (None, Some(&order)) = (namespace.bindings.get(name), namespace.items.get(name)) {
+                self.run_once(level, order);
+            }
+            self.scope.levels[level].bindings.get(name).map(|binding| binding.value.clone())
+        })
+    }
+
+    pub(super) fn look_up(&mut self, name: &Name) -> Result<Value<'a>> {
+        match (self.find(&name.text), name.text.as_str()) {
+            (Some(value), _) => Ok(value),
+            (None, "t") => Ok(Value::Number(self.graph.symbol("t", Uses::TIME))),
+            (None, "pi") => Ok(Value::Number(self.graph.number(std::f64::consts::PI))),
+            (None, "mode") => Err(self.refuse(name.place, "`mode` is not built yet")),
+            (None, _) => Err(self.unknown_name(name)),
+        }
+    }
+
+    pub(super) fn unknown_name(&mut self, name: &Name) -> Reported {
+        let (text, level) = (name.text.as_str(), &self.scope.levels[self.scope.context.level]);
+        let message = match (find_declaration(level.statements, text), likely(text, self.visible_names().chain(["pi"])))
+        {
+            _ if level.items.contains_key(text) => format!("`{text}` is defined in terms of itself"),
+            (Some(false), _) => format!("`{text}` is not declared until further down; move its declaration above this"),
+            (Some(true), _) => {
+                format!(
+                    "`{text}` is not known here; to use it after its block, declare it outside, or in a loop give it an index: `{text}[i]`"
+                )
+            }
+            (None, Some(known)) if known.len() > 1 || known.eq_ignore_ascii_case(text) => {
+                format!("unknown name `{text}`; did you mean `{known}`?")
+            }
+            (None, _) if self.scope.context.level == 0 => {
+                format!("unknown name `{text}`; a shared item sees only other shared items, so pass it as an argument")
+            }
+            (None, _) => format!("unknown name `{text}`; declare it, as in `param {text} = 1;` or `coord {text} = 0;`"),
+        };
+        self.refuse(name.place, message)
+    }
+
+    pub(super) fn visible_names(&self) -> impl Iterator<Item = &'a str> {
+        let levels = self.scope.levels[..=self.scope.context.level].iter();
+        let globals = levels.flat_map(|level| level.bindings.keys().chain(level.items.keys()).copied());
+        globals.chain(self.scope.context.locals.iter().map(|local| local.0))
+    }
+
+    pub(super) fn check_not_reserved(&mut self, name: &Name) -> Result<()> {
+        if RESERVED.contains(&name.text.as_str()) {
+            return Err(self.refuse(name.place, format!("`{}` is reserved; choose another name", name.text)));
+        }
+        Ok(())
+    }
+
+    /// Runs `work` in a block, whose locals end with it.
+    pub(super) fn scoped<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> T {
+        let context = &mut self.scope.context;
+        let (locals, spellings, was_in_block) = (context.locals.len(), context.spellings.len(), context.is_in_block);
+        context.is_in_block = true;
+        let result = work(self);
+        let context = &mut self.scope.context;
+        context.locals.truncate(locals);
+        context.spellings.truncate(spellings);
+        context.is_in_block = was_in_block;
+        result
+    }
+}

@@ -1,0 +1,105 @@
+//! What each kernel computes. The runtime's `Model` trait documents their outputs.
+
+use super::forms::{Fixed, Storage, Style};
+use super::schedule::{self, outlined};
+use super::table::row_starts;
+use crate::graph::{Expr, Graph};
+use crate::mechanics::Mechanics;
+use crate::system::{Shape, System};
+
+pub const NAMES: [&str; 15] = [
+    "Prepare", "Start", "Require", "Shapes", "Switches", "Rules", "Flow", "Noise", "Mass", "Inverse", "Energies",
+    "Observe", "Values", "Rows", "Terms",
+];
+
+/// Above this many operations in all, each group gets a function of its own, and with it its own stack frame.
+const MOST_SHARED_OPERATIONS: usize = 300;
+
+const HOT: Style = Style { holds_switches: true, fixed: Fixed::Prepared };
+const POINTWISE: Style = Style { holds_switches: false, fixed: Fixed::Prepared };
+const ONCE: Style = Style { holds_switches: false, fixed: Fixed::FromParams };
+
+struct Writer<'a> {
+    graph: &'a mut Graph,
+    storage: Storage,
+    text: String,
+}
+
+/// The kernels' text, and the number of prepared values.
+pub fn kernels(system: &System, mechanics: &Mechanics, graph: &mut Graph) -> (String, usize) {
+    let Mechanics { dynamics, gauges, .. } = mechanics;
+    let mut writer = Writer { graph, storage: Storage::new(system, &gauges.switches), text: String::new() };
+    let flow = |accelerations: &[Expr]| {
+        let rates = system.flowing.iter().map(|state| state.1).chain(dynamics.powers.iter().map(|power| power.1));
+        system.velocities().into_iter().chain(accelerations.iter().copied()).chain(rates).collect::<Vec<_>>()
+    };
+    writer.whole("Flow", HOT, flow(&mechanics.accelerations));
+    writer.whole("Noise", HOT, flow(&mechanics.rough_accelerations));
+    let triangles = mechanics
+        .blocks
+        .iter()
+        .flat_map(|block| (0..block.len()).flat_map(move |i| (0..=i).map(move |j| dynamics.entry(block[i], block[j]))));
+    writer.whole("Mass", HOT, triangles);
+    writer.whole("Inverse", HOT, mechanics.inverse.iter().copied());
+    writer.whole("Energies", HOT, dynamics.energies.into_iter().chain(dynamics.stores.iter().map(|store| store.1)));
+    writer.whole(
+        "Rules",
+        HOT,
+        system
+            .rules()
+            .flat_map(|rule| [rule.condition, rule.restitution])
+            .chain(gauges.switches.iter().map(|switch| switch.1)),
+    );
+    writer.whole("Switches", POINTWISE, gauges.switches.iter().map(|switch| switch.0));
+    writer.whole("Observe", POINTWISE, system.outputs().into_iter().map(|leaf| leaf.value));
+    writer.whole("Start", ONCE, system.variables().map(|variable| variable.start));
+    writer.whole("Require", ONCE, system.requirements.iter().map(|requirement| requirement.truth));
+    writer.whole(
+        "Shapes",
+        ONCE,
+        gauges.bodies.iter().flat_map(|&body| &system.bodies[body].shape).flat_map(Shape::dimensions),
+    );
+    writer.whole("Terms", Style { holds_switches: true, ..ONCE }, mechanics.probes.iter().copied());
+
+    let starts = row_starts(&gauges.all);
+    writer.by_group("Values", mechanics, |gauge| vec![(gauge, gauges.all[gauge].value)]);
+    writer.by_group("Rows", mechanics, |gauge| {
+        let entries = gauges.all[gauge].row.iter().flat_map(|row| {
+            [gauges.all[gauge].value, row.drift, row.bias].into_iter().chain(row.gradient.iter().map(|entry| entry.1))
+        });
+        (starts[gauge]..).zip(entries).collect()
+    });
+    let prepared = writer.storage.prepared.clone();
+    writer.whole("Prepare", Style { holds_switches: false, fixed: Fixed::Preparing }, prepared.iter().copied());
+    (writer.text, prepared.len())
+}
+
+impl Writer<'_> {
+    fn whole(&mut self, name: &str, style: Style, outputs: impl IntoIterator<Item = Expr>) {
+        let outputs: Vec<(usize, Expr)> = outputs.into_iter().enumerate().collect();
+        let code = schedule::write(self.graph, &mut self.storage, style, &outputs);
+        self.add(name, &code.text);
+    }
+
+    fn by_group(&mut self, name: &str, mechanics: &Mechanics, outputs_of: impl Fn(usize) -> Vec<(usize, Expr)>) {
+        let groups = mechanics
+            .gauges
+            .groups
+            .iter()
+            .map(|group| group.gauges.iter().flat_map(|&gauge| outputs_of(gauge)).collect::<Vec<_>>());
+        let codes: Vec<_> =
+            groups.map(|outputs| schedule::write(self.graph, &mut self.storage, HOT, &outputs)).collect();
+        let is_large = codes.iter().map(|code| code.operations + 1).sum::<usize>() > MOST_SHARED_OPERATIONS;
+        let arm = |(group, code): (usize, schedule::Code)| {
+            format!("{group} => {{ {} }}", if is_large { outlined(&code.text) } else { code.text })
+        };
+        let arms: String = codes.into_iter().enumerate().filter(|(_, code)| !code.text.is_empty()).map(arm).collect();
+        self.add(name, &if arms.is_empty() { arms } else { format!("match i.group {{ {arms} _ => {{}} }}") });
+    }
+
+    fn add(&mut self, name: &str, body: &str) {
+        self.text += &format!(
+            "pub struct {name}; impl r::Kernel for {name} {{ #[inline(always)] fn eval<S: r::Scalar, C: r::Cpu>(i: &r::Inputs<'_, S>, out: &mut [S]) {{ {body} }} }}"
+        );
+    }
+}

@@ -1,0 +1,155 @@
+//! The methods of a model and of its prepared form, and the `approx` traits of its state.
+
+use super::types::Names;
+use crate::graph::{Graph, Uses};
+use crate::system::System;
+use proc_macro2::{Literal, TokenStream};
+use quote::quote;
+
+pub fn methods(runtime: &TokenStream, names: &Names, system: &System, graph: &Graph) -> TokenStream {
+    let (Names { model, module, .. }, direct) = (names, quote!(#runtime::__private::direct));
+    let own = shared_methods(runtime, names, system, graph, &quote!(&#direct::prepare(self)));
+    let prepared = shared_methods(runtime, names, system, graph, &quote!(&self.values));
+    let comparisons = comparisons(runtime, names);
+    quote! {
+        impl #model {
+            /// The equations that were derived from the model.
+            pub const EQUATIONS: #runtime::Equations = <Self as #runtime::Model>::DERIVED;
+
+            /// Computes all that depends on the params alone, for a loop that calls the other methods often.
+            #[inline]
+            #[must_use]
+            pub fn prepare(&self) -> #module::Prepared {
+                #module::Prepared { values: #direct::prepare(self) }
+            }
+
+            #own
+        }
+
+        impl #module::Prepared {
+            #prepared
+        }
+
+        #comparisons
+    }
+}
+
+/// `prepared` gives the prepared values.
+fn shared_methods(
+    runtime: &TokenStream,
+    names: &Names,
+    system: &System,
+    graph: &Graph,
+    prepared: &TokenStream,
+) -> TokenStream {
+    let (Names { model, state, module }, direct) = (names, quote!(#runtime::__private::direct));
+    let [n, moving, surfaces] =
+        [system.coordinates.len(), system.moving(), system.surfaces.len()].map(Literal::usize_unsuffixed);
+    let vector = quote!(#runtime::nalgebra::SVector);
+    let reads_accelerations = system.outputs().iter().any(|leaf| graph.uses(leaf.value, Uses::ACCELERATION));
+    let accelerations = if reads_accelerations { quote!(self.accelerations(state).as_slice()) } else { quote!(&[]) };
+    quote! {
+        /// The declared start values, at time 0.
+        #[inline]
+        #[must_use]
+        pub fn start(&self) -> #state {
+            #direct::start::<#model>(#prepared)
+        }
+
+        /// q̈, for the coordinates in the order declared, with no contact force. NaN if the mass matrix is singular.
+        #[inline]
+        #[must_use]
+        pub fn accelerations(&self, state: &#state) -> #vector<f64, #n> {
+            #direct::accelerations::<#model, #n>(#prepared, state)
+        }
+
+        /// The second derivatives of the Lagrangian by the velocities.
+        #[inline]
+        #[must_use]
+        pub fn mass_matrix(&self, state: &#state) -> #runtime::nalgebra::SMatrix<f64, #n, #n> {
+            #direct::mass_matrix::<#model, #n>(#prepared, state)
+        }
+
+        /// The generalized forces that give these accelerations, in place of any `force` statements.
+        #[inline]
+        #[must_use]
+        pub fn inverse_dynamics(&self, state: &#state, accelerations: &#vector<f64, #n>) -> #vector<f64, #n> {
+            #direct::inverse_dynamics::<#model, #n>(#prepared, state, accelerations)
+        }
+
+        /// The first-order right-hand side: the velocities, the accelerations, then the rates of the states that flow.
+        #[inline]
+        #[must_use]
+        pub fn rates(&self, state: &#state) -> #vector<f64, #moving> {
+            #direct::rates::<#model, #moving>(#prepared, state)
+        }
+
+        /// The gap of each `impact` surface, in the order declared.
+        #[inline]
+        #[must_use]
+        pub fn surfaces(&self, state: &#state) -> #vector<f64, #surfaces> {
+            #direct::surfaces::<#model, #surfaces>(#prepared, state)
+        }
+
+        /// The kinetic, potential and total energy.
+        #[inline]
+        #[must_use]
+        pub fn energy(&self, state: &#state) -> #runtime::Energy {
+            #direct::energy::<#model>(#prepared, state)
+        }
+
+        /// The value of each `output`, with no contact force.
+        #[inline]
+        #[must_use]
+        pub fn outputs(&self, state: &#state) -> #module::Outputs {
+            #direct::outputs::<#model>(#prepared, state, #accelerations)
+        }
+
+        /// The state after the impact map of the surface with this label. A state that is not approaching it is unchanged.
+        ///
+        /// # Errors
+        ///
+        /// If the label is unknown, the restitution is out of range, or the mass matrix or the surface is singular.
+        #[inline]
+        pub fn impact(&self, surface: &str, state: &#state) -> ::core::result::Result<#state, #runtime::Error> {
+            #direct::impact::<#model, #n>(#prepared, surface, state)
+        }
+    }
+}
+
+fn comparisons(runtime: &TokenStream, Names { model, state, .. }: &Names) -> TokenStream {
+    let (approx, agree) = (quote!(#runtime::approx), quote!(#runtime::__private::direct::states_agree::<#model>));
+    quote! {
+        impl #approx::AbsDiffEq for #state {
+            type Epsilon = f64;
+
+            fn default_epsilon() -> f64 {
+                f64::EPSILON
+            }
+
+            fn abs_diff_eq(&self, other: &Self, epsilon: f64) -> bool {
+                #agree(self, other, |left, right| #approx::AbsDiffEq::abs_diff_eq(left, right, epsilon))
+            }
+        }
+
+        impl #approx::RelativeEq for #state {
+            fn default_max_relative() -> f64 {
+                f64::EPSILON
+            }
+
+            fn relative_eq(&self, other: &Self, epsilon: f64, max_relative: f64) -> bool {
+                #agree(self, other, |left, right| #approx::RelativeEq::relative_eq(left, right, epsilon, max_relative))
+            }
+        }
+
+        impl #approx::UlpsEq for #state {
+            fn default_max_ulps() -> u32 {
+                <f64 as #approx::UlpsEq>::default_max_ulps()
+            }
+
+            fn ulps_eq(&self, other: &Self, epsilon: f64, max_ulps: u32) -> bool {
+                #agree(self, other, |left, right| #approx::UlpsEq::ulps_eq(left, right, epsilon, max_ulps))
+            }
+        }
+    }
+}

@@ -1,0 +1,76 @@
+//! From a derived system to Rust: the public types, their methods, and the kernels behind them.
+
+mod equations;
+mod forms;
+mod kernels;
+mod methods;
+mod schedule;
+mod table;
+mod types;
+
+use crate::graph::Graph;
+use crate::mechanics::Mechanics;
+use crate::syntax::Model;
+use crate::system::System;
+use proc_macro2::{Literal, TokenStream};
+use quote::quote;
+
+/// With no `mechanics`, the model has mistakes, and gets its types and methods with nothing behind them.
+pub fn emit(
+    runtime: &TokenStream,
+    model: &Model,
+    system: &System,
+    mechanics: Option<&Mechanics>,
+    graph: &mut Graph,
+) -> TokenStream {
+    let (nothing, no_mechanics) = (System::default(), Mechanics::default());
+    let (derived, mechanics) = mechanics.map_or((&nothing, &no_mechanics), |mechanics| (system, mechanics));
+    let text = Literal::string(&equations::text(derived, mechanics, graph));
+    let (kernels, prepared) = kernels::kernels(derived, mechanics, graph);
+    let (table, buffers) = table::table(model, derived, mechanics, graph, prepared);
+    let hidden = rust(&(table + &kernels));
+
+    let names = types::Names::of(model);
+    let (types, conversions) = (types::types(model, &names, system, prepared), types::conversions(&names, system));
+    let (default, methods) = (types::default(&names, system, graph), methods::methods(runtime, &names, system, graph));
+    let (types::Names { model, state, module }, buffers) = (&names, rust(&buffers));
+    let kernel_types = kernels::NAMES.map(|name| rust(&format!("type {name} = __kernels::{name};")));
+    quote! {
+        #types
+
+        const _: () = {
+            mod __kernels {
+                use #runtime::__private as r;
+                #hidden
+            }
+
+            impl #runtime::Model for #model {
+                type State = #state;
+                type Outputs = #module::Outputs;
+                const TABLE: &'static #runtime::__private::Table = &__kernels::TABLE;
+                const DERIVED: #runtime::Equations = #runtime::Equations::new(#text);
+                #buffers
+                #(#kernel_types)*
+                #conversions
+            }
+
+            #default
+            #methods
+        };
+    }
+}
+
+/// Most code is written as text and lexed at once, which is far faster than building it token by token.
+fn rust(text: &str) -> TokenStream {
+    text.parse().expect("generated code has balanced brackets")
+}
+
+/// A Rust expression for a number.
+fn literal(value: f64) -> String {
+    match value {
+        _ if value.is_finite() => format!("{value:?}"),
+        f64::INFINITY => "f64::INFINITY".into(),
+        f64::NEG_INFINITY => "f64::NEG_INFINITY".into(),
+        _ => "f64::NAN".into(),
+    }
+}

@@ -1,0 +1,291 @@
+//! Hash-consed expressions, simplified as they are built. Nothing here knows any mechanics.
+//!
+//! A node's operands are older than it, so the order of creation is an order of evaluation, and no pass recurses.
+//!
+//! A product is kept as a *coefficient*, which depends on params alone, times a *core*. Like terms then collect, and
+//! all the work on params is done once for a run.
+
+mod algebra;
+mod derivative;
+mod functions;
+mod logic;
+
+pub use derivative::{Seed, SparseRow, Tangent};
+
+use rustc_hash::{FxHashMap, FxHashSet};
+use std::ops::{BitOr, Neg};
+
+/// A node, or its negative.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Expr(u32);
+
+pub const ZERO: Expr = Expr(0);
+pub const ONE: Expr = Expr(2);
+/// Truth values are the numbers 0 and 1.
+pub const FALSE: Expr = ZERO;
+pub const TRUE: Expr = ONE;
+
+impl Expr {
+    pub fn is_negated(self) -> bool {
+        self.0 & 1 == 1
+    }
+
+    /// The node itself.
+    pub fn plain(self) -> Self {
+        Self(self.0 & !1)
+    }
+
+    /// `self`, negated if `other` is.
+    pub fn signed_as(self, other: Self) -> Self {
+        if other.is_negated() { -self } else { self }
+    }
+
+    fn index(self) -> usize {
+        (self.0 >> 1) as usize
+    }
+}
+
+impl Neg for Expr {
+    type Output = Self;
+
+    fn neg(self) -> Self {
+        if self == ZERO { ZERO } else { Self(self.0 ^ 1) }
+    }
+}
+
+/// The kinds of symbol that an expression varies with.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Uses(u8);
+
+impl Uses {
+    pub const NOTHING: Self = Self(0);
+    pub const PARAM: Self = Self(1);
+    /// Constant between events: an input, a state that does not flow, or a switch.
+    pub const HELD: Self = Self(2);
+    pub const TIME: Self = Self(4);
+    pub const POSITION: Self = Self(8);
+    pub const VELOCITY: Self = Self(16);
+    pub const FLOWING: Self = Self(32);
+    pub const ACCELERATION: Self = Self(64);
+    pub const REACTION: Self = Self(128);
+    /// What is known only once the equations are solved.
+    pub const SOLVED: Self = Self(64 | 128);
+    pub const MOVING: Self = Self(!3);
+}
+
+impl BitOr for Uses {
+    type Output = Self;
+
+    fn bitor(self, other: Self) -> Self {
+        Self(self.0 | other.0)
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Node {
+    /// The bits of a number that is not negative.
+    Number(u64),
+    Symbol(u32),
+    Add(Expr, Expr),
+    /// A coefficient times a core. If the core too depends on params alone, the coefficient is a number.
+    Scale(Expr, Expr),
+    /// The product of two cores.
+    Mul(Expr, Expr),
+    Unary(Function, Expr),
+    Binary(Operation, Expr, Expr),
+    Select(Expr, Expr, Expr),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Function {
+    Recip,
+    /// Only in [`Graph::lower_power`]: elsewhere a root is a power, so that it merges with others.
+    Sqrt,
+    /// The absolute value, but never zero. It continues the argument of a root, so its slope counts as 1.
+    Magnitude,
+    /// Zero, but NaN if its argument is.
+    Void,
+    Exp,
+    Ln,
+    Sin,
+    Cos,
+    Tan,
+    Atan,
+    Sinh,
+    Cosh,
+    Tanh,
+    /// The three steps. One whose argument moves is a switch.
+    Sign,
+    Floor,
+    /// 1 where its argument is not negative, else NaN.
+    Domain,
+    /// Tests of a sign.
+    Positive,
+    NonNegative,
+    Not,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Operation {
+    /// Of values that do not move, which must come out exact where they can.
+    Div,
+    /// The exponent does not move.
+    Pow,
+    Atan2,
+    /// Of x, with the guarded √(1 − x²) as the second operand.
+    Asin,
+    Acos,
+    /// x and its sign.
+    Abs,
+    /// x and its domain. While a switch holds the domain at 1, this is the magnitude of x: so a root can be
+    /// evaluated just past the surface that guards it.
+    Guard,
+    /// The reciprocal of a pivot, or NaN if that is lost in the rounding of the second operand.
+    Pivot,
+    /// The second operand matters only if the first does not decide.
+    And,
+    Or,
+}
+
+impl Function {
+    pub fn is_step(self) -> bool {
+        matches!(self, Self::Sign | Self::Floor | Self::Domain)
+    }
+}
+
+impl Node {
+    pub fn operands(self) -> impl Iterator<Item = Expr> {
+        let (operands, count) = match self {
+            Self::Number(_) | Self::Symbol(_) => ([ZERO; 3], 0),
+            Self::Unary(_, a) => ([a; 3], 1),
+            Self::Add(a, b) | Self::Scale(a, b) | Self::Mul(a, b) | Self::Binary(_, a, b) => ([a, b, b], 2),
+            Self::Select(condition, yes, no) => ([condition, yes, no], 3),
+        };
+        operands.into_iter().take(count)
+    }
+}
+
+#[derive(Clone, Copy)]
+struct Entry {
+    node: Node,
+    uses: Uses,
+    is_never_negative: bool,
+}
+
+pub struct Graph {
+    entries: Vec<Entry>,
+    known: FxHashMap<Node, Expr>,
+    symbols: FxHashMap<(String, Uses), Expr>,
+    names: Vec<String>,
+    /// The switches, in order of creation.
+    switches: Vec<Expr>,
+}
+
+impl Graph {
+    pub fn new() -> Self {
+        let mut graph = Self {
+            entries: Vec::new(),
+            known: FxHashMap::default(),
+            symbols: FxHashMap::default(),
+            names: Vec::new(),
+            switches: Vec::new(),
+        };
+        graph.number(0.0);
+        graph.number(1.0);
+        graph
+    }
+
+    /// Whether it is far larger than any code that rustc could compile.
+    pub fn is_full(&self) -> bool {
+        self.entries.len() > 1_000_000
+    }
+
+    pub fn number(&mut self, value: f64) -> Expr {
+        let plain = self.intern(Node::Number(value.abs().to_bits()));
+        if value < 0.0 { -plain } else { plain }
+    }
+
+    pub fn symbol(&mut self, name: &str, uses: Uses) -> Expr {
+        *self.symbols.entry((name.into(), uses)).or_insert_with(|| {
+            self.entries.push(Entry { node: Node::Symbol(self.names.len() as u32), uses, is_never_negative: false });
+            self.names.push(name.into());
+            Expr(2 * (self.entries.len() as u32 - 1))
+        })
+    }
+
+    /// The node, whatever the sign.
+    pub fn node(&self, expr: Expr) -> Node {
+        self.entries[expr.index()].node
+    }
+
+    pub fn name(&self, symbol: Expr) -> Option<&str> {
+        if let Node::Symbol(index) = self.node(symbol) { Some(&self.names[index as usize]) } else { None }
+    }
+
+    pub fn value(&self, expr: Expr) -> Option<f64> {
+        let Node::Number(bits) = self.node(expr) else { return None };
+        Some(if expr.is_negated() { -f64::from_bits(bits) } else { f64::from_bits(bits) })
+    }
+
+    pub fn uses(&self, expr: Expr, kinds: Uses) -> bool {
+        self.entries[expr.index()].uses.0 & kinds.0 != 0
+    }
+
+    /// Whether it depends on params alone.
+    pub fn is_fixed(&self, expr: Expr) -> bool {
+        !self.uses(expr, Uses::MOVING | Uses::HELD)
+    }
+
+    pub fn switches(&self) -> &[Expr] {
+        &self.switches
+    }
+
+    pub fn is_switch(&self, expr: Expr) -> bool {
+        matches!(self.node(expr), Node::Unary(function, argument) if function.is_step() && self.uses(argument, Uses::MOVING))
+    }
+
+    /// The nodes under `roots`, oldest first. Those that `is_wanted` turns down are neither listed nor entered.
+    pub fn reach(&self, roots: impl IntoIterator<Item = Expr>, is_wanted: impl Fn(Expr) -> bool) -> Vec<Expr> {
+        let (mut stack, mut seen): (Vec<Expr>, _) = (roots.into_iter().collect(), FxHashSet::default());
+        let mut nodes = Vec::new();
+        while let Some(expr) = stack.pop().map(Expr::plain) {
+            if is_wanted(expr) && seen.insert(expr) {
+                nodes.push(expr);
+                stack.extend(self.node(expr).operands());
+            }
+        }
+        nodes.sort_unstable();
+        nodes
+    }
+
+    fn is_never_negative(&self, expr: Expr) -> bool {
+        !expr.is_negated() && self.entries[expr.index()].is_never_negative
+    }
+
+    fn intern(&mut self, node: Node) -> Expr {
+        if let Some(&known) = self.known.get(&node) {
+            return known;
+        }
+        let mut uses = node.operands().fold(Uses::NOTHING, |uses, operand| uses | self.entries[operand.index()].uses);
+        let expr = Expr(2 * self.entries.len() as u32);
+        if matches!(node, Node::Unary(function, argument) if function.is_step() && self.uses(argument, Uses::MOVING)) {
+            uses = Uses::HELD | Uses(uses.0 & Uses::SOLVED.0);
+            self.switches.push(expr);
+        }
+        let is_never_negative = match node {
+            Node::Number(_) | Node::Binary(Operation::Abs | Operation::Guard, ..) => true,
+            Node::Unary(Function::Sqrt | Function::Magnitude | Function::Exp | Function::Cosh, _) => true,
+            Node::Mul(a, b) if a == b => true,
+            Node::Unary(Function::Recip, a) | Node::Binary(Operation::Pow, a, _) => self.is_never_negative(a),
+            Node::Add(a, b)
+            | Node::Scale(a, b)
+            | Node::Mul(a, b)
+            | Node::Binary(Operation::Div, a, b)
+            | Node::Select(_, a, b) => self.is_never_negative(a) && self.is_never_negative(b),
+            _ => false,
+        };
+        self.entries.push(Entry { node, uses, is_never_negative });
+        self.known.insert(node, expr);
+        expr
+    }
+}

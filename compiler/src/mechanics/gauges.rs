@@ -1,0 +1,113 @@
+//! The functions of the state that the runtime follows: surfaces, the arguments of switches, and colliding poses.
+
+use crate::graph::{Expr, Function, Graph, Node, SparseRow, TRUE, Uses};
+use crate::system::System;
+use rustc_hash::FxHashMap;
+
+#[derive(Default)]
+pub struct Gauges {
+    /// The switches that the runtime holds, each with the condition in which it matters.
+    pub switches: Vec<(Expr, Expr)>,
+    /// The system's bodies that collide, in the order declared.
+    pub bodies: Vec<usize>,
+    /// One for each surface, one for each switch, then three for each body.
+    pub all: Vec<Gauge>,
+    pub groups: Vec<Group>,
+}
+
+pub struct Gauge {
+    pub value: Expr,
+    /// A switch has none.
+    pub row: Option<Row>,
+}
+
+/// ġ = gradient·q̇ + drift, and g̈ = gradient·q̈ + bias.
+pub struct Row {
+    pub drift: Expr,
+    pub bias: Expr,
+    pub gradient: SparseRow,
+}
+
+/// Gauges that share work.
+pub struct Group {
+    pub gauges: Vec<usize>,
+    /// The moving variables that their values read.
+    pub reads: Vec<usize>,
+}
+
+pub fn derive(system: &System, graph: &mut Graph) -> Gauges {
+    let mut bodies: Vec<usize> = system
+        .collisions
+        .iter()
+        .flat_map(|collision| collision.first.iter().chain(&collision.second))
+        .copied()
+        .collect();
+    bodies.sort_by_key(|&body| (system.bodies[body].order, body));
+    bodies.dedup();
+    let poses = bodies.iter().flat_map(|&body| system.bodies[body].pose);
+    let switches = held_switches(system, poses.clone(), graph);
+
+    let values: Vec<Expr> = system.surfaces.iter().map(|surface| surface.gap).chain(poses).collect();
+    let (mut still, mut moving) = (super::passing_time(system, graph, false), super::passing_time(system, graph, true));
+    let gradients = graph.jacobian(&values, &system.positions(), Uses::POSITION);
+    let gauge = |(value, gradient): (Expr, SparseRow)| {
+        let rate = graph.along(&mut moving, value);
+        Gauge {
+            value,
+            row: Some(Row { drift: graph.along(&mut still, value), bias: graph.along(&mut moving, rate), gradient }),
+        }
+    };
+    let mut all: Vec<Gauge> = values.into_iter().zip(gradients).map(gauge).collect();
+    let arguments = switches.iter().flat_map(|&(switch, _)| graph.node(switch).operands());
+    all.splice(system.surfaces.len()..system.surfaces.len(), arguments.map(|value| Gauge { value, row: None }));
+    let groups = group(system, &all, all.len() - 3 * bodies.len(), graph);
+    Gauges { switches, bodies, all, groups }
+}
+
+fn held_switches(system: &System, poses: impl Iterator<Item = Expr>, graph: &mut Graph) -> Vec<(Expr, Expr)> {
+    let forces = system.forces.iter().chain(&system.velocity_forces);
+    let conditions = system.rules().map(|rule| rule.condition).chain(forces.clone().map(|force| force.condition));
+    let always = system
+        .terms
+        .iter()
+        .map(|term| term.value)
+        .chain(system.flowing.iter().map(|state| state.1))
+        .chain(conditions)
+        .chain(poses);
+    let roots: Vec<(Expr, Expr)> = (always.map(|root| (root, TRUE)))
+        .chain(forces.flat_map(|force| [(force.value, force.condition), (force.weight, force.condition)]))
+        .chain(system.surfaces.iter().map(|surface| (surface.gap, surface.rule.condition)))
+        .collect();
+    let switches = graph.live_switches(&roots);
+    // A root is continued past its domain only for a step that overshoots a surface. With none, NaN serves as well.
+    let is_domain = |&(switch, _): &(Expr, Expr)| matches!(graph.node(switch), Node::Unary(Function::Domain, _));
+    if switches.iter().all(is_domain) && system.rules().next().is_none() { Vec::new() } else { switches }
+}
+
+/// Gauges go together if they share an operation on what moves, or belong to one body.
+fn group(system: &System, gauges: &[Gauge], first_pose: usize, graph: &Graph) -> Vec<Group> {
+    let moves = |node: Expr| graph.uses(node, Uses::MOVING);
+    let mut links: Vec<(usize, usize)> =
+        (first_pose..gauges.len()).map(|gauge| (gauge, gauge - (gauge - first_pose) % 3)).collect();
+    let mut owners = FxHashMap::default();
+    for (index, gauge) in gauges.iter().enumerate() {
+        let mut stack = vec![gauge.value];
+        while let Some(node) = stack.pop().map(Expr::plain) {
+            match owners.get(&node) {
+                Some(&owner) => links.push((index, owner)),
+                None if moves(node) && graph.name(node).is_none() => {
+                    owners.insert(node, index);
+                    stack.extend(graph.node(node).operands());
+                }
+                None => {}
+            }
+        }
+    }
+    let places: FxHashMap<Expr, usize> =
+        system.variables().enumerate().map(|(index, variable)| (variable.symbol, index)).collect();
+    let group = |members: Vec<usize>| {
+        let nodes = graph.reach(members.iter().map(|&gauge| gauges[gauge].value), moves);
+        Group { reads: nodes.iter().filter_map(|node| places.get(node).copied()).collect(), gauges: members }
+    };
+    super::connected(gauges.len(), links).into_iter().map(group).collect()
+}

@@ -1,0 +1,101 @@
+//! The mass matrix, the forces, and the flows of energy.
+//!
+//! With p = ∂L/∂q̇, M = ∂p/∂q̇, and ṗ₀ the rate of p at no acceleration: M q̈ = ∂L/∂q − ṗ₀ − ∂D/∂q̇ + Q. The energy
+//! E = q̇·p − L then changes at the rate q̇·Q − ∂L/∂t − ṡ·∂L/∂s − q̇·∂D/∂q̇.
+
+use crate::graph::{Expr, Graph, ONE, Seed, SparseRow, Uses, ZERO};
+use crate::syntax::TermKind;
+use crate::system::{System, Term};
+
+#[derive(Default)]
+pub struct Dynamics {
+    /// The rows of M, whole.
+    pub mass: Vec<SparseRow>,
+    /// M q̈, and the part of it that does not come from `force` statements.
+    pub forces: Vec<Expr>,
+    pub passive_forces: Vec<Expr>,
+    /// T, V and E.
+    pub energies: [Expr; 3],
+    /// The labelled kinetic and potential energies.
+    pub stores: Vec<(String, Expr)>,
+    pub powers: Vec<(Power, Expr)>,
+}
+
+pub enum Power {
+    Work,
+    Dissipation(Option<String>),
+}
+
+impl Dynamics {
+    pub fn entry(&self, row: usize, column: usize) -> Expr {
+        self.mass[row].binary_search_by_key(&column, |entry| entry.0).map_or(ZERO, |index| self.mass[row][index].1)
+    }
+}
+
+pub fn derive(system: &System, graph: &mut Graph) -> Dynamics {
+    let (positions, velocities, n) = (system.positions(), system.velocities(), system.coordinates.len());
+    let of_kind = |kind: TermKind| system.terms.iter().filter(move |term| term.kind == kind);
+    let [kinetic, potential] =
+        [TermKind::Kinetic, TermKind::Potential].map(|kind| graph.sum(of_kind(kind).map(|term| term.value)));
+    let lagrangian = graph.sub(kinetic, potential);
+
+    let moving = system.variables().take(system.moving()).map(|variable| variable.symbol);
+    let symbols: Vec<Expr> = moving.chain([graph.symbol("t", Uses::TIME)]).collect();
+    let slopes = graph.gradient(&[Seed::of(lagrangian)], &symbols, Uses::MOVING);
+    let momenta = &slopes[n..2 * n];
+    let mut time = super::passing_time(system, graph, true);
+    let mut passive_forces: Vec<Expr> = (0..n)
+        .map(|i| {
+            let change = graph.along(&mut time, momenta[i]);
+            graph.sub(slopes[i], change)
+        })
+        .collect();
+
+    let mut powers = Vec::new();
+    for (label, dissipation) in by_label(graph, of_kind(TermKind::Dissipation)) {
+        let drag = graph.gradient(&[Seed::of(dissipation)], &velocities, Uses::VELOCITY);
+        passive_forces.iter_mut().zip(&drag).for_each(|(force, &drag)| *force = graph.sub(*force, drag));
+        powers.push((Power::Dissipation(label), graph.dot(&drag, &velocities)));
+    }
+    let by_displacement = graph.gradient(&system.forces, &positions, Uses::POSITION);
+    let by_velocity = graph.gradient(&system.velocity_forces, &velocities, Uses::VELOCITY);
+    let applied: Vec<Expr> = by_displacement.into_iter().zip(by_velocity).map(|(a, b)| graph.add(a, b)).collect();
+    let rates: Vec<Expr> = system.flowing.iter().map(|state| state.1).chain([ONE]).collect();
+    let (pushed, driven) = (graph.dot(&applied, &velocities), graph.dot(&slopes[2 * n..], &rates));
+    powers.extend(Some((Power::Work, graph.sub(pushed, driven))).filter(|power| power.1 != ZERO));
+
+    let stores =
+        by_label(graph, system.terms.iter().filter(|term| term.kind != TermKind::Dissipation && term.label.is_some()));
+    let momentum_term = graph.dot(momenta, &velocities);
+    Dynamics {
+        mass: symmetric(graph.jacobian(momenta, &velocities, Uses::VELOCITY)),
+        forces: passive_forces.iter().zip(applied).map(|(&passive, applied)| graph.add(passive, applied)).collect(),
+        passive_forces,
+        energies: [kinetic, potential, graph.sub(momentum_term, lagrangian)],
+        stores: stores.into_iter().filter_map(|(label, store)| Some((label?, store))).collect(),
+        powers,
+    }
+}
+
+/// The sum of the terms with each label, in the order of the text.
+fn by_label<'a>(graph: &mut Graph, terms: impl Iterator<Item = &'a Term>) -> Vec<(Option<String>, Expr)> {
+    let mut sums: Vec<(Option<String>, Expr)> = Vec::new();
+    for term in terms {
+        match sums.iter_mut().find(|sum| sum.0 == term.label) {
+            Some((_, sum)) => *sum = graph.add(*sum, term.value),
+            None => sums.push((term.label.clone(), term.value)),
+        }
+    }
+    sums
+}
+
+/// Mirrors the lower triangle, whose entries equal the upper ones but may be spelled otherwise.
+fn symmetric(mut rows: Vec<SparseRow>) -> Vec<SparseRow> {
+    for i in 0..rows.len() {
+        rows[i].retain(|entry| entry.0 <= i);
+        for (j, entry) in rows[i].clone().into_iter().filter(|entry| entry.0 < i) {
+            rows[j].push((i, entry));
+        }
+    }
+    rows
+}

@@ -1,0 +1,114 @@
+//! From energies to equations: d/dt ∂L/∂q̇ − ∂L/∂q + ∂D/∂q̇ = Q, written as M q̈ = f.
+
+mod checks;
+mod gauges;
+mod lagrange;
+mod solve;
+
+pub use gauges::{Gauge, Gauges};
+pub use lagrange::{Dynamics, Power};
+
+use crate::diagnostics::{Diagnostics, Place};
+use crate::graph::{Expr, Graph, ONE, Tangent, Uses};
+use crate::system::System;
+
+#[derive(Default)]
+pub struct Mechanics {
+    pub dynamics: Dynamics,
+    /// The coordinates of each diagonal block of M.
+    pub blocks: Vec<Vec<usize>>,
+    pub accelerations: Vec<Expr>,
+    /// Each force over its own diagonal entry of M.
+    pub rough_accelerations: Vec<Expr>,
+    /// The Q that gives the accelerations.
+    pub inverse: Vec<Expr>,
+    /// For each of the system's probes, a number that is finite if its values and their derivatives are.
+    pub probes: Vec<Expr>,
+    pub gauges: Gauges,
+}
+
+/// Gives nothing if the model has a mistake. `place` is that of its name.
+pub fn derive(system: &System, place: Place, graph: &mut Graph, diagnostics: &mut Diagnostics) -> Option<Mechanics> {
+    if graph.is_full() && system.is_damaged {
+        return None;
+    }
+    let mistakes = diagnostics.count();
+    let dynamics = lagrange::derive(system, graph);
+    let gauges = gauges::derive(system, graph);
+    let accelerations = solve::solve(graph, &dynamics.mass, &dynamics.forces);
+    if graph.is_full() {
+        diagnostics
+            .report(place, "the equations of this model are too large to compile; use fewer coupled coordinates");
+        return None;
+    }
+    checks::check(system, &dynamics, &gauges, graph, diagnostics);
+    if system.is_damaged || diagnostics.count() > mistakes {
+        return None;
+    }
+    let rough_accelerations =
+        (0..dynamics.forces.len()).map(|i| graph.div(dynamics.forces[i], dynamics.entry(i, i))).collect();
+    let inverse = (dynamics.mass.iter().zip(&dynamics.passive_forces))
+        .map(|(row, &force)| {
+            row.iter().fold(-force, |sum, &(j, entry)| graph.mul_add(entry, system.coordinates[j].acceleration, sum))
+        })
+        .collect();
+    let blocks = connected(
+        dynamics.mass.len(),
+        dynamics.mass.iter().enumerate().flat_map(|(i, row)| row.iter().map(move |entry| (i, entry.0))),
+    );
+    Some(Mechanics {
+        dynamics,
+        blocks,
+        accelerations,
+        rough_accelerations,
+        inverse,
+        probes: probes(system, graph),
+        gauges,
+    })
+}
+
+/// The direction of time with the velocities held still, and the coordinates too unless `is_moving`.
+fn passing_time(system: &System, graph: &mut Graph, is_moving: bool) -> Tangent {
+    let moving = system
+        .coordinates
+        .iter()
+        .filter(|_| is_moving)
+        .map(|coordinate| (coordinate.position.symbol, coordinate.velocity.symbol));
+    let flows = system.flowing.iter().map(|(state, rate)| (state.symbol, *rate));
+    let kinds = Uses::TIME | Uses::FLOWING | if is_moving { Uses::POSITION } else { Uses::NOTHING };
+    Tangent::new(kinds, moving.chain(flows).chain([(graph.symbol("t", Uses::TIME), ONE)]))
+}
+
+/// One derivative, along a direction in which nothing cancels, stands for all.
+fn probes(system: &System, graph: &mut Graph) -> Vec<Expr> {
+    let moving =
+        system.variables().take(system.moving()).map(|variable| variable.symbol).chain([graph.symbol("t", Uses::TIME)]);
+    let mut tangent =
+        Tangent::new(Uses::MOVING, moving.enumerate().map(|(i, symbol)| (symbol, graph.number((i as f64 + 2.0).ln()))));
+    let mut probe = |values: &[Expr]| {
+        let sum = graph.sum(values.iter().map(|value| value.plain()));
+        let slope = graph.along(&mut tangent, sum);
+        graph.add(sum, slope)
+    };
+    system.probes.iter().map(|(_, values)| probe(values)).collect()
+}
+
+/// The connected sets among `count` things, each in order, and ordered by their first members.
+fn connected(count: usize, links: impl IntoIterator<Item = (usize, usize)>) -> Vec<Vec<usize>> {
+    let mut parents: Vec<usize> = (0..count).collect();
+    let root = |parents: &mut [usize], mut member: usize| {
+        while parents[member] != member {
+            parents[member] = parents[parents[member]];
+            member = parents[member];
+        }
+        member
+    };
+    for (a, b) in links {
+        let (a, b) = (root(&mut parents, a), root(&mut parents, b));
+        parents[a.max(b)] = a.min(b);
+    }
+    let mut sets = vec![Vec::new(); count];
+    (0..count).for_each(|member| sets[root(&mut parents, member)].push(member));
+    sets.retain(|set| !set.is_empty());
+    sets
+}

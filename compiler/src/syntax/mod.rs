@@ -1,0 +1,209 @@
+//! Tokens to a tree with places. The parser recovers at each statement, and knows no names.
+
+mod expressions;
+mod parser;
+mod statements;
+mod text;
+
+pub use statements::parse;
+pub use text::Spelling;
+
+use crate::diagnostics::Place;
+use proc_macro2::{Ident, TokenStream};
+
+/// One invocation.
+#[derive(Default)]
+pub struct File {
+    /// The `const` and `fn` items outside the models.
+    pub shared: Vec<Statement>,
+    pub models: Vec<Model>,
+}
+
+pub struct Model {
+    pub docs: Vec<String>,
+    pub visibility: TokenStream,
+    pub name: Name,
+    pub statements: Vec<Statement>,
+    /// Whether a statement could not be read. What is missing from the model then proves nothing.
+    pub is_damaged: bool,
+}
+
+#[derive(Clone)]
+pub struct Name {
+    /// Without any `r#`.
+    pub text: String,
+    pub ident: Ident,
+    pub place: Place,
+}
+
+/// A name that is being declared, with the indices that a loop gives it.
+pub struct Label {
+    pub name: Name,
+    pub indices: Vec<Expression>,
+}
+
+pub struct Statement {
+    pub docs: Vec<String>,
+    /// Its first word.
+    pub place: Place,
+    pub kind: StatementKind,
+}
+
+pub enum StatementKind {
+    Declare { role: Role, label: Label, value: Expression },
+    Function(Function),
+    Assign { target: Label, operator: Option<Operator>, value: Expression },
+    Start { target: Expression, value: Expression },
+    Guess(Vec<Expression>),
+    Require(Expression),
+    Flow { state: Expression, rate: Expression },
+    Term { kind: TermKind, label: Option<Label>, value: Expression },
+    Force { along: Expression, value: Expression },
+    Impact { label: Label, gap: Expression, options: Options },
+    Body { is_obstacle: bool, label: Label, options: Options },
+    Gravity(Expression),
+    Collide { first: Vec<Expression>, second: Option<Vec<Expression>>, options: Options },
+    For(Loop, Block),
+    If(If),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Role {
+    Const,
+    Param,
+    Coord,
+    State,
+    Input,
+    Output,
+    Let { is_mutable: bool },
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum TermKind {
+    Kinetic,
+    Potential,
+    Dissipation,
+}
+
+/// `{ name: value, … }`
+pub type Options = Vec<(Name, Expression)>;
+
+pub struct Function {
+    pub name: Name,
+    pub arguments: Vec<Name>,
+    pub body: Block,
+}
+
+/// `for variable in items`
+pub struct Loop {
+    pub variable: Name,
+    pub items: Expression,
+}
+
+pub struct Block {
+    pub statements: Vec<Statement>,
+    pub value: Option<Box<Expression>>,
+    pub place: Place,
+}
+
+/// Each `if` and `else if`, and then the `else`.
+pub struct If {
+    pub branches: Vec<(Expression, Block)>,
+    pub otherwise: Option<Block>,
+}
+
+pub struct Expression {
+    pub place: Place,
+    pub kind: Kind,
+}
+
+pub enum Kind {
+    Number {
+        value: f64,
+        text: String,
+    },
+    Truth(bool),
+    Name(Name),
+    Parenthesized(Box<Expression>),
+    Negate(Box<Expression>),
+    Not(Box<Expression>),
+    /// Operators of one precedence, applied from the left. A long sum is thus no deep tree.
+    Chain(Box<Expression>, Vec<(Operator, Expression)>),
+    Range {
+        from: Box<Expression>,
+        to: Box<Expression>,
+        is_inclusive: bool,
+    },
+    Call(Name, Vec<Expression>),
+    Index(Box<Expression>, Box<Expression>),
+    Field(Box<Expression>, Name),
+    Array(Vec<Expression>),
+    Repeat(Box<Expression>, Box<Expression>),
+    /// `f(i) for i in 0..N`, in brackets or as an argument.
+    Each(Box<Expression>, Vec<Loop>),
+    If(If),
+    Block(Block),
+    /// Stands for text whose mistake has been reported.
+    Invalid,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Operator {
+    Add,
+    Subtract,
+    Multiply,
+    Divide,
+    Power,
+    Less,
+    LessOrEqual,
+    Greater,
+    GreaterOrEqual,
+    Equal,
+    NotEqual,
+    And,
+    Or,
+}
+
+impl Operator {
+    pub fn symbol(self) -> &'static str {
+        match self {
+            Self::Add => "+",
+            Self::Subtract => "-",
+            Self::Multiply => "*",
+            Self::Divide => "/",
+            Self::Power => "^",
+            Self::Less => "<",
+            Self::LessOrEqual => "<=",
+            Self::Greater => ">",
+            Self::GreaterOrEqual => ">=",
+            Self::Equal => "==",
+            Self::NotEqual => "!=",
+            Self::And => "&&",
+            Self::Or => "||",
+        }
+    }
+}
+
+impl Role {
+    pub fn word(self) -> &'static str {
+        match self {
+            Self::Const => "const",
+            Self::Param => "param",
+            Self::Coord => "coord",
+            Self::State => "state",
+            Self::Input => "input",
+            Self::Output => "output",
+            Self::Let { .. } => "let",
+        }
+    }
+}
+
+impl TermKind {
+    pub fn word(self) -> &'static str {
+        match self {
+            Self::Kinetic => "kinetic",
+            Self::Potential => "potential",
+            Self::Dissipation => "dissipation",
+        }
+    }
+}

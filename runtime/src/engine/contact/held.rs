@@ -1,0 +1,80 @@
+//! Motion with the closed gaps held at zero.
+
+use super::Contacts;
+use super::complementarity::Basis;
+use super::frame::{Frame, Line};
+use super::press::Press;
+use crate::engine::system::System;
+use crate::engine::world::World;
+use alloc::vec::Vec;
+
+impl Frame {
+    pub(super) fn hold(&self, lines: impl Iterator<Item = usize>, basis: &mut Basis) {
+        basis.clear();
+        lines.for_each(|line| basis.push(&self.coupling, self.lines.len(), line));
+    }
+
+    /// The multipliers that bring `excess` to zero on each line of the basis.
+    pub(super) fn cancel(&self, basis: &Basis, excess: impl Fn(usize) -> f64, multipliers: &mut Vec<f64>) {
+        multipliers.clear();
+        multipliers.resize(self.lines.len(), 0.0);
+        basis.rows.iter().for_each(|&line| multipliers[line] = -excess(line));
+        basis.solve(multipliers);
+    }
+}
+
+impl Contacts {
+    fn build_closed(&mut self, system: &System, t: f64, y: &[f64]) -> bool {
+        let is_built = self.frame.build(system, t, y, self.closed.iter().copied());
+        if is_built {
+            self.frame.hold(0..self.closed.len(), &mut self.press.basis);
+        }
+        is_built
+    }
+
+    /// Adds the contact forces to a flow, and appends their power and the forces themselves.
+    pub fn constrain(&mut self, system: &System, t: f64, y: &[f64], flow: &mut [f64]) {
+        let (n, first) = (system.table.coordinates, Self::first_impulse(system));
+        if !self.build_closed(system, t, y) {
+            return flow[n..2 * n].fill(f64::NAN);
+        }
+        let (frame, Press { basis, multipliers: forces, .. }) = (&self.frame, &mut self.press);
+        frame.cancel(basis, |line| frame.apply(line, &flow[n..]) + frame.lines[line].bias, forces);
+        frame.push(forces, &mut flow[n..2 * n]);
+        flow[first - 1] = forces.iter().zip(&frame.lines).map(|(force, line)| -force * line.drift).sum();
+        flow[first..first + forces.len()].copy_from_slice(forces);
+    }
+
+    /// Adds the rounding of the contact forces to that of the flow.
+    pub fn add_noise(&mut self, system: &System, t: f64, y: &[f64], noise: &mut [f64]) {
+        let (n, first) = (system.table.coordinates, Self::first_impulse(system));
+        if !self.build_closed(system, t, y) {
+            return;
+        }
+        for (line, Line { bias, drift, .. }) in self.frame.lines.iter().enumerate() {
+            noise[first + line] = self.frame.spread(line, &noise[n..]) + 64.0 * f64::EPSILON * bias.abs();
+            noise[first - 1] += noise[first + line] * drift.abs();
+        }
+        for line in 0..self.closed.len() {
+            let force = noise[first + line];
+            noise[n..2 * n]
+                .iter_mut()
+                .zip(self.frame.response(line))
+                .for_each(|(noise, response)| *noise += force * response.abs());
+        }
+    }
+
+    /// Takes out the drift of a step: the closed gaps and their rates go back to zero.
+    pub fn project(&mut self, world: &mut World) {
+        if self.build_closed(&world.system, world.t, &world.y) {
+            let (frame, Press { basis, multipliers, .. }) = (&self.frame, &mut self.press);
+            frame.cancel(basis, |line| frame.lines[line].gap, multipliers);
+            frame.push(multipliers, world.positions_mut());
+        }
+        if self.build_closed(&world.system, world.t, &world.y) {
+            let (frame, Press { basis, multipliers, .. }) = (&self.frame, &mut self.press);
+            frame.cancel(basis, |line| frame.lines[line].rate, multipliers);
+            frame.push(multipliers, world.velocities_mut());
+        }
+    }
+}

@@ -1,0 +1,112 @@
+//! The impacts of one instant, in rounds: 0 ≤ λ ⊥ φ̇⁺ + e φ̇⁻ ≥ 0, with M(q̇⁺ − q̇⁻) = Jᵀλ.
+
+use super::Contacts;
+use super::complementarity::{Demand, Infeasible};
+use crate::engine::journal::Journal;
+use crate::engine::world::World;
+use crate::engine::{Stop, diagnose::Rounded};
+use crate::linear::dot;
+use crate::{Cause, EventKind};
+use alloc::format;
+
+/// Which touches take part in a round, and how they rebound.
+#[derive(Clone, Copy)]
+enum Law {
+    /// Those that approach, each with its restitution, and those that last, with none.
+    Newton,
+    /// All, with no restitution. This leaves none approaching.
+    Plastic,
+}
+
+impl Contacts {
+    /// Says whether there was an impact.
+    pub(super) fn strike(&mut self, world: &mut World, journal: &mut Journal) -> Result<bool, Stop> {
+        // A blow takes one round for each gap that it crosses; a clatter in a pile takes several.
+        let elastic_rounds = 100 + 10 * self.touches.len() * self.touches.len().min(100);
+        for round in 0..=elastic_rounds {
+            if !(0..self.touches.len()).any(|index| self.is_approaching(world, index)) {
+                return Ok(round > 0);
+            }
+            self.read_restitutions(world)?;
+            let rebounds = round < elastic_rounds && self.solve_round(world, Law::Newton).is_ok();
+            if !rebounds && self.solve_round(world, Law::Plastic).is_err() {
+                return Err(self.jammed(&world.system));
+            }
+            self.play_round(world, journal)?;
+        }
+        Ok(true)
+    }
+
+    /// Takes out approaches that are too slow to be impacts, so that they do not add up to an overlap.
+    pub(super) fn stop_creep(&mut self, world: &mut World, journal: &mut Journal) {
+        if self.frame.lines.iter().any(|line| line.rate < 0.0) && self.solve_round(world, Law::Plastic).is_ok() {
+            self.give_impulses(world, journal);
+        }
+    }
+
+    fn is_approaching(&self, world: &World, index: usize) -> bool {
+        let rate = self.frame.lines[index].rate;
+        rate < 0.0 && rate < -self.still_speed(world, index)
+    }
+
+    /// A restitution may depend on the state, velocities included.
+    fn read_restitutions(&self, world: &mut World) -> Result<(), Stop> {
+        world.system.read_rules(world.t, &world.y);
+        let mut barriers = self.touches.iter().map(|touch| touch.contact.barrier);
+        barriers.find(|&barrier| !(0.0..=1.0).contains(&world.system.restitution(barrier))).map_or(Ok(()), |barrier| {
+            let (name, value) = (world.system.barrier_name(barrier), Rounded(world.system.restitution(barrier)));
+            Err(Stop::new(Cause::Requirement, format!("the restitution of `{name}` is {value}, outside [0, 1]")))
+        })
+    }
+
+    fn solve_round(&mut self, world: &World, law: Law) -> Result<(), Infeasible> {
+        let mut solver = core::mem::take(&mut self.solver);
+        let demands = self.touches.iter().zip(&self.frame.lines).enumerate().map(|(index, (touch, line))| {
+            let still = self.still_speed(world, index);
+            let demand = |offset: f64| Demand { offset, allowance: still / 64.0 };
+            match law {
+                Law::Plastic => demand(line.rate),
+                Law::Newton if line.rate < -still => {
+                    demand((1.0 + world.system.restitution(touch.contact.barrier)) * line.rate)
+                }
+                Law::Newton if touch.is_lasting && line.rate <= still => demand(line.rate),
+                Law::Newton => Demand::ignored(line.rate),
+            }
+        });
+        let result = solver.solve(&self.frame.coupling, demands);
+        self.solver = solver;
+        result
+    }
+
+    /// Gives the round's impulses, and logs each barrier that had a part in them, redundant or not.
+    fn play_round(&mut self, world: &mut World, journal: &mut Journal) -> Result<(), Stop> {
+        let before = journal.moment(world);
+        journal.begin_round();
+        let mut last_barrier = None;
+        for index in 0..self.touches.len() {
+            let (barrier, still) = (self.touches[index].contact.barrier, self.still_speed(world, index));
+            let rate = self.frame.lines[index].rate;
+            if rate < -still && self.solver.slacks[index] <= still && last_barrier.replace(barrier) != Some(barrier) {
+                journal.log(world, EventKind::Impact, world.system.barriers[barrier].source, before, before)?;
+            }
+            self.touches[index].is_lasting &= rate <= still;
+        }
+        self.give_impulses(world, journal);
+        world.accuracy.see(&world.y);
+        journal.amend_last_impacts(world);
+        Ok(())
+    }
+
+    /// Applies the solver's multipliers as impulses. They change the energy by Σ λ(½(φ̇⁺ + φ̇⁻) − drift).
+    pub(super) fn give_impulses(&mut self, world: &mut World, journal: &mut Journal) {
+        let impulses = &self.solver.multipliers;
+        self.frame.push(impulses, world.velocities_mut());
+        for index in 0..impulses.len() {
+            let change = dot(self.frame.coupling_of(index), impulses);
+            let line = &mut self.frame.lines[index];
+            journal.totals.impact_loss -= impulses[index] * (line.rate + 0.5 * change);
+            journal.totals.work -= impulses[index] * line.drift;
+            line.rate += change;
+        }
+    }
+}

@@ -1,0 +1,198 @@
+//! Impacts and lasting contact. All of it sees only the rows of the gaps and the mass matrix.
+
+mod complementarity;
+mod frame;
+mod gather;
+mod held;
+mod impact;
+mod least_norm;
+mod press;
+
+pub use frame::Frame;
+pub use press::Press;
+
+use super::Stop;
+use super::gauges::Reading;
+use super::geometry::Feature;
+use super::journal::Journal;
+use super::system::System;
+use super::world::World;
+use crate::EventKind;
+use alloc::{vec, vec::Vec};
+use complementarity::Solver;
+
+/// One gap: a declared surface, or one place where two shapes meet.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Contact {
+    pub barrier: usize,
+    pub feature: Option<Feature>,
+}
+
+/// How a barrier stands between instants.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Standing {
+    /// Its `if` does not hold.
+    Off,
+    /// It came into force while violated, and counts only once it is clear.
+    Waiting,
+    Open,
+    /// At least one of its gaps is held at zero.
+    Closed,
+}
+
+/// A gap that is within its band at this instant.
+#[derive(Clone, Copy, Debug)]
+struct Touch {
+    contact: Contact,
+    /// As it was found, before any correction.
+    reading: Reading,
+    /// Whether a force holds it shut.
+    is_lasting: bool,
+    /// Whether it ended the step, or was held before: then the slightest force is real.
+    is_proven: bool,
+}
+
+/// What brings the contacts to be worked out.
+#[derive(Clone, Copy)]
+pub struct Occasion {
+    /// The barrier that ended the step.
+    pub trigger: Option<usize>,
+    /// Whether the gaps may have jumped, as at the start or at a switch. An overlap is then an error, not drift.
+    pub has_jumped: bool,
+}
+
+pub struct Contacts {
+    standings: Vec<Standing>,
+    /// Independent gaps that are held at zero, and by how much each one's force must pull to count as pulling.
+    closed: Vec<Contact>,
+    force_tolerances: Vec<f64>,
+    /// The closed gaps, and the redundant ones that share their load.
+    lasting: Vec<Contact>,
+    was_lasting: Vec<Contact>,
+    touches: Vec<Touch>,
+    /// The size of each coordinate as the model declares it, and the length of the run.
+    declared_sizes: Vec<f64>,
+    duration: f64,
+    frame: Frame,
+    solver: Solver,
+    press: Press,
+}
+
+impl Contacts {
+    pub fn new(system: &System, declared_start: &[f64], duration: f64) -> Self {
+        Self {
+            standings: vec![Standing::Off; system.barriers.len()],
+            closed: Vec::new(),
+            force_tolerances: Vec::new(),
+            lasting: Vec::new(),
+            was_lasting: Vec::new(),
+            touches: Vec::new(),
+            declared_sizes: declared_start[..system.table.coordinates].iter().map(|value| value.abs()).collect(),
+            duration,
+            frame: Frame::new(system),
+            solver: Solver::default(),
+            press: Press::new(system),
+        }
+    }
+
+    pub fn closed(&self) -> &[Contact] {
+        &self.closed
+    }
+
+    pub fn lasting(&self) -> &[Contact] {
+        &self.lasting
+    }
+
+    pub fn standing(&self, barrier: usize) -> Standing {
+        self.standings[barrier]
+    }
+
+    pub fn force_tolerance(&self, index: usize) -> f64 {
+        self.force_tolerances[index]
+    }
+
+    /// In contact, the integrated vector goes on after the flow with the contacts' work and then each one's impulse.
+    pub fn first_impulse(system: &System) -> usize {
+        system.flow_length() + 1
+    }
+
+    /// Resolves the impacts of this instant and decides which contacts last. Says whether there was an impact.
+    pub fn resolve(&mut self, world: &mut World, occasion: Occasion, journal: &mut Journal) -> Result<bool, Stop> {
+        if self.standings.is_empty() {
+            return Ok(false);
+        }
+        if occasion.has_jumped {
+            self.frame.forget_mass();
+        }
+        self.gather(world, occasion)?;
+        core::mem::swap(&mut self.lasting, &mut self.was_lasting);
+        self.lasting.clear();
+        self.closed.clear();
+        self.force_tolerances.clear();
+        let mut was_struck = false;
+        if !self.touches.is_empty() {
+            self.build_frame(world)?;
+            self.undo_overlaps(world, occasion)?;
+            self.settle(world, journal)?;
+            was_struck = self.strike(world, journal)?;
+            if was_struck {
+                self.build_frame(world)?;
+                if self.settle(world, journal)? {
+                    journal.amend_last_impacts(world);
+                }
+            }
+            self.stop_creep(world, journal);
+            self.close();
+        }
+        self.log_changes(world, journal)?;
+        Ok(was_struck)
+    }
+
+    fn build_frame(&mut self, world: &World) -> Result<(), Stop> {
+        let contacts = self.touches.iter().map(|touch| touch.contact);
+        if self.frame.build(&world.system, world.t, &world.y, contacts) {
+            return Ok(());
+        }
+        let unknown = self.frame.lines.iter().position(|line| !(line.gap + line.rate + line.bias).is_finite());
+        let name = unknown.map(|index| world.system.barrier_name(self.touches[index].contact.barrier));
+        Err(super::diagnose::not_finite(&world.system, world.t, &world.y, name.as_deref()))
+    }
+
+    fn close(&mut self) {
+        for (index, touch) in self.touches.iter().enumerate().filter(|(_, touch)| touch.is_lasting) {
+            self.lasting.push(touch.contact);
+            if self.press.forces[index] > 0.0 {
+                self.closed.push(touch.contact);
+                self.force_tolerances.push(self.press.tolerances[index]);
+                self.standings[touch.contact.barrier] = Standing::Closed;
+            }
+        }
+    }
+
+    /// Both lists are in the order of the barriers.
+    fn log_changes(&self, world: &World, journal: &mut Journal) -> Result<(), Stop> {
+        let changes = [
+            (EventKind::LiftOff, &self.was_lasting, &self.lasting),
+            (EventKind::Contact, &self.lasting, &self.was_lasting),
+        ];
+        for (kind, these, others) in changes {
+            for run in these.chunk_by(|a, b| a.barrier == b.barrier) {
+                let barrier = run[0].barrier;
+                if journal.has_begun() && others.binary_search_by_key(&barrier, |other| other.barrier).is_err() {
+                    let now = journal.moment(world);
+                    journal.log(world, kind, world.system.barriers[barrier].source, now, now)?;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn jammed(&self, system: &System) -> Stop {
+        let mut barriers: Vec<usize> =
+            self.solver.culprits().map(|index| self.touches[index].contact.barrier).collect();
+        barriers.sort_unstable();
+        barriers.dedup();
+        let names = super::diagnose::list(barriers.into_iter().map(|barrier| system.barrier_name(barrier)));
+        Stop::new(crate::Cause::Jammed, alloc::format!("jammed: no motion can stay clear of {names}"))
+    }
+}

@@ -1,0 +1,159 @@
+//! Which touching gaps a force holds shut: 0 ≤ λ ⊥ φ̈ ≥ 0 over those that are at rest.
+
+use super::Contacts;
+use super::complementarity::{Basis, Demand, Infeasible, Solver};
+use super::frame::Frame;
+use super::least_norm::LeastNorm;
+use crate::engine::accuracy::grow;
+use crate::engine::journal::Journal;
+use crate::engine::system::System;
+use crate::engine::world::World;
+use crate::engine::{Stop, diagnose};
+use crate::linear::dot;
+use alloc::{vec, vec::Vec};
+
+/// A force under this many times its tolerance may be the error of the run, and closes nothing by itself.
+const CREDIBLE_FORCE: f64 = 100.0;
+
+/// The forces on the lines of a frame.
+#[derive(Clone)]
+pub struct Press {
+    /// Which lines may bear a force.
+    pub is_resting: Vec<bool>,
+    /// A solution whose loaded lines are independent.
+    pub forces: Vec<f64>,
+    /// The solution of least norm.
+    pub shared_forces: Vec<f64>,
+    /// The error of each force, and of each φ̈.
+    pub tolerances: Vec<f64>,
+    flow: Vec<f64>,
+    coordinates: usize,
+    solver: Solver,
+    least_norm: LeastNorm,
+    pub(super) basis: Basis,
+    pub(super) multipliers: Vec<f64>,
+}
+
+impl Press {
+    pub fn new(system: &System) -> Self {
+        Self {
+            is_resting: Vec::new(),
+            forces: Vec::new(),
+            shared_forces: Vec::new(),
+            tolerances: Vec::new(),
+            flow: vec![0.0; system.flow_length()],
+            coordinates: system.table.coordinates,
+            solver: Solver::default(),
+            least_norm: LeastNorm::default(),
+            basis: Basis::default(),
+            multipliers: Vec::new(),
+        }
+    }
+
+    /// Works out the accelerations without contact.
+    pub fn accelerate(&mut self, system: &System, t: f64, y: &[f64]) {
+        (system.kernels.flow)(&system.inputs(t, y), &mut self.flow);
+    }
+
+    pub fn accelerations(&self) -> &[f64] {
+        &self.flow[self.coordinates..2 * self.coordinates]
+    }
+
+    /// Finds the forces on the resting lines. `sizes` are those of the accelerations.
+    pub fn solve(&mut self, frame: &Frame, sizes: &[f64], tolerance: f64) -> Result<(), Infeasible> {
+        let accelerations = &self.flow[self.coordinates..];
+        let size = |i: usize| frame.spread(i, sizes) + frame.lines[i].bias.abs();
+        let demands = self.is_resting.iter().enumerate().map(|(i, &is_resting)| {
+            let offset = frame.apply(i, accelerations) + frame.lines[i].bias;
+            if is_resting { Demand { offset, allowance: 1e-3 * tolerance * size(i) } } else { Demand::ignored(offset) }
+        });
+        self.solver.solve(&frame.coupling, demands)?;
+        self.forces.clone_from(&self.solver.multipliers);
+        self.shared_forces.clone_from(&self.forces);
+        let load = |i: usize| {
+            frame.coupling_of(i).iter().zip(&self.forces).map(|(entry, force)| entry.abs() * force).sum::<f64>()
+        };
+        self.tolerances.clear();
+        self.tolerances.extend((0..self.forces.len()).map(|i| tolerance * (size(i) + load(i))));
+        let tight =
+            (0..self.forces.len()).filter(|&i| self.is_resting[i] && self.solver.slacks[i] <= self.tolerances[i]);
+        if tight.clone().any(|i| self.forces[i] == 0.0) && self.forces.iter().any(|&force| force > 0.0) {
+            self.least_norm.spread(frame, tight, &mut self.shared_forces);
+        }
+        Ok(())
+    }
+}
+
+impl Contacts {
+    /// The speed under which a touch is at rest.
+    pub(super) fn still_speed(&self, world: &World, index: usize) -> f64 {
+        let sizes = &world.accuracy.sizes[world.system.table.coordinates..];
+        world.accuracy.attainable() * (self.frame.spread(index, sizes) + self.frame.lines[index].drift.abs())
+    }
+
+    /// The height under which a rebound does not count. A gap that has sunk from rest has a speed to match its depth.
+    fn least_height(&self, index: usize) -> f64 {
+        let reading = self.touches[index].reading;
+        reading.band().max(-4.0 * reading.value) * self.frame.lines[index].scale
+    }
+
+    /// Marks the touches that last, and brings them to rest. Says whether that changed a velocity.
+    pub(super) fn settle(&mut self, world: &mut World, journal: &mut Journal) -> Result<bool, Stop> {
+        self.press.accelerate(&world.system, world.t, &world.y);
+        if !self.press.accelerations().iter().all(|value| value.is_finite()) {
+            return Err(diagnose::not_finite(&world.system, world.t, &world.y, None));
+        }
+        grow(&mut world.accuracy.accelerations, self.press.accelerations());
+        // Stopping two low rebounds in a narrow wedge would stop a fast motion too. They are then left to fly.
+        for with_low_rebounds in [true, false] {
+            self.find_lasting(world, with_low_rebounds)?;
+            if !self.touches.iter().any(|touch| touch.is_lasting) {
+                return Ok(false);
+            }
+            let Press { forces, basis, multipliers, .. } = &mut self.press;
+            self.frame.hold((0..forces.len()).filter(|&i| forces[i] > 0.0), basis);
+            self.frame.cancel(basis, |line| self.frame.lines[line].rate, multipliers);
+            let loss: f64 =
+                multipliers.iter().zip(&self.frame.lines).map(|(impulse, line)| -0.5 * impulse * line.rate).sum();
+            let stored = |i: usize| self.press.forces[i] * self.least_height(i);
+            if loss <= 16.0 * (0..self.touches.len()).map(stored).sum::<f64>() {
+                break;
+            }
+        }
+        core::mem::swap(&mut self.solver.multipliers, &mut self.press.multipliers);
+        self.give_impulses(world, journal);
+        Ok(dot(&self.solver.multipliers, &self.solver.multipliers) > 0.0)
+    }
+
+    fn find_lasting(&mut self, world: &World, with_low_rebounds: bool) -> Result<(), Stop> {
+        let count = self.touches.len();
+        self.press.is_resting.clear();
+        for index in 0..count {
+            let is_still = self.frame.lines[index].rate.abs() <= self.still_speed(world, index);
+            self.press.is_resting.push(is_still);
+        }
+        // A gap's φ̈ depends on which others are held, so each one that joins can bring in more.
+        let mut has_grown = true;
+        while core::mem::take(&mut has_grown) {
+            if self.press.solve(&self.frame, &world.accuracy.accelerations, world.accuracy.attainable()).is_err() {
+                self.solver.clone_from(&self.press.solver);
+                return Err(self.jammed(&world.system));
+            }
+            for index in (0..count).filter(|_| with_low_rebounds) {
+                let (rate, acceleration) = (self.frame.lines[index].rate, self.press.solver.slacks[index]);
+                if !self.press.is_resting[index] && rate * rate <= -2.0 * acceleration * self.least_height(index) {
+                    (self.press.is_resting[index], has_grown) = (true, true);
+                }
+            }
+        }
+        let Press { forces, shared_forces, tolerances, .. } = &mut self.press;
+        for (index, touch) in self.touches.iter_mut().enumerate() {
+            let is_credible = forces[index].max(shared_forces[index]) > CREDIBLE_FORCE * tolerances[index];
+            touch.is_lasting = is_credible || (touch.is_proven && forces[index] > 0.0);
+            if !touch.is_lasting {
+                forces[index] = 0.0;
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,209 @@
+//! The loop of a run: flow, find, jump.
+
+use super::contact::{Contacts, Occasion};
+use super::field::Motion;
+use super::integrator::{Dop853, Integrator, Path, Request, Stall};
+use super::journal::Journal;
+use super::kernels::Kernels;
+use super::search::{Crossing, Exhausted, Search, Trigger};
+use super::switches::Switches;
+use super::system::System;
+use super::world::World;
+use super::{Outcome, Settings, Stop, diagnose, vet::vet};
+use crate::Cause;
+use alloc::{format, string::String, vec::Vec};
+
+/// The event search may use this many windows for each step that the run may take.
+const WINDOWS_PER_STEP: usize = 10;
+
+/// A contact's impulse may err by this many times its force's tolerance, per unit time.
+const IMPULSE_SLACK: f64 = 10.0;
+
+/// The variables that a model starts from with these params.
+pub fn start_values(kernels: Kernels, params: &[f64]) -> Vec<f64> {
+    System::new(kernels, params).start_values()
+}
+
+/// Runs a model from time `t` to `until`.
+pub fn simulate(
+    kernels: Kernels,
+    params: &[f64],
+    t: f64,
+    variables: &[f64],
+    until: f64,
+    settings: &Settings,
+) -> Outcome {
+    let mut world = World::new(System::new(kernels, params), t, variables, settings.tolerance);
+    let journal = Journal::new(&world, settings);
+    if let Err(stop) = vet(&mut world, params, variables, until, settings) {
+        return Outcome { record: journal.finish(&world), stop: Some(stop), refused: true };
+    }
+    let mut driver = Driver::new(world, journal, until);
+    let stop = driver.run().err();
+    let refused = !driver.journal.has_begun() && stop.as_ref().is_some_and(|stop| stop.cause == Cause::Overlap);
+    Outcome { record: driver.journal.finish(&driver.world), stop, refused }
+}
+
+struct Driver<I> {
+    world: World,
+    journal: Journal,
+    contacts: Contacts,
+    switches: Switches,
+    search: Search,
+    integrator: I,
+    path: Path,
+    until: f64,
+    /// The moving variables and then the integrals that start each step at zero, with the error allowed in each.
+    state: Vec<f64>,
+    scales: Vec<f64>,
+    slack: Vec<f64>,
+    energy_scale: f64,
+}
+
+impl Driver<Dop853> {
+    fn new(mut world: World, journal: Journal, until: f64) -> Self {
+        let energy = world.energy();
+        Self {
+            contacts: Contacts::new(&world.system, &world.system.start_values(), until - world.t),
+            switches: Switches::new(&world.system),
+            search: Search::new(journal.max_steps.max(1_000_000).saturating_mul(WINDOWS_PER_STEP)),
+            integrator: Dop853::default(),
+            path: Path::default(),
+            state: Vec::new(),
+            scales: Vec::new(),
+            slack: Vec::new(),
+            energy_scale: energy.kinetic.abs().max(energy.potential.abs()),
+            world,
+            journal,
+            until,
+        }
+    }
+}
+
+impl<I: Integrator> Driver<I> {
+    fn run(&mut self) -> Result<(), Stop> {
+        self.resolve(None)?;
+        let most_idle = 100 + 10 * self.world.system.table.gauges.len();
+        let (mut steps, mut idle) = (0, 0);
+        while self.world.t < self.until {
+            if steps == self.journal.max_steps {
+                return Err(self.step_limit());
+            }
+            steps += 1;
+            self.step()?;
+            let crossing = self
+                .search
+                .first_crossing(&mut self.world, &self.path, &self.contacts, &self.switches)
+                .map_err(exhausted)?;
+            let fraction = crossing.map_or(1.0, |crossing| crossing.at);
+            idle = if fraction > 0.0 { 0 } else { idle + 1 };
+            if fraction > 0.0 {
+                self.advance(fraction);
+            }
+            if let Some(crossing) = crossing {
+                if idle > most_idle {
+                    let name = self.name(crossing.trigger);
+                    return Err(Stop::new(
+                        Cause::Jammed,
+                        format!("no motion goes on from `{name}`, which is crossed again at once"),
+                    ));
+                }
+                self.resolve(Some(crossing))?;
+                self.integrator.restart(fraction);
+            } else if !self.contacts.closed().is_empty() {
+                self.integrator.restart(1.0);
+            }
+        }
+        Ok(())
+    }
+
+    fn step(&mut self) -> Result<(), Stop> {
+        let (t, moving, tolerance) = (self.world.t, self.world.y.len(), self.world.accuracy.tolerance);
+        self.state[..moving].copy_from_slice(&self.world.y);
+        self.state[moving..].fill(0.0);
+        self.world.accuracy.write_scales(&mut self.scales);
+        let energies = moving..Contacts::first_impulse(&self.world.system).min(self.state.len());
+        self.scales[energies].fill(self.energy_scale.max(self.journal.totals.largest()));
+        let request =
+            Request { t, y: &self.state, until: self.until, tolerance, scales: &self.scales, slack: &self.slack };
+        let field = &mut Motion { world: &mut self.world, contacts: &mut self.contacts };
+        self.integrator.step(field, &request, &mut self.path).map_err(|stall| match stall {
+            Stall::NotFinite { t, y } => diagnose::not_finite(&self.world.system, t, &y, None),
+            Stall::TooFast { variable } => diagnose::too_fast(&self.world.system, t, &self.world.y, variable),
+        })
+    }
+
+    /// Moves the present along the step.
+    fn advance(&mut self, fraction: f64) {
+        let world = &mut self.world;
+        world.t = self.path.write(fraction, &mut self.state);
+        let (y, energies) = self.state.split_at(world.y.len());
+        world.y.copy_from_slice(y);
+        self.journal.add_step(&self.path, energies);
+        world.accuracy.see(y);
+        if !world.system.table.gauges.is_empty() {
+            world.accuracy.see_midway(&self.path, fraction);
+            self.switches.follow(world, &self.path, fraction);
+        }
+        if !self.contacts.closed().is_empty() {
+            self.contacts.project(world);
+        }
+    }
+
+    /// Settles one instant: switches, then impacts, and again while each moves the other.
+    fn resolve(&mut self, crossing: Option<Crossing>) -> Result<(), Stop> {
+        let trigger = match crossing.map(|crossing| crossing.trigger) {
+            Some(Trigger::Barrier(barrier)) => Some(barrier),
+            Some(trigger @ Trigger::Undefined(_)) => {
+                return Err(Stop::new(Cause::NotFinite, format!("`{}` is not a number", self.name(trigger))));
+            }
+            _ => None,
+        };
+        let Self { world, journal, contacts, switches, path, .. } = self;
+        let has_switched = switches.settle(world, crossing.map(|crossing| (&*path, crossing)), journal)?;
+        let mut occasion = Occasion { trigger, has_jumped: has_switched || crossing.is_none() };
+        // Each turn logs an impact, so the limit on events bounds this.
+        while contacts.resolve(world, occasion, journal)? && switches.settle(world, None, journal)? {
+            occasion.has_jumped = true;
+        }
+        journal.hold(world, contacts.lasting());
+
+        let (closed, first_impulse) = (contacts.closed().len(), Contacts::first_impulse(&world.system));
+        let length = if closed == 0 { world.system.flow_length() } else { first_impulse + closed };
+        for buffer in [&mut self.state, &mut self.scales, &mut self.slack] {
+            buffer.resize(length, 0.0);
+        }
+        for index in 0..closed {
+            self.slack[first_impulse + index] = IMPULSE_SLACK * contacts.force_tolerance(index);
+        }
+        Ok(())
+    }
+
+    fn name(&self, trigger: Trigger) -> String {
+        let table = self.world.system.table;
+        match trigger {
+            Trigger::Barrier(barrier) => self.world.system.barrier_name(barrier).into(),
+            Trigger::Switch { switch, .. } => table.switches[switch].name.into(),
+            Trigger::Undefined(gauge) if gauge < table.switch_gauge(0) => table.surfaces[gauge].name.into(),
+            Trigger::Undefined(gauge) if gauge < table.body_gauge(0) => {
+                table.switches[gauge - table.switch_gauge(0)].name.into()
+            }
+            Trigger::Undefined(gauge) => format!("{}.frame", table.bodies[(gauge - table.body_gauge(0)) / 3].name),
+        }
+    }
+
+    fn step_limit(&self) -> Stop {
+        let (limit, length) = (self.journal.max_steps, diagnose::Rounded(self.path.length));
+        Stop::new(
+            Cause::StepLimit,
+            format!("more than {limit} steps, the last {length} long; `max_steps` raises the limit"),
+        )
+    }
+}
+
+fn exhausted(_: Exhausted) -> Stop {
+    Stop::new(
+        Cause::StepLimit,
+        "a surface varies so fast that the search for its crossings has reached its limit; `max_steps` raises it",
+    )
+}

@@ -1,0 +1,71 @@
+//! The parts of two shapes that meet, and the derivatives of the gap between them.
+
+use super::{Pose, Shape, Vector};
+
+/// A pose and its rates.
+#[derive(Clone, Copy, Debug)]
+pub struct Motion {
+    pub pose: Pose<f64>,
+    pub velocity: Vector,
+    pub spin: f64,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Feature {
+    /// A side of shape `owner` (0 or 1), and a point of the other.
+    Side { owner: usize, side: usize, point: usize },
+    /// A point of each shape. At least one is a disc's centre.
+    Points([usize; 2]),
+}
+
+/// A gap as a function of the two poses.
+pub struct Gap {
+    pub value: f64,
+    /// By the x, y and angle of each.
+    pub gradient: [[f64; 3]; 2],
+    /// The second derivative in time when neither pose accelerates.
+    pub bias: f64,
+}
+
+impl Gap {
+    pub fn rate(&self, motions: &[Motion; 2]) -> f64 {
+        let part =
+            |([x, y, angle], motion): ([f64; 3], &Motion)| motion.velocity.dot(Vector { x, y }) + motion.spin * angle;
+        self.gradient.into_iter().zip(motions).map(part).sum()
+    }
+}
+
+impl Feature {
+    pub fn gap(self, shapes: [&Shape; 2], motions: &[Motion; 2]) -> Gap {
+        match self {
+            // φ = n·d − offset − radius, with d from the owner's origin to the point.
+            Self::Side { owner, side, point } => {
+                let (a, b, side) = (&motions[owner], &motions[1 - owner], shapes[owner].sides[side]);
+                let (n, arm) = (a.pose.turn(side.normal), b.pose.turn(shapes[1 - owner].points[point]));
+                let d = b.pose.position - a.pose.position + arm;
+                let d_rate = b.velocity + arm.perpendicular() * b.spin - a.velocity;
+                let mut gradient = [[-n.x, -n.y, n.cross(d)], [n.x, n.y, arm.cross(n)]];
+                gradient.swap(0, owner);
+                Gap {
+                    value: n.dot(d) - side.offset - shapes[1 - owner].radius,
+                    gradient,
+                    bias: a.spin * (2.0 * n.cross(d_rate) - a.spin * n.dot(d)) - b.spin * b.spin * n.dot(arm),
+                }
+            }
+            // φ = (|d|² − R²)/2R, which near contact is the distance, and has no root to take.
+            Self::Points(points) => {
+                let [a, b] = motions;
+                let [arm_a, arm_b] = [0, 1].map(|i| motions[i].pose.turn(shapes[i].points[points[i]]));
+                let radius = shapes[0].radius + shapes[1].radius;
+                let d = b.pose.position - a.pose.position + arm_b - arm_a;
+                let d_rate = b.velocity + arm_b.perpendicular() * b.spin - a.velocity - arm_a.perpendicular() * a.spin;
+                let n = d * (1.0 / radius);
+                Gap {
+                    value: 0.5 * (n.dot(d) - radius),
+                    gradient: [[-n.x, -n.y, n.cross(arm_a)], [n.x, n.y, arm_b.cross(n)]],
+                    bias: d_rate.dot(d_rate) / radius + n.dot(arm_a * (a.spin * a.spin) - arm_b * (b.spin * b.spin)),
+                }
+            }
+        }
+    }
+}

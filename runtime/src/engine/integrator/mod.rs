@@ -1,0 +1,45 @@
+//! What the run asks of an integrator: one step at a time, each as a polynomial.
+
+mod dop853;
+mod path;
+mod tableau;
+
+pub use dop853::Dop853;
+pub use path::{LANES, Lanes, Path, horner};
+
+use alloc::vec::Vec;
+
+/// A smooth first-order system: switches and contacts do not change under it.
+pub trait Field {
+    fn rates(&mut self, t: f64, y: &[f64], rates: &mut [f64]);
+
+    /// For each variable, the error per unit time that rounding causes in a step of the given length.
+    fn noise(&mut self, t: f64, y: &[f64], step: f64, noise: &mut [f64]);
+}
+
+/// One step to take. Variable i may err by `tolerance · max(scales[i], |y[i]|) + step · slack[i]`.
+pub struct Request<'a> {
+    pub t: f64,
+    pub y: &'a [f64],
+    /// The step ends here at the latest.
+    pub until: f64,
+    pub tolerance: f64,
+    pub scales: &'a [f64],
+    pub slack: &'a [f64],
+}
+
+/// Why no step could be taken.
+pub enum Stall {
+    /// The field is not finite at this point, which no step can avoid.
+    NotFinite { t: f64, y: Vec<f64> },
+    /// This variable misses the tolerance in the shortest step that time can resolve.
+    TooFast { variable: usize },
+}
+
+pub trait Integrator {
+    fn step(&mut self, field: &mut dyn Field, request: &Request<'_>, path: &mut Path) -> Result<(), Stall>;
+
+    /// Says that the next step does not go on from the last, of which `fraction` was used: the state or the field
+    /// has changed.
+    fn restart(&mut self, fraction: f64);
+}

@@ -1,0 +1,145 @@
+//! Writes the record as a run goes, and keeps it within its limits.
+
+use super::contact::Contact;
+use super::integrator::{LANES, Lanes, Path};
+use super::record::{Entry, Epoch, Record, Source, Step, Totals};
+use super::world::World;
+use super::{Settings, Stop, diagnose};
+use crate::scalar::TERMS;
+use crate::table::Power;
+use crate::{Cause, EventKind};
+use alloc::{format, vec, vec::Vec};
+
+/// Unless told otherwise, a run stops at these counts, or before its steps or its events take this many bytes.
+const STEPS: usize = 10_000_000;
+const EVENTS: usize = 1_000_000;
+const BYTES: usize = 1 << 30;
+
+pub struct Journal {
+    pub totals: Totals,
+    pub max_steps: usize,
+    max_events: usize,
+    record: Record,
+    /// The first entry of the latest round of impacts.
+    round: usize,
+}
+
+impl Journal {
+    pub fn new(world: &World, settings: &Settings) -> Self {
+        let record = Record {
+            system: world.system.clone(),
+            tolerance: world.accuracy.attainable(),
+            start_time: world.t,
+            end_time: world.t,
+            steps: Vec::new(),
+            coefficients: Vec::new(),
+            epochs: vec![Epoch { moment: 0, contacts: 0..0 }],
+            contacts: Vec::new(),
+            entries: Vec::new(),
+            moments: Vec::new(),
+            moment_totals: Vec::new(),
+            energies: vec![0.0; world.system.table.powers.len()],
+        };
+        let step_bytes = size_of::<Step>() + world.y.len().div_ceil(LANES) * size_of::<[Lanes; TERMS]>();
+        // Two moments, and two more in the typed event.
+        let event_bytes = size_of::<Entry>() + 4 * (size_of::<Totals>() + size_of::<f64>() * record.width());
+        let mut journal = Self {
+            totals: Totals::default(),
+            max_steps: settings.max_steps.unwrap_or(STEPS.min(BYTES / step_bytes)),
+            max_events: settings.max_events.unwrap_or(EVENTS.min(BYTES / event_bytes)),
+            record,
+            round: 0,
+        };
+        journal.moment(world);
+        journal
+    }
+
+    /// Whether the run has left its start.
+    pub fn has_begun(&self) -> bool {
+        !self.record.steps.is_empty()
+    }
+
+    /// Keeps the present state, and returns its index.
+    pub fn moment(&mut self, world: &World) -> usize {
+        self.record.moments.extend_from_slice(&world.y);
+        self.record.moments.extend_from_slice(&world.system.held);
+        self.record.moment_totals.push(self.totals);
+        self.record.moment_totals.len() - 1
+    }
+
+    pub fn log(
+        &mut self,
+        world: &World,
+        kind: EventKind,
+        source: Source,
+        before: usize,
+        after: usize,
+    ) -> Result<(), Stop> {
+        let entries = &mut self.record.entries;
+        if entries.len() >= self.max_events {
+            let mut recent: Vec<_> = entries
+                .iter()
+                .rev()
+                .take(8)
+                .map(|entry| entry.source)
+                .chain([source])
+                .map(|source| source.name(world.system.table))
+                .collect();
+            recent.sort_unstable();
+            recent.dedup();
+            let (limit, names) = (self.max_events, diagnose::list(recent));
+            return Err(Stop::new(
+                Cause::EventLimit,
+                format!("more than {limit} events, lately at {names}; `max_events` raises the limit"),
+            ));
+        }
+        entries.push(Entry { time: world.t, kind, source, before, after, steps: self.record.steps.len() });
+        Ok(())
+    }
+
+    pub fn begin_round(&mut self) {
+        self.round = self.record.entries.len();
+    }
+
+    /// Makes the present state the result of the latest round of impacts.
+    pub fn amend_last_impacts(&mut self, world: &World) {
+        let after = self.moment(world);
+        self.record.entries[self.round..].iter_mut().for_each(|entry| entry.after = after);
+    }
+
+    /// Begins an epoch, if anything differs from the last.
+    pub fn hold(&mut self, world: &World, lasting: &[Contact]) {
+        let record = &self.record;
+        let epoch = &record.epochs[record.epochs.len() - 1];
+        let held = &record.moment(epoch.moment)[world.y.len()..];
+        let is_same = held.iter().zip(&world.system.held).all(|(a, b)| a.to_bits() == b.to_bits());
+        if !is_same || record.contacts[epoch.contacts.clone()] != *lasting {
+            let (moment, first) = (self.moment(world), self.record.contacts.len());
+            self.record.contacts.extend_from_slice(lasting);
+            self.record.epochs.push(Epoch { moment, contacts: first..first + lasting.len() });
+        }
+    }
+
+    /// Keeps a step. `energies` are the integrals over it of the table's powers, and then of the contacts' if any.
+    pub fn add_step(&mut self, path: &Path, energies: &[f64]) {
+        let (table, record) = (self.record.table(), &mut self.record);
+        record.steps.push(Step {
+            start: path.start,
+            length: path.length,
+            epoch: record.epochs.len() - 1,
+            totals: self.totals,
+        });
+        record.coefficients.extend_from_slice(path.sets(table.moving));
+        for ((power, total), energy) in table.powers.iter().zip(&mut record.energies).zip(energies) {
+            *total += energy;
+            *(if let Power::Work = power { &mut self.totals.work } else { &mut self.totals.dissipated }) += energy;
+        }
+        self.totals.work += energies.get(table.powers.len()).unwrap_or(&0.0);
+    }
+
+    pub fn finish(mut self, world: &World) -> Record {
+        self.moment(world);
+        self.record.end_time = world.t;
+        self.record
+    }
+}

@@ -1,0 +1,56 @@
+//! A model's kernels as function pointers. This is all that a run compiles for each model.
+
+use crate::Model;
+use crate::kernel::{Inputs, evaluate, evaluate_fast};
+use crate::scalar::{Ball, Series};
+use crate::table::Table;
+
+pub type Function<S> = fn(&Inputs<'_, S>, &mut [S]);
+
+/// A model with its type erased. [`Model`] says what each kernel writes.
+#[derive(Clone, Copy)]
+pub struct Kernels {
+    /// The model's sizes and names.
+    pub table: &'static Table,
+    pub(super) prepare: Function<f64>,
+    pub(super) start: Function<f64>,
+    pub(super) require: Function<f64>,
+    pub(super) shapes: Function<f64>,
+    pub(super) switches: Function<f64>,
+    pub(super) rules: Function<f64>,
+    pub(super) flow: Function<f64>,
+    pub(super) noise: Function<Ball>,
+    pub(super) mass: Function<f64>,
+    pub(super) energies: Function<f64>,
+    pub(super) observe: Function<f64>,
+    pub(super) values: Function<f64>,
+    pub(super) balls: Function<Ball>,
+    pub(super) series: Function<Series>,
+    pub(super) rows: Function<f64>,
+    pub(super) terms: Function<f64>,
+}
+
+impl Kernels {
+    /// The kernels of `M`.
+    pub fn of<M: Model>() -> Self {
+        Self {
+            table: M::TABLE,
+            prepare: evaluate::<M::Prepare, f64>,
+            start: evaluate::<M::Start, f64>,
+            require: evaluate::<M::Require, f64>,
+            shapes: evaluate::<M::Shapes, f64>,
+            switches: evaluate::<M::Switches, f64>,
+            rules: evaluate::<M::Rules, f64>,
+            flow: evaluate_fast::<M::Flow>,
+            noise: evaluate::<M::Noise, Ball>,
+            mass: evaluate::<M::Mass, f64>,
+            energies: evaluate::<M::Energies, f64>,
+            observe: evaluate::<M::Observe, f64>,
+            values: evaluate::<M::Values, f64>,
+            balls: evaluate::<M::Values, Ball>,
+            series: evaluate::<M::Values, Series>,
+            rows: evaluate::<M::Rows, f64>,
+            terms: evaluate::<M::Terms, f64>,
+        }
+    }
+}

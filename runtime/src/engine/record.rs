@@ -1,0 +1,241 @@
+//! All that a run leaves behind: a polynomial for each step, and the states around each event.
+
+use super::contact::Contact;
+use super::integrator::{LANES, Lanes, horner};
+use super::system::System;
+use crate::scalar::TERMS;
+use crate::table::Table;
+use crate::{Energy, EventKind};
+use alloc::borrow::Cow;
+use alloc::{format, vec, vec::Vec};
+use core::array::from_fn;
+use core::ops::Range;
+
+/// What an event comes from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Source {
+    Surface(usize),
+    Pair([usize; 2]),
+    Switch(usize),
+}
+
+impl Source {
+    pub fn name(self, table: &Table) -> Cow<'static, str> {
+        match self {
+            Self::Surface(surface) => table.surfaces[surface].name.into(),
+            Self::Pair([a, b]) => format!("{}/{}", table.bodies[a].name, table.bodies[b].name).into(),
+            Self::Switch(switch) => table.switches[switch].name.into(),
+        }
+    }
+}
+
+/// The ledger's entries from the start up to some point.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Totals {
+    pub work: f64,
+    pub dissipated: f64,
+    pub impact_loss: f64,
+    pub switched: f64,
+}
+
+impl Totals {
+    /// The change of energy that they account for.
+    pub fn net(&self) -> f64 {
+        self.work - self.dissipated - self.impact_loss + self.switched
+    }
+
+    pub fn largest(&self) -> f64 {
+        self.work.abs().max(self.dissipated.abs()).max(self.impact_loss.abs()).max(self.switched.abs())
+    }
+}
+
+/// One event.
+#[derive(Clone, Copy, Debug)]
+pub struct Entry {
+    /// When it happened.
+    pub time: f64,
+    /// What happened.
+    pub kind: EventKind,
+    pub(super) source: Source,
+    /// The moments on either side.
+    pub(super) before: usize,
+    pub(super) after: usize,
+    /// How many steps came before it.
+    pub(super) steps: usize,
+}
+
+#[derive(Clone, Copy)]
+pub struct Step {
+    pub start: f64,
+    /// The length that θ is a fraction of. An event may have cut the step shorter.
+    pub length: f64,
+    pub epoch: usize,
+    pub totals: Totals,
+}
+
+/// A stretch of the run over which the held values and the lasting contacts stay the same.
+#[derive(Clone)]
+pub struct Epoch {
+    /// The moment at which it begins.
+    pub moment: usize,
+    pub contacts: Range<usize>,
+}
+
+/// A run with the model's type erased.
+#[derive(Clone)]
+pub struct Record {
+    pub(super) system: System,
+    pub(super) tolerance: f64,
+    pub(super) start_time: f64,
+    pub(super) end_time: f64,
+    pub(super) steps: Vec<Step>,
+    pub(super) coefficients: Vec<[Lanes; TERMS]>,
+    pub(super) epochs: Vec<Epoch>,
+    pub(super) contacts: Vec<Contact>,
+    pub(super) entries: Vec<Entry>,
+    /// The variables and switches of each moment. The first is the start as given, and the last is the end.
+    pub(super) moments: Vec<f64>,
+    pub(super) moment_totals: Vec<Totals>,
+    /// The integral of each of the table's powers.
+    pub(super) energies: Vec<f64>,
+}
+
+/// A state that the run passed through, at the start of a step or beside an event.
+pub struct Checkpoint<'a> {
+    pub time: f64,
+    /// The variables, then the switches.
+    pub values: &'a [f64],
+    pub totals: Totals,
+    /// The last event up to here, and whether this is the state that it left.
+    pub event: Option<(&'a Entry, bool)>,
+}
+
+impl Record {
+    /// The model's sizes and names.
+    pub fn table(&self) -> &'static Table {
+        self.system.table
+    }
+
+    /// When the run began.
+    pub fn start_time(&self) -> f64 {
+        self.start_time
+    }
+
+    /// How far it got.
+    pub fn end_time(&self) -> f64 {
+        self.end_time
+    }
+
+    /// The number of steps.
+    pub fn steps(&self) -> usize {
+        self.steps.len()
+    }
+
+    /// The events, in order.
+    pub fn entries(&self) -> &[Entry] {
+        &self.entries
+    }
+
+    /// An event's name.
+    pub fn name(&self, entry: &Entry) -> Cow<'static, str> {
+        entry.source.name(self.table())
+    }
+
+    /// The variables just before an event and just after it.
+    pub fn around(&self, entry: &Entry) -> [&[f64]; 2] {
+        [self.moment(entry.before), self.moment(entry.after)]
+    }
+
+    /// The variables at the end.
+    pub fn end(&self) -> &[f64] {
+        self.moment(self.moment_totals.len() - 1)
+    }
+
+    /// Writes the variables and switches at a time of the run, after any events there. Returns their epoch.
+    pub fn write_at(&self, t: f64, values: &mut [f64]) -> Option<usize> {
+        if !(self.start_time <= t && t <= self.end_time) {
+            return None;
+        }
+        if t == self.end_time {
+            values.copy_from_slice(self.end());
+            return Some(self.epochs.len() - 1);
+        }
+        let index = self.steps.partition_point(|step| step.start <= t) - 1;
+        self.write_step(index, (t - self.steps[index].start) / self.steps[index].length, values);
+        Some(self.steps[index].epoch)
+    }
+
+    /// The multiples of `interval` after the start. One that is only rounding away from the end is the end.
+    pub fn sample_times(&self, interval: f64) -> impl Iterator<Item = f64> + use<> {
+        let (start, end) = (self.start_time, self.end_time);
+        let rounding = (4.0 * f64::EPSILON * start.abs().max(end.abs())).min(0.25 * interval);
+        let times = (0u64..).map(move |k| start + k as f64 * interval).take_while(move |&t| t <= end + rounding);
+        times.map(move |t| if t >= end - rounding { end } else { t })
+    }
+
+    /// How many numbers a moment holds.
+    pub fn width(&self) -> usize {
+        self.table().moving + self.system.held.len()
+    }
+
+    pub(super) fn moment(&self, index: usize) -> &[f64] {
+        &self.moments[index * self.width()..][..self.width()]
+    }
+
+    fn write_step(&self, index: usize, fraction: f64, values: &mut [f64]) {
+        let moving = self.table().moving;
+        let sets = &self.coefficients[index * moving.div_ceil(LANES)..];
+        for (i, value) in values[..moving].iter_mut().enumerate() {
+            *value = horner(&from_fn(|k| sets[i / LANES][k][i % LANES]), fraction);
+        }
+        values[moving..].copy_from_slice(&self.moment(self.epochs[self.steps[index].epoch].moment)[moving..]);
+    }
+
+    /// Writes the kinetic, potential and total energy and then each labelled store.
+    pub(crate) fn energy(&self, t: f64, values: &[f64], energies: &mut Vec<f64>) -> Energy {
+        let (y, held) = values.split_at(self.table().moving);
+        energies.resize(3 + self.table().stores.len(), 0.0);
+        (self.system.kernels.energies)(&crate::kernel::Inputs { held, ..self.system.inputs(t, y) }, energies);
+        Energy::from_kernel(energies)
+    }
+
+    pub(crate) fn first(&self) -> &[f64] {
+        self.moment(0)
+    }
+
+    pub(crate) fn totals(&self) -> (Totals, &[f64]) {
+        (self.moment_totals[self.moment_totals.len() - 1], &self.energies)
+    }
+
+    /// Visits the checkpoints in order.
+    pub(crate) fn visit(&self, mut visit: impl FnMut(Checkpoint<'_>)) {
+        let at = |time: f64, moment: usize, event| Checkpoint {
+            time,
+            values: self.moment(moment),
+            totals: self.moment_totals[moment],
+            event,
+        };
+        let (mut entries, mut last) = (self.entries.iter().peekable(), None::<&Entry>);
+        let mut values = vec![0.0; self.width()];
+        visit(at(self.start_time, 0, None));
+        for index in 0..=self.steps.len() {
+            while let Some(entry) = entries.next_if(|entry| entry.steps == index) {
+                if last.is_none_or(|last| last.after <= entry.before) {
+                    visit(at(entry.time, entry.before, last.map(|last| (last, false))));
+                    visit(at(entry.time, entry.after, Some((entry, true))));
+                }
+                last = Some(entry);
+            }
+            if let Some(step) = self.steps.get(index) {
+                self.write_step(index, 0.0, &mut values);
+                visit(Checkpoint {
+                    time: step.start,
+                    values: &values,
+                    totals: step.totals,
+                    event: last.map(|last| (last, false)),
+                });
+            }
+        }
+        visit(at(self.end_time, self.moment_totals.len() - 1, last.map(|last| (last, false))));
+    }
+}

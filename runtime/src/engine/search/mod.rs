@@ -1,0 +1,84 @@
+//! Finds the first thing that happens in a step.
+
+mod forces;
+mod march;
+mod pairs;
+mod roots;
+mod surfaces;
+
+pub use march::Exhausted;
+
+use super::contact::Contacts;
+use super::geometry::{Feature, Fence};
+use super::integrator::Path;
+use super::switches::Switches;
+use super::world::World;
+use alloc::vec::Vec;
+use march::March;
+use surfaces::Limit;
+
+/// What ends a step early.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Trigger {
+    /// A barrier is hit, or its contacts have to be worked out again.
+    Barrier(usize),
+    /// A switch's argument leaves its range, upward or downward.
+    Switch { switch: usize, is_rising: bool },
+    /// This gauge is not a number.
+    Undefined(usize),
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Crossing {
+    pub trigger: Trigger,
+    /// The fraction of the step at which it happens.
+    pub at: f64,
+    /// A fraction just afterwards, at which it is beyond doubt.
+    pub beyond: f64,
+}
+
+pub struct Search {
+    march: March,
+    limits: Vec<Limit>,
+    fences: Vec<Fence>,
+    closed: Vec<Feature>,
+}
+
+/// What the search looks at.
+struct Scene<'a> {
+    world: &'a mut World,
+    path: &'a Path,
+    contacts: &'a Contacts,
+}
+
+impl Search {
+    /// `windows` bounds the work of all searches together.
+    pub fn new(windows: usize) -> Self {
+        Self { march: March::new(windows), limits: Vec::new(), fences: Vec::new(), closed: Vec::new() }
+    }
+
+    pub fn first_crossing(
+        &mut self,
+        world: &mut World,
+        path: &Path,
+        contacts: &Contacts,
+        switches: &Switches,
+    ) -> Result<Option<Crossing>, Exhausted> {
+        let table = world.system.table;
+        if table.gauges.is_empty() {
+            return Ok(None);
+        }
+        world.evaluate_ranges(path);
+        let scene = &mut Scene { world, path, contacts };
+        // Each search stops where the best so far is beyond doubt. What it then overlooks is within its band.
+        let limit = |first: Option<Crossing>| first.map_or(1.0, |crossing| crossing.beyond);
+        let mut first = self.first_lift_off(scene)?;
+        for group in 0..table.groups.len() {
+            first = self.first_in_group(scene, switches, group, limit(first))?.or(first);
+        }
+        for barrier in table.surfaces.len()..scene.world.system.barriers.len() {
+            first = self.first_of_pair(scene, barrier, limit(first))?.or(first);
+        }
+        Ok(first)
+    }
+}

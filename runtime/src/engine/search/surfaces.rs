@@ -1,0 +1,121 @@
+//! Finds where a declared surface is hit, or a switch's argument leaves its range.
+
+use super::march::{Exhausted, Watch, last_zero};
+use super::{Crossing, Scene, Search, Trigger};
+use crate::engine::contact::Standing;
+use crate::engine::gauges::{Place, Reading};
+use crate::engine::integrator::Path;
+use crate::engine::switches::Switches;
+use crate::engine::world::World;
+use crate::scalar::Series;
+use crate::table::SwitchKind;
+use alloc::vec::Vec;
+
+/// A gauge must stay on one side of a level: `side · (gauge − level) ≥ 0`.
+#[derive(Clone, Copy)]
+pub struct Limit {
+    gauge: usize,
+    side: f64,
+    level: f64,
+    /// How many depths beyond the level count as a crossing.
+    depths: f64,
+}
+
+/// The edge of a root's domain is crossed later than any switch or surface that guards it.
+const DOMAIN_DEPTHS: f64 = 4.0;
+
+impl Limit {
+    fn margin(self, value: f64) -> f64 {
+        self.side * (value - self.level)
+    }
+}
+
+struct Limits<'a> {
+    world: &'a mut World,
+    path: &'a Path,
+    group: usize,
+    limits: &'a [Limit],
+}
+
+impl Watch for Limits<'_> {
+    fn bound(&mut self, from: f64, to: f64, functions: &mut Vec<Series>) {
+        self.world.evaluate_series(self.group, self.path, from, to);
+        let series = &self.world.gauges.series.values;
+        functions.extend(self.limits.iter().map(|limit| series[limit.gauge].shifted(-limit.level).scaled(limit.side)));
+    }
+
+    fn measure(&mut self, index: usize, at: f64) -> Reading {
+        let reading = self.world.read(self.limits[index].gauge, Place::Along(self.path, at));
+        Reading { value: self.limits[index].margin(reading.value), depth: self.limits[index].depths * reading.depth }
+    }
+}
+
+impl Search {
+    pub(super) fn first_in_group(
+        &mut self,
+        scene: &mut Scene<'_>,
+        switches: &Switches,
+        group: usize,
+        until: f64,
+    ) -> Result<Option<Crossing>, Exhausted> {
+        self.collect_limits(scene, switches, group);
+        if self.limits.is_empty() {
+            return Ok(None);
+        }
+        let (table, path) = (scene.world.system.table, scene.path);
+        let mut watch = Limits { world: scene.world, path, group, limits: &self.limits };
+        self.march.width = 1.0;
+        let Some(exit) = self.march.first_exit(&mut watch, 0.0, until)? else {
+            return Ok(None);
+        };
+        let limit = self.limits[exit.index];
+        let mut margin = |at: f64| {
+            watch.world.evaluate_points(group, path, at);
+            limit.margin(watch.world.gauges.points.values[limit.gauge])
+        };
+        let leaving = |switch: usize| Trigger::Switch { switch, is_rising: limit.side < 0.0 };
+        let (trigger, at) = match limit.gauge.checked_sub(table.surfaces.len()) {
+            Some(switch) if table.switches[switch].kind == SwitchKind::Domain => (leaving(switch), exit.at),
+            _ if margin(exit.at).is_nan() => (Trigger::Undefined(limit.gauge), exit.at),
+            None if limit.side < 0.0 => (Trigger::Barrier(limit.gauge), exit.at),
+            None => (Trigger::Barrier(limit.gauge), last_zero(exit, margin).unwrap_or(exit.at)),
+            // An argument that has been on its surface all along should have had its new value all along.
+            Some(switch) => {
+                let zero = last_zero(exit, margin).unwrap_or(0.0);
+                let mut is_on_surface = |at: f64| {
+                    let reading = watch.measure(exit.index, at);
+                    reading.value <= reading.band()
+                };
+                let never_left = !switches.has_left(switch) && is_on_surface(0.0) && is_on_surface(0.5 * zero);
+                (leaving(switch), if never_left { 0.0 } else { zero })
+            }
+        };
+        Ok(Some(Crossing { trigger, at, beyond: exit.at }))
+    }
+
+    /// Keeps the limits of a group that a bound over the whole step does not rule out.
+    fn collect_limits(&mut self, scene: &Scene<'_>, switches: &Switches, group: usize) {
+        let (system, ranges) = (&scene.world.system, &scene.world.gauges.ranges.values);
+        self.limits.clear();
+        for &gauge in system.table.groups[group].gauges {
+            let [lowest, highest] = match gauge.checked_sub(system.table.surfaces.len()) {
+                None => match scene.contacts.standing(gauge) {
+                    Standing::Open => [0.0, f64::INFINITY],
+                    Standing::Waiting => [f64::NEG_INFINITY, 0.0],
+                    Standing::Off | Standing::Closed => continue,
+                },
+                Some(switch) if switch < system.table.switches.len() => switches.watched_range(system, switch),
+                Some(_) => break,
+            };
+            let switch =
+                gauge.checked_sub(system.table.surfaces.len()).map(|switch| system.table.switches[switch].kind);
+            let depths = if switch == Some(SwitchKind::Domain) { DOMAIN_DEPTHS } else { 1.0 };
+            if lowest.is_finite() && !(ranges[gauge].lower() > lowest) {
+                self.limits.push(Limit { gauge, side: 1.0, level: lowest, depths });
+            }
+            if highest.is_finite() && !(ranges[gauge].upper() < highest) {
+                self.limits.push(Limit { gauge, side: -1.0, level: highest, depths });
+            }
+        }
+    }
+}

@@ -1,0 +1,234 @@
+//! Holds each switch at one value between instants, and changes it where its argument leaves that value's range.
+
+use super::gauges::{Place, Reading};
+use super::integrator::Path;
+use super::journal::Journal;
+use super::record::Source;
+use super::search::{Crossing, Trigger};
+use super::system::System;
+use super::world::World;
+use super::{Stop, diagnose};
+use crate::scalar::Scalar;
+use crate::table::SwitchKind;
+use crate::{Cause, EventKind};
+use alloc::{format, vec, vec::Vec};
+
+/// A switch that changes this often without leaving its surface is not merely passing through.
+const WAVERING_CHANGES: u8 = 4;
+
+/// A switch matters if over one step it changes some variable by this many tolerances.
+const TELLING_CHANGE: f64 = 1e3;
+
+#[derive(Clone, Copy, Default)]
+struct Latch {
+    /// Whether the argument has been clear of its surface since the last change.
+    has_left: bool,
+    changes: u8,
+    /// How far the range is widened, once the switch has been seen to waver to no effect.
+    play: f64,
+    last_change: Option<f64>,
+    was_used: bool,
+    previous: f64,
+}
+
+pub struct Switches {
+    latches: Vec<Latch>,
+    flows: [Vec<f64>; 2],
+}
+
+impl Switches {
+    pub fn new(system: &System) -> Self {
+        Self {
+            latches: vec![Latch::default(); system.table.switches.len()],
+            flows: [(); 2].map(|()| vec![0.0; system.flow_length()]),
+        }
+    }
+
+    pub fn has_left(&self, switch: usize) -> bool {
+        self.latches[switch].has_left
+    }
+
+    /// Where the argument must stay.
+    #[inline]
+    pub fn watched_range(&self, system: &System, switch: usize) -> [f64; 2] {
+        if system.uses_switch(switch) { self.range(system, switch) } else { [f64::NEG_INFINITY, f64::INFINITY] }
+    }
+
+    #[inline]
+    fn range(&self, system: &System, switch: usize) -> [f64; 2] {
+        let (value, play) = (system.held[system.first_switch() + switch], self.latches[switch].play);
+        match system.table.switches[switch].kind {
+            _ if value.is_nan() => [f64::NEG_INFINITY, f64::INFINITY],
+            SwitchKind::Floor => [value - play, value + 1.0 + play],
+            _ if value > 0.0 => [-play, f64::INFINITY],
+            _ if value < 0.0 => [f64::NEG_INFINITY, play],
+            _ => [-play, play],
+        }
+    }
+
+    /// How far inside its range an argument is.
+    fn margin(&self, system: &System, switch: usize, argument: f64) -> f64 {
+        let [lowest, highest] = self.range(system, switch);
+        (argument - lowest).min(highest - argument)
+    }
+
+    /// Notes the arguments that were clear of their surfaces in a step that was used up to `fraction`.
+    pub fn follow(&mut self, world: &mut World, path: &Path, fraction: f64) {
+        for switch in 0..self.latches.len() {
+            if !self.latches[switch].has_left && world.system.uses_switch(switch) {
+                let reading = world.read(world.system.table.switch_gauge(switch), Place::Along(path, 0.5 * fraction));
+                if self.margin(&world.system, switch, reading.value) > reading.band() + 2.0 * self.latches[switch].play
+                {
+                    self.latches[switch] = Latch { has_left: true, changes: 0, play: 0.0, ..self.latches[switch] };
+                }
+            }
+        }
+    }
+
+    /// Gives each switch the value that it has just after this instant, and says whether any changed.
+    pub fn settle(
+        &mut self,
+        world: &mut World,
+        crossing: Option<(&Path, Crossing)>,
+        journal: &mut Journal,
+    ) -> Result<bool, Stop> {
+        let (table, first) = (world.system.table, world.system.first_switch());
+        let (mut before, mut current_group) = (None, None);
+        for (switch, latch) in self.latches.iter_mut().enumerate() {
+            (latch.was_used, latch.previous) = (world.system.uses_switch(switch), world.system.held[first + switch]);
+        }
+        // An argument reads only earlier switches, so one pass settles them all.
+        for switch in 0..self.latches.len() {
+            let gauge = table.switch_gauge(switch);
+            if current_group.replace(table.gauges[gauge].group) != current_group {
+                world.evaluate_tolerances(table.gauges[gauge].group, Place::Now);
+            }
+            let reading = world.reading(gauge);
+            let is_clear = self.margin(&world.system, switch, reading.value) > reading.band();
+            let is_trigger = matches!(crossing, Some((_, Crossing { trigger: Trigger::Switch { switch: fired, .. }, .. })) if fired == switch);
+            if is_clear && !is_trigger && !self.latches[switch].previous.is_nan() {
+                self.latches[switch].has_left |= self.latches[switch].changes == 0;
+                continue;
+            }
+            current_group = None;
+            let value = self.next_value(world, switch, reading, crossing);
+            if differ(value, self.latches[switch].previous) {
+                before.get_or_insert_with(|| (world.energy().total(), journal.moment(world)));
+                if is_trigger && table.switches[switch].kind != SwitchKind::Domain {
+                    self.count_change(world, switch, value, reading, crossing.map_or(0.0, |(path, _)| path.length))?;
+                }
+                self.latches[switch].has_left = false;
+                world.system.held[first + switch] = value;
+                world.gauges.hold(&world.system.held);
+            }
+        }
+        let Some((energy, moment)) = before else {
+            return Ok(false);
+        };
+        world.system.read_rules(world.t, &world.y);
+        self.log(world, energy, moment, journal)?;
+        Ok(true)
+    }
+
+    fn next_value(
+        &self,
+        world: &mut World,
+        switch: usize,
+        reading: Reading,
+        crossing: Option<(&Path, Crossing)>,
+    ) -> f64 {
+        let (kind, held) = (world.system.table.switches[switch].kind, self.latches[switch].previous);
+        let fresh = |argument: f64| if kind == SwitchKind::Floor { Scalar::floor(argument) } else { argument.sign() };
+        let is_in_range = !held.is_nan() && self.margin(&world.system, switch, reading.value) >= -reading.band();
+        match crossing {
+            Some((_, Crossing { trigger: Trigger::Switch { switch: fired, is_rising }, .. })) if fired == switch => {
+                match kind {
+                    SwitchKind::Domain => f64::NAN,
+                    SwitchKind::Sign => {
+                        if is_rising {
+                            1.0
+                        } else {
+                            -1.0
+                        }
+                    }
+                    SwitchKind::Floor if is_rising => fresh(reading.value).max(held + 1.0),
+                    SwitchKind::Floor => fresh(reading.value).min(held - 1.0),
+                }
+            }
+            _ if kind == SwitchKind::Domain => (reading.value + 2.0 * reading.depth).domain(),
+            // It crosses along with the trigger, as the same surface in another spelling does.
+            Some((path, crossing)) if is_in_range => {
+                let ahead = world.read(world.system.table.switch_gauge(switch), Place::Along(path, crossing.beyond));
+                let has_crossed = self.margin(&world.system, switch, ahead.value) < -0.25 * ahead.depth;
+                if has_crossed && matches!(crossing.trigger, Trigger::Switch { .. }) {
+                    fresh(ahead.value)
+                } else {
+                    held
+                }
+            }
+            None if is_in_range => held,
+            _ if kind == SwitchKind::Sign && reading.value.abs() <= reading.band() => 0.0,
+            _ => fresh(reading.value),
+        }
+    }
+
+    /// A switch that wavers is sliding, unless the motion is the same on both sides: then it has died out on the
+    /// surface, and the crossings are the error of the run.
+    fn count_change(
+        &mut self,
+        world: &mut World,
+        switch: usize,
+        value: f64,
+        reading: Reading,
+        step: f64,
+    ) -> Result<(), Stop> {
+        let latch = &mut self.latches[switch];
+        latch.changes += 1;
+        if latch.changes < WAVERING_CHANGES {
+            return Ok(());
+        }
+        let (slot, system) = (world.system.first_switch() + switch, &mut world.system);
+        for (flow, value) in self.flows.iter_mut().zip([latch.previous, value]) {
+            system.held[slot] = value;
+            (system.kernels.flow)(&system.inputs(world.t, &world.y), flow);
+        }
+        let allowed = |i: usize| TELLING_CHANGE * world.accuracy.attainable() * world.accuracy.sizes[i];
+        if (0..world.y.len()).any(|i| (self.flows[0][i] - self.flows[1][i]).abs() * step > allowed(i)) {
+            let name = system.table.switches[switch].name;
+            let message = format!("both sides of `{name}` push into it, and sliding along a switch is not built yet");
+            return Err(Stop::new(Cause::Sliding, message));
+        }
+        (latch.changes, latch.play) = (0, (2.0 * latch.play).max(2.0 * reading.band()));
+        Ok(())
+    }
+
+    /// A switch that only finds its side, at the start or just after it has changed, is no event unless the energy steps.
+    fn log(&mut self, world: &mut World, energy_before: f64, before: usize, journal: &mut Journal) -> Result<(), Stop> {
+        let step = world.energy().total() - energy_before;
+        if !step.is_finite() {
+            return Err(diagnose::not_finite(&world.system, world.t, &world.y, None));
+        }
+        journal.totals.switched += step;
+        let (after, system) = (journal.moment(world), &world.system);
+        for (switch, latch) in self.latches.iter_mut().enumerate() {
+            let (value, kind) = (system.held[system.first_switch() + switch], system.table.switches[switch].kind);
+            if kind == SwitchKind::Domain || !system.uses_switch(switch) {
+                continue;
+            }
+            if value.is_nan() {
+                return Err(diagnose::not_finite(system, world.t, &world.y, Some(system.table.switches[switch].name)));
+            }
+            if latch.was_used && differ(value, latch.previous) {
+                let is_news = latch.last_change.replace(world.t) != Some(world.t) && journal.has_begun();
+                if is_news || step != 0.0 {
+                    journal.log(world, EventKind::Switch, Source::Switch(switch), before, after)?;
+                }
+            }
+        }
+        Ok(())
+    }
+}
+
+fn differ(a: f64, b: f64) -> bool {
+    a != b && !(a.is_nan() && b.is_nan())
+}

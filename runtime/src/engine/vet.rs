@@ -1,0 +1,83 @@
+//! What is checked before the first step.
+
+use super::diagnose::{self, Rounded};
+use super::world::World;
+use super::{Settings, Stop};
+use crate::Cause;
+use alloc::{format, string::String, vec::Vec};
+
+pub fn vet(world: &mut World, params: &[f64], variables: &[f64], until: f64, settings: &Settings) -> Result<(), Stop> {
+    check_numbers(world, params, variables, until, settings)?;
+    check_requirements(world, params, variables)?;
+    let energy = world.energy();
+    let (system, t, y) = (&world.system, world.t, &world.y);
+    let flow = system.collect(system.kernels.flow, t, y, system.flow_length());
+    if !flow.iter().chain(&[energy.total()]).all(|value| value.is_finite()) {
+        return Err(diagnose::not_finite(system, t, y, None));
+    }
+    let is_lost = |&switch: &usize| system.uses_switch(switch) && system.held[system.first_switch() + switch].is_nan();
+    (0..system.table.switches.len())
+        .find(is_lost)
+        .map_or(Ok(()), |switch| Err(diagnose::not_finite(system, t, y, Some(system.table.switches[switch].name))))
+}
+
+fn check_numbers(
+    world: &World,
+    params: &[f64],
+    variables: &[f64],
+    until: f64,
+    settings: &Settings,
+) -> Result<(), Stop> {
+    let (table, refuse) = (world.system.table, |message: String| Err(Stop::new(Cause::InvalidInput, message)));
+    if !(1e-16..=0.1).contains(&settings.tolerance) {
+        return refuse(format!("the tolerance is {}, but it must be from 1e-16 to 0.1", Rounded(settings.tolerance)));
+    }
+    let slots = table.params.iter().zip(params).chain(table.variables.iter().zip(variables));
+    let mut values = slots.map(|(slot, &value)| (slot.name, value)).chain([("t", world.t)]);
+    if let Some((name, value)) = values.find(|(_, value)| !value.is_finite()) {
+        // A start value may be lost only because a param breaks a requirement, which is then the better message.
+        if params.iter().all(|param| param.is_finite()) {
+            check_requirements_where(world, params, variables, |reads| reads.is_empty())?;
+        }
+        return refuse(format!("`{name}` is {value}, but it must be a finite number"));
+    }
+    if !(until >= world.t && (until - world.t).is_finite()) {
+        return refuse(format!("the end time is {}, but it must be finite and not before the start", Rounded(until)));
+    }
+    Ok(())
+}
+
+fn check_requirements(world: &World, params: &[f64], variables: &[f64]) -> Result<(), Stop> {
+    check_requirements_where(world, params, variables, |_| true)
+}
+
+/// Reports every broken requirement among those whose variables `is_chosen`, with the values that it reads.
+fn check_requirements_where(
+    world: &World,
+    params: &[f64],
+    variables: &[f64],
+    is_chosen: impl Fn(&[usize]) -> bool,
+) -> Result<(), Stop> {
+    let (system, table) = (&world.system, world.system.table);
+    let truths = system.collect(system.kernels.require, world.t, &world.y, table.requirements.len());
+    let mut complaints = Vec::new();
+    let mut blamed: Vec<(&[usize], &[usize])> = Vec::new();
+    for (requirement, truth) in table.requirements.iter().zip(truths) {
+        let reads = (requirement.params, requirement.variables);
+        // One wrong value is one complaint, and the model's own `require`s come first.
+        if truth > 0.5 || !is_chosen(requirement.variables) || blamed.contains(&reads) {
+            continue;
+        }
+        blamed.push(reads);
+        let named_params = requirement.params.iter().map(|&i| (table.params[i].name, params[i]));
+        let named = named_params.chain(requirement.variables.iter().map(|&i| (table.variables[i].name, variables[i])));
+        let values: Vec<String> = named.take(12).map(|(name, value)| format!("{name} = {}", Rounded(value))).collect();
+        let complaint = requirement.complaint;
+        complaints.push(if values.is_empty() {
+            complaint.into()
+        } else {
+            format!("{complaint} ({})", values.join(", "))
+        });
+    }
+    if complaints.is_empty() { Ok(()) } else { Err(Stop::new(Cause::Requirement, complaints.join("; "))) }
+}

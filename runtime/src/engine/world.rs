@@ -1,0 +1,51 @@
+//! The present moment of a run.
+
+use super::accuracy::Accuracy;
+use super::gauges::Gauges;
+use super::system::System;
+use crate::Energy;
+use alloc::{vec, vec::Vec};
+
+pub struct World {
+    pub system: System,
+    pub t: f64,
+    /// The moving variables.
+    pub y: Vec<f64>,
+    pub accuracy: Accuracy,
+    pub gauges: Gauges,
+    energies: Vec<f64>,
+}
+
+impl World {
+    /// `variables` holds every variable. The switches are worked out from them.
+    pub fn new(mut system: System, t: f64, variables: &[f64], tolerance: f64) -> Self {
+        let table = system.table;
+        let (y, discrete) = variables.split_at(table.moving);
+        system.held[..discrete.len()].copy_from_slice(discrete);
+        let switches = system.collect(system.kernels.switches, t, y, table.switches.len());
+        system.held[discrete.len()..].copy_from_slice(&switches);
+        system.read_rules(t, y);
+        Self {
+            gauges: Gauges::new(&system),
+            accuracy: Accuracy::new(tolerance, table.coordinates, y),
+            energies: vec![0.0; 3 + table.stores.len()],
+            y: y.to_vec(),
+            system,
+            t,
+        }
+    }
+
+    pub fn energy(&mut self) -> Energy {
+        (self.system.kernels.energies)(&self.system.inputs(self.t, &self.y), &mut self.energies);
+        Energy::from_kernel(&self.energies)
+    }
+
+    pub fn positions_mut(&mut self) -> &mut [f64] {
+        &mut self.y[..self.system.table.coordinates]
+    }
+
+    pub fn velocities_mut(&mut self) -> &mut [f64] {
+        let n = self.system.table.coordinates;
+        &mut self.y[n..2 * n]
+    }
+}

@@ -1,0 +1,78 @@
+//! A run that could not go on.
+
+use crate::{Model, Run};
+use alloc::{boxed::Box, string::String};
+use core::fmt::{self, Debug, Display};
+
+/// The kinds of [`Failure`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Cause {
+    /// A param, a start value, the end time or the tolerance is not a usable number.
+    InvalidInput,
+    /// A `require` does not hold, or a mass, a shape or a restitution is out of range.
+    Requirement,
+    /// The start, or a switch, puts the state beyond a surface or one shape inside another.
+    Overlap,
+    /// Some motion has no kinetic energy.
+    SingularMass,
+    /// A term or a surface is infinite or not a number.
+    NotFinite,
+    /// The motion becomes infinitely fast, as when two point masses collide.
+    Singularity,
+    /// Both sides of a switch push into it.
+    Sliding,
+    /// No motion stays clear of all the surfaces.
+    Jammed,
+    /// The run needs more than [`max_steps`](crate::Simulation::max_steps).
+    StepLimit,
+    /// The run has more than [`max_events`](crate::Simulation::max_events).
+    EventLimit,
+}
+
+/// Why and when a run ended early, with all that it did until then.
+#[derive(Clone)]
+pub struct Failure<M: Model>(Box<Details<M>>);
+
+#[derive(Clone)]
+struct Details<M: Model> {
+    run: Run<M>,
+    cause: Cause,
+    message: String,
+}
+
+impl<M: Model> Failure<M> {
+    pub(crate) fn new(run: Run<M>, cause: Cause, message: String) -> Self {
+        Self(Box::new(Details { run, cause, message }))
+    }
+
+    /// The run up to the failure.
+    pub fn run(&self) -> &Run<M> {
+        &self.0.run
+    }
+
+    /// The kind of trouble. The message has the details.
+    pub fn cause(&self) -> Cause {
+        self.0.cause
+    }
+
+    /// The time that the run reached.
+    pub fn time(&self) -> f64 {
+        self.0.run.record().end_time()
+    }
+}
+
+impl<M: Model> Display for Failure<M> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.0.message)
+    }
+}
+
+// `unwrap` and a `main` that returns the failure print `Debug`, so it reads as well as `Display`.
+impl<M: Model> Debug for Failure<M> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        Display::fmt(self, f)
+    }
+}
+
+impl<M: Model> core::error::Error for Failure<M> {}

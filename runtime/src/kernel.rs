@@ -1,0 +1,60 @@
+//! The calling convention of generated code: pure functions on flat slices.
+
+use crate::cpu::{Cpu, Task, dispatch};
+use crate::scalar::Scalar;
+
+/// What a kernel reads.
+#[derive(Clone, Copy)]
+pub struct Inputs<'a, S> {
+    /// The time.
+    pub t: S,
+    /// What moves: coordinates, velocities, then flowing states.
+    pub y: &'a [S],
+    /// What is constant between events: the other states, the inputs, then the switches.
+    pub held: &'a [S],
+    /// What depends on params alone.
+    pub prepared: &'a [S],
+    /// The kernel's own arguments, if it has any.
+    pub extra: &'a [S],
+    /// Which group of gauges to evaluate, for the kernels that work by group.
+    pub group: usize,
+}
+
+/// A generated, branch-free function. [`crate::Model`] says what each one writes.
+pub trait Kernel {
+    /// Writes the results to `out`.
+    fn eval<S: Scalar, C: Cpu>(inputs: &Inputs<'_, S>, out: &mut [S]);
+}
+
+/// An array of numbers whose length only generated code knows.
+pub trait Buffer: Copy + AsRef<[f64]> + AsMut<[f64]> {
+    /// All zeros.
+    const ZERO: Self;
+}
+
+impl<const N: usize> Buffer for [f64; N] {
+    const ZERO: Self = [0.0; N];
+}
+
+/// Evaluates a kernel that is not worth compiling twice.
+#[inline(never)]
+pub fn evaluate<K: Kernel, S: Scalar>(inputs: &Inputs<'_, S>, out: &mut [S]) {
+    K::eval::<S, crate::cpu::Portable>(inputs, out);
+}
+
+/// Evaluates a hot kernel with the best instructions that the processor has.
+#[inline(always)]
+pub fn evaluate_fast<K: Kernel>(inputs: &Inputs<'_, f64>, out: &mut [f64]) {
+    struct Evaluate<'a, 'b, K>(&'a Inputs<'b, f64>, &'a mut [f64], core::marker::PhantomData<K>);
+
+    impl<K: Kernel> Task for Evaluate<'_, '_, K> {
+        type Output = ();
+
+        #[inline(always)]
+        fn run<C: Cpu>(self) {
+            K::eval::<f64, C>(self.0, self.1);
+        }
+    }
+
+    dispatch(Evaluate::<K>(inputs, out, core::marker::PhantomData));
+}

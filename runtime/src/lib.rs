@@ -1,0 +1,117 @@
+//! A dynamics compiler: write a system's energies and impact surfaces, and get its motion.
+//!
+//! ```
+//! routh::model! {
+//!     /// A ball dropped on a floor.
+//!     pub model Ball {
+//!         param m = 1;
+//!         param g = 9.81;
+//!         param e = 0.8;
+//!         coord y = 1;
+//!
+//!         kinetic m * der(y)^2 / 2;
+//!         potential m * g * y;
+//!         impact floor: y >= 0 { restitution: e }
+//!     }
+//! }
+//!
+//! # fn main() -> Result<(), Box<dyn std::error::Error>> {
+//! let run = routh::Simulation::new(&Ball::default()).run(5.0)?;
+//! assert!(run.end().y.abs() < 1e-9); // the bounces have died out
+//! routh::assert_energy_balanced!(run, 1e-9);
+//! # Ok(())
+//! # }
+//! ```
+//!
+//! [`model!`] declares a model and [`Simulation`] runs it.
+//!
+//! # Features
+//!
+//! Without the default feature `std` the crate is `no_std`. A model's own methods then need no allocator, and runs
+//! need the feature `alloc`.
+
+#![no_std]
+
+#[cfg(feature = "alloc")]
+extern crate alloc;
+#[cfg(any(feature = "std", test))]
+extern crate std;
+
+mod cpu;
+mod direct;
+mod error;
+mod kernel;
+mod linear;
+mod math;
+mod model;
+mod scalar;
+mod table;
+
+pub use error::Error;
+pub use model::{Energy, Equations, Model};
+pub use {approx, nalgebra};
+
+#[cfg(feature = "alloc")]
+mod assertions;
+#[cfg(feature = "alloc")]
+mod engine;
+#[cfg(feature = "alloc")]
+mod event;
+#[cfg(feature = "alloc")]
+mod failure;
+#[cfg(feature = "alloc")]
+mod ledger;
+#[cfg(feature = "alloc")]
+mod run;
+#[cfg(feature = "alloc")]
+mod simulation;
+
+#[cfg(feature = "alloc")]
+pub use {
+    event::{Event, EventKind},
+    failure::{Cause, Failure},
+    ledger::Ledger,
+    run::Run,
+    simulation::Simulation,
+};
+
+/// Declares models, and the `const` and `fn` items that they share.
+///
+/// `pub model Ball { … }` generates the struct `Ball`, whose fields are its params, the struct `BallState`, and the
+/// module `ball_types` with their helper types. The statements are described in the manual's `language.md`.
+#[macro_export]
+macro_rules! model {
+    ($($text:tt)*) => {
+        $crate::__private::model! { $crate; $($text)* }
+    };
+}
+
+/// What generated code and routh's own crates call. It may change in any release.
+#[doc(hidden)]
+pub mod __private {
+    pub use crate::cpu::Cpu;
+    pub use crate::error::nearest;
+    pub use crate::kernel::{Buffer, Inputs, Kernel};
+    pub use crate::scalar::Scalar;
+    pub use crate::table::*;
+    pub use routh_macros::model;
+
+    /// The allocation-free methods of a model.
+    pub mod direct {
+        pub use crate::direct::*;
+    }
+
+    /// A model, a run and a failure with the model's type erased.
+    #[cfg(feature = "alloc")]
+    pub mod erased {
+        pub use crate::engine::{
+            Entry, Kernels, Outcome, Reader, Record, Rounded, Settings, Stop, simulate, start_values,
+        };
+    }
+
+    /// The bodies of the assertion macros.
+    #[cfg(feature = "alloc")]
+    pub mod assertions {
+        pub use crate::assertions::*;
+    }
+}

@@ -1,0 +1,140 @@
+//! The trait that joins a generated model to the runtime.
+
+use crate::kernel::{Buffer, Kernel};
+use crate::table::Table;
+use core::fmt::{self, Debug, Display};
+
+/// A type declared by [`model!`](crate::model), which is the only way to implement this trait.
+pub trait Model: Copy + Debug + Default + PartialEq + Send + Sync + 'static {
+    /// The time, coordinates, velocities, states and inputs.
+    type State: Copy + Debug + PartialEq + Send + Sync + 'static;
+    /// One field for each `output`.
+    type Outputs: Copy + Debug + PartialEq + Send + Sync + 'static;
+
+    #[doc(hidden)]
+    const TABLE: &'static Table;
+    #[doc(hidden)]
+    const DERIVED: Equations;
+
+    /// Room for the params.
+    #[doc(hidden)]
+    type ParamBuffer: Buffer;
+    /// Room for the prepared values.
+    #[doc(hidden)]
+    type PreparedBuffer: Buffer;
+    /// Room for the variables and then the switches.
+    #[doc(hidden)]
+    type VariableBuffer: Buffer;
+    /// Room for the flow.
+    #[doc(hidden)]
+    type FlowBuffer: Buffer;
+    /// Room for the mass matrix.
+    #[doc(hidden)]
+    type MassBuffer: Buffer;
+    /// Room for the rows.
+    #[doc(hidden)]
+    type RowBuffer: Buffer;
+    /// Room for the energies, the gauges' values, the rules, the outputs, or the outputs' arguments.
+    #[doc(hidden)]
+    type SpareBuffer: Buffer;
+
+    /// The prepared values. `extra` holds the params.
+    #[doc(hidden)]
+    type Prepare: Kernel;
+    /// The start value of each variable.
+    #[doc(hidden)]
+    type Start: Kernel;
+    /// The truth of each requirement.
+    #[doc(hidden)]
+    type Require: Kernel;
+    /// The dimensions of each shape.
+    #[doc(hidden)]
+    type Shapes: Kernel;
+    /// The value of each switch, worked out afresh.
+    #[doc(hidden)]
+    type Switches: Kernel;
+    /// For each surface and then each `collide`, whether it applies and its restitution; then whether each switch
+    /// is in use.
+    #[doc(hidden)]
+    type Rules: Kernel;
+    /// The rate of each moving variable, then the powers.
+    #[doc(hidden)]
+    type Flow: Kernel;
+    /// The flow with only the diagonal of the mass matrix, whose rounding is that of the forces.
+    #[doc(hidden)]
+    type Noise: Kernel;
+    /// The lower triangle of each block of the mass matrix, by rows.
+    #[doc(hidden)]
+    type Mass: Kernel;
+    /// The generalized forces that give the accelerations in `extra`.
+    #[doc(hidden)]
+    type Inverse: Kernel;
+    /// The kinetic, potential and total energy, then each labelled store.
+    #[doc(hidden)]
+    type Energies: Kernel;
+    /// The outputs. `extra` holds the accelerations, then each surface's reaction.
+    #[doc(hidden)]
+    type Observe: Kernel;
+    /// The values of one group of gauges, each at its gauge's index.
+    #[doc(hidden)]
+    type Values: Kernel;
+    /// The rows of one group of gauges.
+    #[doc(hidden)]
+    type Rows: Kernel;
+    /// For each term, a number that is finite if the term and its derivatives are.
+    #[doc(hidden)]
+    type Terms: Kernel;
+
+    #[doc(hidden)]
+    fn write_params(model: &Self, params: &mut [f64]);
+    /// Returns the time.
+    #[doc(hidden)]
+    fn write_state(state: &Self::State, variables: &mut [f64]) -> f64;
+    #[doc(hidden)]
+    fn read_state(t: f64, variables: &[f64]) -> Self::State;
+    #[doc(hidden)]
+    fn read_outputs(outputs: &[f64]) -> Self::Outputs;
+}
+
+/// The energy of a state.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Energy {
+    /// T, the sum of the `kinetic` terms and of the bodies' kinetic energies.
+    pub kinetic: f64,
+    /// V, the sum of the `potential` terms and of gravity.
+    pub potential: f64,
+    total: f64,
+}
+
+impl Energy {
+    pub(crate) fn from_kernel(out: &[f64]) -> Self {
+        Self { kinetic: out[0], potential: out[1], total: out[2] }
+    }
+
+    /// q̇·∂L/∂q̇ − L. This is T + V when T is quadratic in the velocities and V is free of them.
+    pub fn total(&self) -> f64 {
+        self.total
+    }
+}
+
+/// The equations that the macro derived for a model. They display as their text.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Equations {
+    /// The equations in the model's own names, with shared subexpressions named first.
+    pub text: &'static str,
+}
+
+impl Equations {
+    #[doc(hidden)]
+    pub const fn new(text: &'static str) -> Self {
+        Self { text }
+    }
+}
+
+impl Display for Equations {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.text)
+    }
+}

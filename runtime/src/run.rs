@@ -1,0 +1,103 @@
+//! The result of a simulation.
+
+use crate::engine::{Entry, Reader, Record};
+use crate::kernel::Buffer;
+use crate::{Error, Event, EventKind, Ledger, Model};
+use alloc::vec::Vec;
+use core::fmt::{self, Debug};
+
+/// A model's motion over a span of time: every state in it, its events and its energy.
+#[derive(Clone)]
+pub struct Run<M: Model> {
+    record: Record,
+    events: Vec<Event<M>>,
+}
+
+impl<M: Model> Run<M> {
+    pub(crate) fn new(record: Record) -> Self {
+        let event = |entry: &Entry| {
+            let [before, after] = record.around(entry).map(|variables| M::read_state(entry.time, variables));
+            Event { time: entry.time, kind: entry.kind, before, after, name: record.name(entry) }
+        };
+        Self { events: record.entries().iter().map(event).collect(), record }
+    }
+
+    pub(crate) fn record(&self) -> &Record {
+        &self.record
+    }
+
+    /// The last state.
+    pub fn end(&self) -> M::State {
+        M::read_state(self.record.end_time(), self.record.end())
+    }
+
+    /// The state at any time of the run, or `None` outside it. At an event, it is the state just after.
+    pub fn at(&self, t: f64) -> Option<M::State> {
+        let mut values = M::VariableBuffer::ZERO;
+        self.record.write_at(t, values.as_mut())?;
+        Some(M::read_state(t, values.as_ref()))
+    }
+
+    /// The states at the start and at each multiple of `interval` after it.
+    ///
+    /// # Panics
+    ///
+    /// If `interval` is not positive and finite.
+    #[track_caller]
+    pub fn sample(&self, interval: f64) -> impl Iterator<Item = M::State> {
+        assert!(
+            interval > 0.0 && interval.is_finite(),
+            "the sampling interval is {interval}, but it must be positive and finite"
+        );
+        self.record.sample_times(interval).filter_map(|t| self.at(t))
+    }
+
+    /// The impacts, switches and changes of contact, in order.
+    pub fn events(&self) -> &[Event<M>] {
+        &self.events
+    }
+
+    /// The impacts among the events.
+    pub fn impacts(&self) -> impl DoubleEndedIterator<Item = &Event<M>> + Clone {
+        self.events.iter().filter(|event| event.kind == EventKind::Impact)
+    }
+
+    /// The energy ledger.
+    pub fn energy(&self) -> Ledger {
+        Ledger::of(&self.record)
+    }
+
+    /// The outputs at a time of the run, or `None` outside it. Unlike the model's own `outputs`, they know of lasting
+    /// contacts: `reaction(floor)` is the floor's force, and accelerations include it.
+    pub fn outputs_at(&self, t: f64) -> Option<M::Outputs> {
+        let mut reader = Reader::new(&self.record);
+        reader.seek(t).ok()?;
+        Some(M::read_outputs(reader.outputs()))
+    }
+
+    /// The force of a lasting contact, named as its events are. It is 0 while the contact is open.
+    ///
+    /// # Errors
+    ///
+    /// If the name is unknown, or the time is outside the run.
+    pub fn reaction_at(&self, t: f64, name: &str) -> Result<f64, Error> {
+        let mut reader = Reader::new(&self.record);
+        reader.seek(t)?;
+        reader.reaction(name)
+    }
+
+    /// The number of steps that the integrator took.
+    pub fn steps(&self) -> usize {
+        self.record.steps()
+    }
+}
+
+impl<M: Model> Debug for Run<M> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Run")
+            .field("end", &self.end())
+            .field("steps", &self.steps())
+            .field("events", &self.events.len())
+            .finish()
+    }
+}

@@ -1,0 +1,214 @@
+//! The constant description of a model: its sizes, names and structure.
+
+/// Everything about a model that is not a number to compute.
+#[derive(Debug)]
+pub struct Table {
+    /// The name of the model's struct.
+    pub name: &'static str,
+    /// Its doc comment.
+    pub doc: &'static str,
+    /// The params, element by element.
+    pub params: &'static [Slot],
+    /// Coordinates, velocities, flowing states, then the other states and the inputs.
+    pub variables: &'static [Slot],
+    /// The number of coordinates.
+    pub coordinates: usize,
+    /// The number of variables that move.
+    pub moving: usize,
+    /// The number of prepared values.
+    pub prepared: usize,
+    /// The outputs, element by element.
+    pub outputs: &'static [Slot],
+    /// The conditions on params and the start.
+    pub requirements: &'static [Requirement],
+    /// The statements that the `Terms` kernel probes.
+    pub terms: &'static [&'static str],
+    /// The powers that follow the rates in the flow.
+    pub powers: &'static [Power],
+    /// The labels of kinetic and potential terms.
+    pub stores: &'static [&'static str],
+    /// The coordinates of each diagonal block of the mass matrix.
+    pub blocks: &'static [&'static [usize]],
+    /// Whether the mass matrix changes only at events.
+    pub steady_mass: bool,
+    /// The declared impact surfaces. They are the first gauges.
+    pub surfaces: &'static [Surface],
+    /// The switches. Their arguments are the next gauges.
+    pub switches: &'static [Switch],
+    /// The shaped bodies and obstacles that collide. Their x, y and angle are the last gauges.
+    pub bodies: &'static [Body],
+    /// The `collide` statements.
+    pub collisions: &'static [Collision],
+    /// The functions of the state that the runtime follows.
+    pub gauges: &'static [Gauge],
+    /// Sets of gauges that share work, and so are evaluated together.
+    pub groups: &'static [Group],
+    /// The length of all gauges' rows together.
+    pub rows: usize,
+}
+
+impl Table {
+    /// The gauge of a switch's argument.
+    pub const fn switch_gauge(&self, switch: usize) -> usize {
+        self.surfaces.len() + switch
+    }
+
+    /// The first of a body's three gauges.
+    pub const fn body_gauge(&self, body: usize) -> usize {
+        self.surfaces.len() + self.switches.len() + 3 * body
+    }
+}
+
+/// One number or truth value, named as in the model.
+#[derive(Debug)]
+pub struct Slot {
+    /// For example `e`, `q[2]` or `der(bird.x)`.
+    pub name: &'static str,
+    /// Whether it is a truth value, held as 0 or 1.
+    pub is_bool: bool,
+}
+
+/// A `require`, or a condition that a statement implies.
+#[derive(Debug)]
+pub struct Requirement {
+    /// What to say when it does not hold.
+    pub complaint: &'static str,
+    /// The params that it reads.
+    pub params: &'static [usize],
+    /// The variables that it reads.
+    pub variables: &'static [usize],
+}
+
+/// A flow of energy that the ledger integrates.
+#[derive(Debug)]
+pub enum Power {
+    /// Put in by forces, time and flowing states.
+    Work,
+    /// Taken out by the dissipation terms with this label, or by those with none.
+    Dissipation(Option<&'static str>),
+}
+
+/// An `impact` statement.
+#[derive(Debug)]
+pub struct Surface {
+    /// Its label.
+    pub name: &'static str,
+    /// Whether it stands under an `if`, and so waits when it starts out violated.
+    pub conditional: bool,
+}
+
+/// A piecewise constant function, which the runtime holds fixed between events.
+#[derive(Debug)]
+pub struct Switch {
+    /// The text that it comes from.
+    pub name: &'static str,
+    /// The function.
+    pub kind: SwitchKind,
+}
+
+/// What a switch computes from its argument.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum SwitchKind {
+    /// −1, 0 or 1.
+    Sign,
+    /// The integer below.
+    Floor,
+    /// 1 where a root or logarithm of the argument exists, else NaN.
+    Domain,
+}
+
+/// A body or obstacle with a shape.
+#[derive(Debug)]
+pub struct Body {
+    /// Its name.
+    pub name: &'static str,
+    /// Its kind of shape. The `Shapes` kernel gives the dimensions.
+    pub outline: Outline,
+    /// Whether it is an obstacle.
+    pub immovable: bool,
+}
+
+/// A kind of planar shape.
+#[derive(Clone, Copy, Debug)]
+pub enum Outline {
+    /// Given by its radius.
+    Disc,
+    /// Given by the x and y of this many vertices.
+    Polygon(usize),
+    /// Given by the x and y of its normal.
+    Wall,
+}
+
+impl Outline {
+    /// How many numbers describe it.
+    pub const fn dimensions(self) -> usize {
+        match self {
+            Self::Disc => 1,
+            Self::Polygon(vertices) => 2 * vertices,
+            Self::Wall => 2,
+        }
+    }
+}
+
+/// A `collide` statement: each body of `first` meets each other body of `second`.
+#[derive(Debug)]
+pub struct Collision {
+    /// The bodies before `with`.
+    pub first: &'static [usize],
+    /// Those after it, or the same again.
+    pub second: &'static [usize],
+    /// Whether it stands under an `if`.
+    pub conditional: bool,
+}
+
+/// A function g of the state. Surfaces and poses also have a row.
+#[derive(Debug)]
+pub struct Gauge {
+    /// Its group.
+    pub group: usize,
+    /// Where its row starts.
+    pub row: usize,
+    /// The coordinates that it depends on.
+    pub columns: &'static [usize],
+}
+
+impl Gauge {
+    /// Reads this gauge's row from the output of the `Rows` kernel.
+    #[inline]
+    pub fn row<'a>(&self, rows: &'a [f64]) -> Row<'a> {
+        let row = &rows[self.row..self.row + 3 + self.columns.len()];
+        Row { value: row[0], drift: row[1], bias: row[2], columns: self.columns, gradient: &row[3..] }
+    }
+}
+
+/// A gauge and its derivatives: ġ = J q̇ + drift, g̈ = J q̈ + bias.
+#[derive(Clone, Copy, Debug)]
+pub struct Row<'a> {
+    /// g.
+    pub value: f64,
+    /// Its rate with the coordinates held still.
+    pub drift: f64,
+    /// Its second derivative with no accelerations.
+    pub bias: f64,
+    /// Where J is not zero.
+    pub columns: &'static [usize],
+    /// J in those columns.
+    pub gradient: &'a [f64],
+}
+
+impl Row<'_> {
+    /// ġ.
+    #[inline]
+    pub fn rate(&self, velocities: &[f64]) -> f64 {
+        self.columns.iter().zip(self.gradient).fold(self.drift, |sum, (&i, slope)| sum + slope * velocities[i])
+    }
+}
+
+/// Gauges that are evaluated together.
+#[derive(Debug)]
+pub struct Group {
+    /// The gauges.
+    pub gauges: &'static [usize],
+    /// The moving variables that their values read.
+    pub reads: &'static [usize],
+}
