@@ -93,6 +93,10 @@ fn area_mean(graph: &mut Graph, vertices: &[Point], mut moment: impl FnMut(&mut 
     graph.div(sum, area)
 }
 
+fn is_symmetric(vertices: &[Point]) -> bool {
+    vertices.iter().all(|vertex| vertices.contains(&vertex.map(|entry| -entry)))
+}
+
 /// A shape moved so that its centroid is the origin, and its moment of inertia about that for a unit mass.
 pub fn uniformly_filled(graph: &mut Graph, shape: &Shape) -> (Shape, Expr) {
     match shape {
@@ -101,12 +105,17 @@ pub fn uniformly_filled(graph: &mut Graph, shape: &Shape) -> (Shape, Expr) {
             let square = graph.mul(*radius, *radius);
             (shape.clone(), graph.times(0.5, square))
         }
+        // A parallelogram about the origin has the mean square distance (a·a + b·b)/6, for any two neighbours a and b.
+        Shape::Polygon(vertices) if vertices.len() == 4 && is_symmetric(vertices) => {
+            let (corners, six) = (vertices[..2].concat(), graph.number(6.0));
+            let sixfold = graph.dot(&corners, &corners);
+            (shape.clone(), graph.div(sixfold, six))
+        }
         Shape::Polygon(vertices) => {
             // A symmetric polygon is left exactly where it is, not moved by the rounding of its centroid.
-            let is_symmetric = vertices.iter().all(|vertex| vertices.contains(&vertex.map(|entry| -entry)));
             let [three, six] = [3.0, 6.0].map(|number| graph.number(number));
             let centroid = [0, 1].map(|axis| {
-                let thrice = if is_symmetric {
+                let thrice = if is_symmetric(vertices) {
                     ZERO
                 } else {
                     area_mean(graph, vertices, |graph, a, b| graph.add(a[axis], b[axis]))

@@ -107,11 +107,7 @@ impl Graph {
                 }
             }
         }
-        let finish = |&symbol: &Expr| {
-            let (live, adjoint) = adjoints.take(self, symbol);
-            self.select(live, adjoint, ZERO)
-        };
-        symbols.iter().map(finish).collect()
+        symbols.iter().map(|symbol| total(self, adjoints.0.remove(symbol).unwrap_or_default(), TRUE)).collect()
     }
 
     /// Each operand that varies with `kinds`, and the node's slope by it.
@@ -206,12 +202,16 @@ impl Adjoints {
     fn take(&mut self, graph: &mut Graph, expr: Expr) -> (Expr, Expr) {
         let shares = self.0.remove(&expr).unwrap_or_default();
         let live = shares.iter().fold(FALSE, |live, &(condition, _)| graph.or(live, condition));
-        let adjoint = shares.into_iter().fold(ZERO, |sum, (condition, share)| {
-            let share = if condition == live { share } else { graph.select(condition, share, ZERO) };
-            graph.add(sum, share)
-        });
-        (live, adjoint)
+        (live, total(graph, shares, live))
     }
+}
+
+/// The sum of the shares whose conditions hold, given that `known` does.
+fn total(graph: &mut Graph, shares: Vec<(Expr, Expr)>, known: Expr) -> Expr {
+    shares.into_iter().fold(ZERO, |sum, (condition, share)| {
+        let share = if condition == known { share } else { graph.select(condition, share, ZERO) };
+        graph.add(sum, share)
+    })
 }
 
 fn merge(a: &[(usize, Expr)], b: &[(usize, Expr)], mut combine: impl FnMut(Expr, Expr) -> Expr) -> SparseRow {

@@ -6,6 +6,7 @@
 //! all the work on params is done once for a run.
 
 mod algebra;
+mod collect;
 mod derivative;
 mod functions;
 mod logic;

@@ -39,17 +39,13 @@ pub fn derive(system: &System, graph: &mut Graph) -> Dynamics {
         [TermKind::Kinetic, TermKind::Potential].map(|kind| graph.sum(of_kind(kind).map(|term| term.value)));
     let lagrangian = graph.sub(kinetic, potential);
 
-    let moving = system.variables().take(system.moving()).map(|variable| variable.symbol);
-    let symbols: Vec<Expr> = moving.chain([graph.symbol("t", Uses::TIME)]).collect();
-    let slopes = graph.gradient(&[Seed::of(lagrangian)], &symbols, Uses::MOVING);
+    // Only what comes from T is collected: a potential is best left in the form that its author gave it.
+    let (inertial, kinetic_slopes) = euler_lagrange(system, graph, kinetic);
+    let (conservative, potential_slopes) = euler_lagrange(system, graph, -potential);
+    let inertial = graph.collected(&inertial);
+    let mut passive_forces = add_each(graph, &inertial, &conservative);
+    let slopes = add_each(graph, &kinetic_slopes, &potential_slopes);
     let momenta = &slopes[n..2 * n];
-    let mut time = super::passing_time(system, graph, true);
-    let mut passive_forces: Vec<Expr> = (0..n)
-        .map(|i| {
-            let change = graph.along(&mut time, momenta[i]);
-            graph.sub(slopes[i], change)
-        })
-        .collect();
 
     let mut powers = Vec::new();
     for (label, dissipation) in by_label(graph, of_kind(TermKind::Dissipation)) {
@@ -59,7 +55,7 @@ pub fn derive(system: &System, graph: &mut Graph) -> Dynamics {
     }
     let by_displacement = graph.gradient(&system.forces, &positions, Uses::POSITION);
     let by_velocity = graph.gradient(&system.velocity_forces, &velocities, Uses::VELOCITY);
-    let applied: Vec<Expr> = by_displacement.into_iter().zip(by_velocity).map(|(a, b)| graph.add(a, b)).collect();
+    let applied = add_each(graph, &by_displacement, &by_velocity);
     let rates: Vec<Expr> = system.flowing.iter().map(|state| state.1).chain([ONE]).collect();
     let (pushed, driven) = (graph.dot(&applied, &velocities), graph.dot(&slopes[2 * n..], &rates));
     powers.extend(Some((Power::Work, graph.sub(pushed, driven))).filter(|power| power.1 != ZERO));
@@ -68,8 +64,8 @@ pub fn derive(system: &System, graph: &mut Graph) -> Dynamics {
         by_label(graph, system.terms.iter().filter(|term| term.kind != TermKind::Dissipation && term.label.is_some()));
     let momentum_term = graph.dot(momenta, &velocities);
     Dynamics {
-        mass: symmetric(graph.jacobian(momenta, &velocities, Uses::VELOCITY)),
-        forces: passive_forces.iter().zip(applied).map(|(&passive, applied)| graph.add(passive, applied)).collect(),
+        mass: mass_matrix(graph, momenta, &velocities),
+        forces: add_each(graph, &passive_forces, &applied),
         passive_forces,
         energies: [kinetic, potential, graph.sub(momentum_term, lagrangian)],
         stores: stores.into_iter().filter_map(|(label, store)| Some((label?, store))).collect(),
@@ -89,13 +85,30 @@ fn by_label<'a>(graph: &mut Graph, terms: impl Iterator<Item = &'a Term>) -> Vec
     sums
 }
 
-/// Mirrors the lower triangle, whose entries equal the upper ones but may be spelled otherwise.
-fn symmetric(mut rows: Vec<SparseRow>) -> Vec<SparseRow> {
-    for i in 0..rows.len() {
-        rows[i].retain(|entry| entry.0 <= i);
-        for (j, entry) in rows[i].clone().into_iter().filter(|entry| entry.0 < i) {
-            rows[j].push((i, entry));
-        }
+/// For one part of L: ∂L/∂q − ṗ₀, and its slope by each moving variable and then by t.
+fn euler_lagrange(system: &System, graph: &mut Graph, part: Expr) -> (Vec<Expr>, Vec<Expr>) {
+    let moving = system.variables().take(system.moving()).map(|variable| variable.symbol);
+    let symbols: Vec<Expr> = moving.chain([graph.symbol("t", Uses::TIME)]).collect();
+    let slopes = graph.gradient(&[Seed::of(part)], &symbols, Uses::MOVING);
+    let (mut time, n) = (super::passing_time(system, graph, true), system.coordinates.len());
+    let losses: Vec<Expr> = slopes[n..2 * n].iter().map(|&momentum| -graph.along(&mut time, momentum)).collect();
+    (add_each(graph, &slopes, &losses), slopes)
+}
+
+fn add_each(graph: &mut Graph, a: &[Expr], b: &[Expr]) -> Vec<Expr> {
+    a.iter().zip(b).map(|(&a, &b)| graph.add(a, b)).collect()
+}
+
+/// The lower triangle is mirrored, since the upper one has the same values but may spell them otherwise.
+fn mass_matrix(graph: &mut Graph, momenta: &[Expr], velocities: &[Expr]) -> Vec<SparseRow> {
+    let slopes = graph.jacobian(momenta, velocities, Uses::VELOCITY).into_iter().enumerate();
+    let lower = slopes
+        .flat_map(|(i, row)| row.into_iter().filter(move |entry| entry.0 <= i).map(move |(j, entry)| ((i, j), entry)));
+    let (places, entries): (Vec<(usize, usize)>, Vec<Expr>) = lower.unzip();
+    let mut rows = vec![SparseRow::new(); momenta.len()];
+    for ((i, j), entry) in places.into_iter().zip(graph.collected(&entries)).filter(|entry| entry.1 != ZERO) {
+        rows[i].push((j, entry));
+        rows[j].extend((j < i).then_some((i, entry)));
     }
     rows
 }

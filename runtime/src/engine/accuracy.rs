@@ -15,7 +15,7 @@ pub struct Accuracy {
     pub tolerance: f64,
     /// The largest magnitude that each moving variable has had.
     pub sizes: Vec<f64>,
-    /// Likewise for each acceleration without the contact forces, at the instants when contacts were solved.
+    /// Likewise for each acceleration, with the contact forces or without.
     pub accelerations: Vec<f64>,
     coordinates: usize,
 }
@@ -41,6 +41,9 @@ impl Accuracy {
     pub fn see_midway(&mut self, path: &Path, fraction: f64) {
         for (i, size) in self.sizes.iter_mut().enumerate() {
             *size = size.max(path.value(i, 0.5 * fraction).abs());
+        }
+        for (i, size) in self.accelerations.iter_mut().enumerate() {
+            *size = size.max(path.first_rate(self.coordinates + i).abs());
         }
     }
 

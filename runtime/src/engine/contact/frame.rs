@@ -107,6 +107,12 @@ impl Frame {
         self.entries[self.lines[line].entries.clone()].iter().map(|&(i, slope)| (slope * x[i]).abs()).sum()
     }
 
+    /// The coordinates that one line acts on.
+    #[inline]
+    pub fn columns(&self, line: usize) -> impl Iterator<Item = usize> {
+        self.entries[self.lines[line].entries.clone()].iter().map(|entry| entry.0)
+    }
+
     /// Adds M⁻¹Jᵀλ to `x`.
     #[inline]
     pub fn push(&self, multipliers: &[f64], x: &mut [f64]) {

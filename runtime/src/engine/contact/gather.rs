@@ -84,7 +84,7 @@ impl Contacts {
 
     fn touch(&mut self, contact: Contact, reading: Reading, occasion: Occasion) {
         let is_proven = occasion.trigger == Some(contact.barrier) || self.closed.contains(&contact);
-        self.touches.push(Touch { contact, reading, is_lasting: false, is_proven });
+        self.touches.push(Touch { contact, reading, is_lasting: false, is_pressed: false, is_proven });
     }
 
     /// Moves the coordinates the least distance that clears every gap.

@@ -69,7 +69,7 @@ impl Contacts {
                 Law::Newton if line.rate < -still => {
                     demand((1.0 + world.system.restitution(touch.contact.barrier)) * line.rate)
                 }
-                Law::Newton if touch.is_lasting && line.rate <= still => demand(line.rate),
+                Law::Newton if touch.is_pressed && line.rate <= still => demand(line.rate),
                 Law::Newton => Demand::ignored(line.rate),
             }
         });
@@ -89,12 +89,25 @@ impl Contacts {
             if rate < -still && self.solver.slacks[index] <= still && last_barrier.replace(barrier) != Some(barrier) {
                 journal.log(world, EventKind::Impact, world.system.barriers[barrier].source, before, before)?;
             }
-            self.touches[index].is_lasting &= rate <= still;
+            self.touches[index].is_pressed &= rate <= still;
         }
         self.give_impulses(world, journal);
-        world.accuracy.see(&world.y);
+        self.share_sizes(world);
         journal.amend_last_impacts(world);
         Ok(())
+    }
+
+    /// What has been struck inherits the errors of what struck it, so its forces are judged on the same scale.
+    fn share_sizes(&mut self, world: &mut World) {
+        world.accuracy.see(&world.y);
+        for line in (0..self.touches.len()).filter(|&line| self.solver.multipliers[line] > 0.0) {
+            let size = self.frame.spread(line, &world.accuracy.accelerations).max(self.inherited_size(line));
+            self.frame.columns(line).for_each(|column| self.inherited_sizes[column] = size);
+        }
+    }
+
+    pub(super) fn inherited_size(&self, line: usize) -> f64 {
+        self.frame.columns(line).fold(0.0, |largest, column| self.inherited_sizes[column].max(largest))
     }
 
     /// Applies the solver's multipliers as impulses. They change the energy by Σ λ(½(φ̇⁺ + φ̇⁻) − drift).

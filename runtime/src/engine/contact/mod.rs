@@ -48,6 +48,9 @@ struct Touch {
     reading: Reading,
     /// Whether a force holds it shut.
     is_lasting: bool,
+    /// Whether that force is more than the error of the run. If not, the gap is held only so that it does not drift,
+    /// and to an impact it merely touches.
+    is_pressed: bool,
     /// Whether it ended the step, or was held before: then the slightest force is real.
     is_proven: bool,
 }
@@ -68,11 +71,15 @@ pub struct Contacts {
     force_tolerances: Vec<f64>,
     /// The closed gaps, and the redundant ones that share their load.
     lasting: Vec<Contact>,
-    was_lasting: Vec<Contact>,
+    /// The barriers of those whose beginning has been logged, now and before this instant.
+    announced: Vec<usize>,
+    was_announced: Vec<usize>,
     touches: Vec<Touch>,
     /// The size of each coordinate as the model declares it, and the length of the run.
     declared_sizes: Vec<f64>,
     duration: f64,
+    /// For each coordinate, the largest force of any gap whose impulse has reached it.
+    inherited_sizes: Vec<f64>,
     frame: Frame,
     solver: Solver,
     press: Press,
@@ -85,10 +92,12 @@ impl Contacts {
             closed: Vec::new(),
             force_tolerances: Vec::new(),
             lasting: Vec::new(),
-            was_lasting: Vec::new(),
+            announced: Vec::new(),
+            was_announced: Vec::new(),
             touches: Vec::new(),
             declared_sizes: declared_start[..system.table.coordinates].iter().map(|value| value.abs()).collect(),
             duration,
+            inherited_sizes: vec![0.0; system.table.coordinates],
             frame: Frame::new(system),
             solver: Solver::default(),
             press: Press::new(system),
@@ -125,7 +134,8 @@ impl Contacts {
             self.frame.forget_mass();
         }
         self.gather(world, occasion)?;
-        core::mem::swap(&mut self.lasting, &mut self.was_lasting);
+        core::mem::swap(&mut self.announced, &mut self.was_announced);
+        self.announced.clear();
         self.lasting.clear();
         self.closed.clear();
         self.force_tolerances.clear();
@@ -161,6 +171,10 @@ impl Contacts {
     fn close(&mut self) {
         for (index, touch) in self.touches.iter().enumerate().filter(|(_, touch)| touch.is_lasting) {
             self.lasting.push(touch.contact);
+            let barrier = touch.contact.barrier;
+            if (touch.is_pressed || self.was_announced.contains(&barrier)) && self.announced.last() != Some(&barrier) {
+                self.announced.push(barrier);
+            }
             if self.press.forces[index] > 0.0 {
                 self.closed.push(touch.contact);
                 self.force_tolerances.push(self.press.tolerances[index]);
@@ -171,16 +185,12 @@ impl Contacts {
 
     /// Both lists are in the order of the barriers.
     fn log_changes(&self, world: &World, journal: &mut Journal) -> Result<(), Stop> {
-        let changes = [
-            (EventKind::LiftOff, &self.was_lasting, &self.lasting),
-            (EventKind::Contact, &self.lasting, &self.was_lasting),
-        ];
-        for (kind, these, others) in changes {
-            for run in these.chunk_by(|a, b| a.barrier == b.barrier) {
-                let barrier = run[0].barrier;
-                if journal.has_begun() && others.binary_search_by_key(&barrier, |other| other.barrier).is_err() {
+        let (was, now) = (&self.was_announced, &self.announced);
+        for (kind, these, others) in [(EventKind::LiftOff, was, now), (EventKind::Contact, now, was)] {
+            for barrier in these {
+                if journal.has_begun() && others.binary_search(barrier).is_err() {
                     let now = journal.moment(world);
-                    journal.log(world, kind, world.system.barriers[barrier].source, now, now)?;
+                    journal.log(world, kind, world.system.barriers[*barrier].source, now, now)?;
                 }
             }
         }

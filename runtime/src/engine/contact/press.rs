@@ -146,12 +146,13 @@ impl Contacts {
                 }
             }
         }
-        let Press { forces, shared_forces, tolerances, .. } = &mut self.press;
-        for (index, touch) in self.touches.iter_mut().enumerate() {
-            let is_credible = forces[index].max(shared_forces[index]) > CREDIBLE_FORCE * tolerances[index];
-            touch.is_lasting = is_credible || (touch.is_proven && forces[index] > 0.0);
+        for index in 0..count {
+            let error = self.press.tolerances[index].max(world.accuracy.attainable() * self.inherited_size(index));
+            let (touch, force) = (&mut self.touches[index], &mut self.press.forces[index]);
+            touch.is_pressed = force.max(self.press.shared_forces[index]) > CREDIBLE_FORCE * error;
+            touch.is_lasting = touch.is_pressed || (touch.is_proven && *force > 0.0);
             if !touch.is_lasting {
-                forces[index] = 0.0;
+                *force = 0.0;
             }
         }
         Ok(())

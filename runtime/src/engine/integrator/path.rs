@@ -46,6 +46,12 @@ impl Path {
         horner(&self.polynomial(variable), fraction)
     }
 
+    /// A variable's rate at the start of the step.
+    #[inline]
+    pub fn first_rate(&self, variable: usize) -> f64 {
+        self.coefficients[variable / LANES][1][variable % LANES] / self.length
+    }
+
     /// The coefficients of the first `variables`, and of any others in the last set.
     pub fn sets(&self, variables: usize) -> &[[Lanes; TERMS]] {
         &self.coefficients[..variables.div_ceil(LANES)]

@@ -1,0 +1,101 @@
+//! The models of a command line, by name.
+
+use crate::exit::Trouble;
+use crate::scenario::{Plan, Scenario};
+use routh::__private::erased::Kernels;
+use routh::{Equations, Model};
+use std::any::TypeId;
+
+#[derive(Default)]
+pub struct Catalogue {
+    pub entries: Vec<Entry>,
+}
+
+pub struct Entry {
+    pub name: String,
+    pub kernels: Kernels,
+    pub equations: Equations,
+    pub plans: Vec<Plan>,
+    /// What runs if there are no scenarios.
+    own: Plan,
+    model: TypeId,
+}
+
+impl Catalogue {
+    pub fn entry<M: Model>(&mut self) -> &mut Entry {
+        let index =
+            self.entries.iter().position(|entry| entry.model == TypeId::of::<M>()).unwrap_or(self.entries.len());
+        if index == self.entries.len() {
+            let (name, own) = (kebab_case(M::TABLE.name), Scenario::<M>::new("", "").erase());
+            self.entries.push(Entry {
+                name,
+                kernels: Kernels::of::<M>(),
+                equations: M::DERIVED,
+                plans: Vec::new(),
+                own,
+                model: TypeId::of::<M>(),
+            });
+        }
+        &mut self.entries[index]
+    }
+
+    /// The only model needs no name.
+    pub fn find(&self, name: Option<&str>) -> Result<&Entry, Trouble> {
+        match (name, self.entries.as_slice()) {
+            (None, [only]) => Ok(only),
+            (None, entries) => {
+                let names: Vec<&str> = entries.iter().map(|entry| entry.name.as_str()).collect();
+                Err(Trouble::Input(format!("name a model: {}", names.join(", "))))
+            }
+            (Some(name), entries) => find("model", name, entries, |entry| &entry.name),
+        }
+    }
+}
+
+impl Entry {
+    pub fn plan(&self, name: Option<&str>) -> Result<&Plan, Trouble> {
+        name.map_or(Ok(self.plans.first().unwrap_or(&self.own)), |name| {
+            find("scenario", name, &self.plans, |plan| &plan.name)
+        })
+    }
+
+    /// The first paragraph of the model's doc comment, on one line.
+    pub fn description(&self) -> String {
+        self.kernels.table.doc.lines().take_while(|line| !line.is_empty()).collect::<Vec<_>>().join(" ")
+    }
+}
+
+fn find<'a, T>(kind: &str, name: &str, items: &'a [T], name_of: impl Fn(&T) -> &String) -> Result<&'a T, Trouble> {
+    let mut named = items.iter().filter(|item| name_of(item) == name);
+    match (named.next(), named.next()) {
+        (Some(item), None) => Ok(item),
+        (Some(_), Some(_)) => {
+            Err(Trouble::Input(format!("more than one {kind} is named `{name}`; rename one in the program")))
+        }
+        _ => Err(unknown(kind, name, items.iter().map(|item| name_of(item).as_str()))),
+    }
+}
+
+pub fn unknown<'a>(kind: &str, name: &str, known: impl IntoIterator<Item = &'a str>) -> Trouble {
+    let hint = routh::__private::nearest(name, known)
+        .map_or("there are none".into(), |nearest| format!("did you mean `{nearest}`?"));
+    Trouble::Input(format!("unknown {kind} `{}`; {hint}", name.escape_debug()))
+}
+
+fn kebab_case(name: &str) -> String {
+    let letters: Vec<char> = name.replace('_', "-").chars().collect();
+    let mut kebab = String::new();
+    for (index, letter) in letters.iter().enumerate() {
+        let ends_word = index > 0
+            && (!letters[index - 1].is_uppercase() || letters.get(index + 1).is_some_and(|next| next.is_lowercase()));
+        kebab.extend((letter.is_uppercase() && ends_word && !kebab.ends_with('-')).then_some('-'));
+        kebab.extend(letter.to_lowercase());
+    }
+    kebab
+}
+
+#[test]
+fn names_split_at_each_word() {
+    let names = ["AngryBirdsSpace", "Ball", "RLCCircuit", "Chain10", "Cart_Pole"].map(kebab_case);
+    assert_eq!(names, ["angry-birds-space", "ball", "rlc-circuit", "chain10", "cart-pole"]);
+}

@@ -1,0 +1,69 @@
+//! A command line for any routh model: `list`, `run` and `equations`.
+//!
+//! ```no_run
+//! routh::model! {
+//!     /// A ball dropped on a floor.
+//!     pub model Ball {
+//!         coord y = 1;
+//!         kinetic der(y)^2 / 2;
+//!         potential 9.81 * y;
+//!         impact floor: y >= 0 { restitution: 0.8 }
+//!     }
+//! }
+//!
+//! fn main() {
+//!     routh_cli::main::<Ball>()
+//! }
+//! ```
+//!
+//! [`Cli`] serves several models, and gives them [`Scenario`]s.
+
+mod arguments;
+mod catalogue;
+mod commands;
+mod exit;
+mod json;
+mod samples;
+mod scenario;
+mod summary;
+
+pub use scenario::Scenario;
+
+use catalogue::Catalogue;
+use routh::Model;
+
+/// Carries out the program's arguments on one model, and exits.
+pub fn main<M: Model>() -> ! {
+    Cli::new().model::<M>().main()
+}
+
+/// A command line over some models. Each goes by its struct's name in kebab-case.
+#[derive(Default)]
+#[must_use = "a command line does nothing until its `main` is called"]
+pub struct Cli {
+    catalogue: Catalogue,
+}
+
+impl Cli {
+    /// A command line with no model yet.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Adds a model. Until it has a scenario, it runs from its own values for 10 s.
+    pub fn model<M: Model>(mut self) -> Self {
+        self.catalogue.entry::<M>();
+        self
+    }
+
+    /// Adds scenarios, and their model if that is new. A model's first scenario is its default.
+    pub fn scenarios<M: Model>(mut self, scenarios: impl IntoIterator<Item = Scenario<M>>) -> Self {
+        self.catalogue.entry::<M>().plans.extend(scenarios.into_iter().map(Scenario::erase));
+        self
+    }
+
+    /// Carries out the program's arguments, and exits: with 0 when done, 1 if the run failed, and 2 on bad usage or input.
+    pub fn main(self) -> ! {
+        exit::finish(commands::carry_out(&self.catalogue, &arguments::grammar().get_matches()))
+    }
+}

@@ -1,0 +1,121 @@
+//! Named starting points.
+
+use routh::__private::Buffer;
+use routh::{Failure, Model, Run, Simulation};
+use std::fmt::{self, Debug};
+use std::sync::Arc;
+
+/// How long a run lasts unless told otherwise.
+const DEFAULT_HORIZON: f64 = 10.0;
+
+type Edit<S> = Arc<dyn Fn(&mut S) + Send + Sync>;
+
+/// A model's params, start values and horizon, under a name that `--scenario` picks.
+///
+/// ```
+/// # routh::model! { pub model Ball { param e = 1; coord y = 1; kinetic der(y)^2 / 2; potential 10 * y; impact floor: y >= 0 { restitution: e } } }
+/// let thrown = routh_cli::Scenario::new("thrown", "Thrown down at a soft floor.")
+///     .params(Ball { e: 0.5 })
+///     .start(|s| s.der.y = -4.0)
+///     .until(0.3);
+/// assert_eq!(thrown.run().unwrap().impacts().count(), 1);
+/// ```
+#[derive(Clone)]
+#[must_use]
+pub struct Scenario<M: Model> {
+    name: String,
+    description: String,
+    params: M,
+    start: Edit<M::State>,
+    until: f64,
+}
+
+impl<M: Model> Scenario<M> {
+    /// The model's own params and start values, for 10 s.
+    pub fn new(name: impl Into<String>, description: impl Into<String>) -> Self {
+        Self {
+            name: name.into(),
+            description: description.into(),
+            params: M::default(),
+            start: Arc::new(|_| {}),
+            until: DEFAULT_HORIZON,
+        }
+    }
+
+    /// Sets the params.
+    pub fn params(mut self, params: M) -> Self {
+        self.params = params;
+        self
+    }
+
+    /// Edits the start that the model declares for the params in force, after any earlier edits.
+    pub fn start(mut self, edit: impl Fn(&mut M::State) + Send + Sync + 'static) -> Self {
+        let earlier = self.start;
+        self.start = Arc::new(move |state| {
+            earlier(state);
+            edit(state);
+        });
+        self
+    }
+
+    /// Sets the time at which the run ends.
+    pub fn until(mut self, until: f64) -> Self {
+        self.until = until;
+        self
+    }
+
+    /// The name that picks it.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// Runs it as the command line does by default, for a test or a program of your own.
+    ///
+    /// # Errors
+    ///
+    /// As for [`Simulation::run`].
+    pub fn run(&self) -> Result<Run<M>, Failure<M>> {
+        let mut state = routh::__private::direct::start::<M>(&routh::__private::direct::prepare(&self.params));
+        (self.start)(&mut state);
+        Simulation::new(&self.params).start(state).run(self.until)
+    }
+
+    pub(crate) fn erase(self) -> Plan {
+        let mut params = M::ParamBuffer::ZERO;
+        M::write_params(&self.params, params.as_mut());
+        let start = move |variables: &mut [f64]| {
+            let mut state = M::read_state(0.0, variables);
+            (self.start)(&mut state);
+            M::write_state(&state, variables)
+        };
+        Plan {
+            name: self.name,
+            description: self.description,
+            params: params.as_ref().to_vec(),
+            start: Box::new(start),
+            until: self.until,
+        }
+    }
+}
+
+impl<M: Model> Debug for Scenario<M> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Scenario")
+            .field("name", &self.name)
+            .field("params", &self.params)
+            .field("until", &self.until)
+            .finish_non_exhaustive()
+    }
+}
+
+/// Edits the variables, and gives the start time.
+type ErasedEdit = Box<dyn Fn(&mut [f64]) -> f64 + Send + Sync>;
+
+/// A scenario with its model's type erased.
+pub struct Plan {
+    pub name: String,
+    pub description: String,
+    pub params: Vec<f64>,
+    pub start: ErasedEdit,
+    pub until: f64,
+}

@@ -1,0 +1,68 @@
+//! What is printed for a person.
+
+use crate::catalogue::{Catalogue, Entry};
+use crate::samples::{columns, read, show};
+use crate::scenario::Plan;
+use routh::__private::erased::{Reader, Record, Rounded};
+use routh::Ledger;
+use std::io::{self, Write};
+
+/// A longer list of events is cut to this many at its start, and this many at its end.
+const FIRST_EVENTS: usize = 16;
+const LAST_EVENTS: usize = 4;
+
+fn widest<'a>(names: impl Iterator<Item = &'a str>) -> usize {
+    names.map(|name| name.chars().count()).max().unwrap_or(0)
+}
+
+pub fn list(out: &mut dyn Write, catalogue: &Catalogue) -> io::Result<()> {
+    let plans = catalogue.entries.iter().flat_map(|entry| &entry.plans);
+    let width = widest(catalogue.entries.iter().map(|entry| entry.name.as_str()))
+        .max(2 + widest(plans.map(|plan| plan.name.as_str())));
+    let mut line =
+        |name: &str, description: &str| writeln!(out, "{}", format!("{name:width$}  {description}").trim_end());
+    for entry in &catalogue.entries {
+        line(&entry.name, &entry.description())?;
+        entry.plans.iter().try_for_each(|plan| line(&format!("  {}", plan.name), &plan.description))?;
+    }
+    Ok(())
+}
+
+pub fn run(out: &mut dyn Write, entry: &Entry, plan: &Plan, record: &Record) -> io::Result<()> {
+    let scenario = if entry.plans.is_empty() { String::new() } else { format!(", scenario {}", plan.name) };
+    let (start, end, steps) = (Rounded(record.start_time()), Rounded(record.end_time()), record.steps());
+    writeln!(out, "{}{scenario}: t = {start} to {end}, steps: {steps}", entry.name)?;
+    events(out, record)?;
+    end_state(out, record)?;
+    writeln!(out, "\nEnergy")?;
+    Ledger::of(record).to_string().lines().try_for_each(|line| writeln!(out, "  {line}"))
+}
+
+fn events(out: &mut dyn Write, record: &Record) -> io::Result<()> {
+    let entries = record.entries();
+    writeln!(out, "\nEvents: {}", entries.len())?;
+    let skipped = FIRST_EVENTS..entries.len().saturating_sub(LAST_EVENTS);
+    for (index, entry) in entries.iter().enumerate() {
+        if skipped.len() < 2 || !skipped.contains(&index) {
+            writeln!(out, "  t = {:<16} {:<9} {}", Rounded(entry.time), entry.kind, record.name(entry))?;
+        } else if index == skipped.start {
+            writeln!(out, "  and {} more, which --json lists", skipped.len())?;
+        }
+    }
+    Ok(())
+}
+
+/// Each coordinate has its velocity beside it.
+fn end_state(out: &mut dyn Write, record: &Record) -> io::Result<()> {
+    let values = read(&mut Reader::new(record), record.end_time());
+    let cells: Vec<(&str, String)> =
+        columns(record).zip(values).map(|(slot, value)| (slot.name, show(slot, value))).collect();
+    let n = record.table().coordinates;
+    let (positions, velocities, others) = (&cells[..n], &cells[n..2 * n], &cells[2 * n..]);
+    let width = widest(positions.iter().chain(others).map(|cell| cell.0));
+    writeln!(out, "\nAt the end")?;
+    for ((name, value), (rate_name, rate)) in positions.iter().zip(velocities) {
+        writeln!(out, "  {name:width$} = {value:<18} {rate_name:0$} = {rate}", width + "der()".len())?;
+    }
+    others.iter().try_for_each(|(name, value)| writeln!(out, "  {name:width$} = {value}"))
+}

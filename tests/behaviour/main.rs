@@ -1,0 +1,19 @@
+//! routh's behaviour as a user sees it, each part tested against something independent.
+
+#![allow(mixed_script_confusables)]
+
+mod bodies;
+mod contact;
+mod crossings;
+mod derivation;
+mod energy;
+mod failures;
+mod gallery;
+mod impacts;
+mod interface;
+mod language;
+mod launches;
+mod random_lagrangians;
+mod references;
+mod support;
+mod switching;

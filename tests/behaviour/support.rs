@@ -1,0 +1,67 @@
+//! What the tests share.
+
+use routh::{Event, EventKind, Model, Run, Simulation};
+
+/// Asserts that two numbers, or two lists of them, agree to an absolute tolerance.
+macro_rules! assert_near {
+    ($found:expr, $expected:expr, $tolerance:expr $(,)?) => {
+        $crate::support::check_near(
+            $crate::support::Numbers::numbers(&$found),
+            $crate::support::Numbers::numbers(&$expected),
+            $tolerance,
+        )
+    };
+}
+pub(crate) use assert_near;
+
+pub trait Numbers {
+    fn numbers(&self) -> &[f64];
+}
+
+impl Numbers for f64 {
+    fn numbers(&self) -> &[f64] {
+        std::slice::from_ref(self)
+    }
+}
+
+impl<const N: usize> Numbers for [f64; N] {
+    fn numbers(&self) -> &[f64] {
+        self
+    }
+}
+
+impl Numbers for Vec<f64> {
+    fn numbers(&self) -> &[f64] {
+        self
+    }
+}
+
+impl<const R: usize, const C: usize> Numbers for routh::nalgebra::SMatrix<f64, R, C> {
+    fn numbers(&self) -> &[f64] {
+        self.as_slice()
+    }
+}
+
+#[track_caller]
+pub fn check_near(found: &[f64], expected: &[f64], tolerance: f64) {
+    let is_near = found.len() == expected.len() && found.iter().zip(expected).all(|(a, b)| (a - b).abs() <= tolerance);
+    assert!(is_near, "found {found:?}\nexpected {expected:?}\nwithin {tolerance:e}");
+}
+
+/// A run from the model's own start.
+#[track_caller]
+pub fn run<M: Model>(model: M, until: f64) -> Run<M> {
+    Simulation::new(&model).run(until).unwrap()
+}
+
+pub fn of_kind<M: Model>(run: &Run<M>, kind: EventKind) -> impl Iterator<Item = &Event<M>> {
+    run.events().iter().filter(move |event| event.kind == kind)
+}
+
+pub fn times<M: Model>(run: &Run<M>, kind: EventKind) -> Vec<f64> {
+    of_kind(run, kind).map(|event| event.time).collect()
+}
+
+pub fn names<M: Model>(run: &Run<M>, kind: EventKind) -> Vec<&str> {
+    of_kind(run, kind).map(Event::name).collect()
+}

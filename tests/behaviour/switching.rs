@@ -1,0 +1,148 @@
+//! `if`s and piecewise functions.
+
+use crate::support::{assert_near, names, run, times};
+use routh::{Cause, EventKind, Simulation};
+use std::f64::consts::PI;
+
+routh::model! {
+    model Hertz {
+        coord x = -1;
+        start der(x) = 1;
+        kinetic der(x)^2 / 2;
+        if x > 0 { potential 0.5 * x^2.5; }
+    }
+
+    model Vee {
+        param spelling = 0;
+        coord x = 2;
+        kinetic der(x)^2 / 2;
+        potential if spelling == 0 { abs(x) } else if spelling == 1 { sqrt(x^2) } else if spelling == 2 { max(x, -x) } else { x * sign(x) };
+    }
+
+    model Stairs {
+        coord x = 0.5;
+        state steps = 0;
+        state teeth = 0;
+        state capped = 0;
+        start der(x) = 1;
+        kinetic der(x)^2 / 2;
+        der(steps) = floor(x);
+        der(teeth) = rem(x - 2, 1);
+        der(capped) = clamp(x, 1, 2);
+    }
+
+    model Pulse {
+        coord x = 0;
+        kinetic der(x)^2 / 2;
+        if t > 100 && t < 100 + 1e-6 { force x: 1e6; }
+    }
+
+    model Platform {
+        coord y = -1;
+        start der(y) = 8;
+        kinetic der(y)^2 / 2;
+        potential 10 * y;
+        if t < 3 { impact platform: y >= 0 { restitution: 0 } }
+    }
+
+    model Spring {
+        coord x = 0;
+        start der(x) = 1;
+        kinetic der(x)^2 / 2;
+        if x > 0 { potential x^2 / 2; } else { potential 4 * x^2 / 2; }
+    }
+
+    model DryFriction {
+        coord x = 1.05;
+        kinetic der(x)^2 / 2;
+        potential x^2 / 2;
+        dissipation 0.1 * abs(der(x));
+    }
+
+    model Tank {
+        state level = 1;
+        input open = true;
+        if open && level > 0 { der(level) = -sqrt(level); }
+    }
+
+    model Terminal {
+        coord y = 0;
+        kinetic der(y)^2 / 2;
+        potential 10 * y;
+        force y: -0.1 * der(y) * abs(der(y));
+    }
+}
+
+#[test]
+fn a_branch_that_is_off_leaks_no_nan() {
+    assert_near!(Hertz {}.accelerations(&Hertz {}.start()), [0.0], 0.0);
+    // The contact lasts 2∫dx/√(1 − x^2.5) = (4/5) B(2/5, 1/2).
+    let run = run(Hertz {}, 6.0);
+    assert_near!(times(&run, EventKind::Switch), [1.0, 3.943_275_184_325], 1e-9);
+    assert_near!(run.end().der.x, -1.0, 1e-9);
+}
+
+#[test]
+fn a_kink_is_located_in_any_spelling() {
+    for spelling in [0.0, 1.0, 2.0, 3.0] {
+        let run = run(Vee { spelling }, 8.0);
+        assert_near!(times(&run, EventKind::Switch), [2.0, 6.0], 1e-12);
+        assert_near!([run.end().x, run.end().der.x], [2.0, 0.0], 1e-12);
+    }
+}
+
+#[test]
+fn piecewise_functions_integrate_exactly() {
+    let end = run(Stairs {}, 3.0).end();
+    assert_near!([end.steps, end.teeth, end.capped], [4.5, 0.0, 5.0], 1e-13);
+}
+
+#[test]
+fn a_brief_pulse_is_not_stepped_over() {
+    let run = run(Pulse {}, 1e4);
+    assert_eq!(names(&run, EventKind::Switch), ["t > 100", "t < 100 + 1e-6"]);
+    assert_near!(run.end().der.x, 1.0, 1e-7);
+}
+
+#[test]
+fn a_platform_lets_through_from_below_and_holds_until_it_goes() {
+    let run = run(Platform {}, 4.0);
+    assert_near!(times(&run, EventKind::Impact), [0.8 + 0.44f64.sqrt()], 1e-12);
+    assert_near!(times(&run, EventKind::LiftOff), [3.0], 1e-14);
+    assert_near!(run.end().y, -5.0, 1e-12);
+}
+
+#[test]
+fn a_start_on_a_surface_takes_the_side_that_it_moves_to() {
+    let run = run(Spring {}, 1.75 * PI);
+    assert_near!(times(&run, EventKind::Switch), [PI, 1.5 * PI], 1e-10);
+    routh::assert_energy_conserved!(run, 1e-10);
+
+    let still = Simulation::new(&Spring {})
+        .start(SpringState { der: spring_types::Velocities { x: 0.0 }, ..Spring {}.start() })
+        .run(10.0)
+        .unwrap();
+    assert_eq!((still.events().len(), still.end().x), (0, 0.0));
+}
+
+#[test]
+fn dry_friction_turns_rightly_and_refuses_to_stick() {
+    let failure = Simulation::new(&DryFriction {}).run(100.0).unwrap_err();
+    let turns = [1.0, 2.0, 3.0, 4.0].map(|k| failure.run().at(k * PI).unwrap().x);
+    assert_near!(turns, [-0.85, 0.65, -0.45, 0.25], 1e-9);
+    assert_near!(failure.time(), 5.0 * PI, 1e-8);
+    assert!(failure.cause() == Cause::Sliding && failure.to_string().contains("`abs(der(x))`"), "{failure}");
+}
+
+#[test]
+fn a_tank_empties_in_finite_time() {
+    let run = run(Tank {}, 5.0);
+    assert_near!([run.at(1.0).unwrap().level, run.end().level], [0.25, 0.0], 1e-9);
+    let shut = Simulation::new(&Tank {}).start(TankState { open: false, ..Tank {}.start() }).run(5.0).unwrap();
+    assert_eq!((shut.end().level, shut.end().open), (1.0, false));
+}
+
+#[test]
+fn quadratic_drag_from_rest_reaches_its_terminal_speed() {
+    run(Terminal {}, 10.0).sample(0.5).for_each(|s| assert_near!(s.der.y, -10.0 * s.t.tanh(), 1e-9));
+}
