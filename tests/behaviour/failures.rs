@@ -81,9 +81,11 @@ fn bad_params_are_refused() {
 #[test]
 fn bad_starts_are_refused() {
     let (birds, ball) = (AngryBirdsSpace::default(), Ball::default());
-    for (x, y, words) in
-        [(1.0, 0.5, "`bird` and `planet1` overlap"), (7.6, 0.4, "`bird` and `pig1` overlap"), (0.0, 0.0, "`bird`")]
-    {
+    for (x, y, words) in [
+        (1.0, 0.5, "`bird` and `planet1` overlap"),
+        (7.6, 0.4, "`bird` and `pig1` overlap"),
+        (0.0, 0.0, "`bird` and `planet1` overlap"),
+    ] {
         let mut s = birds.start();
         (s.bird.x, s.bird.y) = (x, y);
         fails(Simulation::new(&birds).start(s), 1.0, Cause::Overlap, words);

@@ -2,7 +2,6 @@
 
 use crate::support::{assert_near, names, run, times};
 use routh::{EventKind, Simulation};
-use std::f64::consts::FRAC_PI_6;
 
 routh::model! {
     model Tip {
@@ -91,7 +90,7 @@ fn an_impulse_acts_through_the_mass_matrix() {
         let (model, run) = (Tip { e }, run(Tip { e }, 1e-3));
         for after in [run.impacts().next().unwrap().after, model.impact("wall", &model.start()).unwrap()] {
             assert_near!([after.der.a, after.der.b], expected, 1e-14);
-            assert_eq!((after.t, after.a), (0.0, FRAC_PI_6));
+            assert_eq!((after.t, after.a), (0.0, model.start().a));
         }
     }
 }
@@ -123,7 +122,8 @@ fn an_inelastic_collapse_ends_with_all_at_rest() {
     let run = row(Row { e: 0.05, ..Row::default() }, [0.0, 1.0, 3.0], [1.0, 0.0, -1.0]);
     let times = times(&run, EventKind::Impact);
     assert_near!([times[0], times[1], times[2]], [1.0, 1.655_737_704_92, 1.699_417_152_37], 1e-10);
-    assert_near!(times[times.len() - 1], 12.0 / 7.0, 1e-8);
+    // Once both gaps are within the tolerance, the rest of the impacts are at one instant.
+    assert_near!(times[times.len() - 1], 12.0 / 7.0, 1e-5);
     assert_near!(run.end().x, [4.0 / 3.0; 3], 1e-9);
     assert_near!(run.end().der.x, [0.0; 3], 1e-9);
     assert_eq!(run.reaction_at(3.0, "gap[0]"), Ok(0.0));

@@ -1,6 +1,7 @@
 //! Says, in the model's own names, why the motion cannot be followed.
 
 use super::Stop;
+use super::record::Source;
 use super::system::System;
 use crate::Cause;
 use crate::linear::{at, factor, solve, triangles};
@@ -73,6 +74,16 @@ pub fn too_fast(system: &System, t: f64, y: &[f64], variable: usize) -> Stop {
             format!("{what} changes too fast for any step to follow: the motion has reached a singularity"),
         )
     })
+}
+
+#[cold]
+pub fn overlap(system: &System, barrier: usize, depth: f64) -> Stop {
+    let (name, depth) = (|body: usize| system.table.bodies[body].name, Rounded(depth));
+    let message = match system.barriers[barrier].source {
+        Source::Pair([a, b]) => format!("`{}` and `{}` overlap by {depth}", name(a), name(b)),
+        source => format!("the state is beyond the surface `{}` by {depth}", source.name(system.table)),
+    };
+    Stop::new(Cause::Overlap, message)
 }
 
 /// Names the coordinates of a motion that has no inertia, if there is one.

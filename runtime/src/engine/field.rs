@@ -3,9 +3,18 @@
 use super::contact::Contacts;
 use super::integrator::Field;
 use super::world::World;
+use crate::scalar::Ball;
 
 /// The integrator's error estimate weighs the stages by about this much in all.
-const NOISE_GAIN: f64 = 16.0;
+pub const NOISE_GAIN: f64 = 16.0;
+
+/// A variable is mostly rounding if the bound on one step's rounding is this share of its size. A long step can bring
+/// any variable to that, so the larger coordinates need more, and keep the step in check.
+const DROWNED_SHARE: f64 = 1e-8;
+const PROMINENT_DROWNED_SHARE: f64 = 1e-3;
+
+/// Rounding is followed through at most this many such variables in a row.
+const LONGEST_NOISE_CHAIN: usize = 8;
 
 /// The moving variables, the ledger's powers, and in contact the contacts' power and forces.
 pub struct Motion<'a> {
@@ -22,18 +31,38 @@ impl Field for Motion<'_> {
         }
     }
 
+    /// A variable that is itself mostly rounding, such as the tilt of a level block, passes that on to what it drives.
     fn noise(&mut self, t: f64, y: &[f64], step: f64, noise: &mut [f64]) {
-        let World { system, gauges, .. } = &mut *self.world;
-        noise.fill(0.0);
-        for (noise, ball) in noise.iter_mut().zip(gauges.noise(system, t, y)) {
-            *noise = if ball.radius.is_finite() { NOISE_GAIN * ball.radius } else { 0.0 };
-        }
-        if !self.contacts.closed().is_empty() {
-            self.contacts.add_noise(system, t, y, noise);
-        }
+        let World { system, gauges, accuracy, .. } = &mut *self.world;
+        let rounded = |value: f64| Ball::new(value, f64::EPSILON * value.abs());
+        gauges.uncertain.iter_mut().zip(y).for_each(|(ball, &value)| *ball = rounded(value));
         let n = system.table.coordinates;
-        for i in 0..n {
-            noise[i] += step * noise[n + i];
+        let largest_position = accuracy.sizes[..n].iter().fold(0.0, |a: f64, &b| a.max(b));
+        for round in 0..LONGEST_NOISE_CHAIN {
+            noise.fill(0.0);
+            for (noise, ball) in noise.iter_mut().zip(gauges.noise(system, rounded(t))) {
+                *noise = if ball.radius.is_finite() { NOISE_GAIN * ball.radius } else { 0.0 };
+            }
+            if !self.contacts.closed().is_empty() {
+                self.contacts.add_noise(system, t, &gauges.uncertain, noise);
+            }
+            let mut has_spread = false;
+            (0..n).for_each(|i| noise[i] += step * noise[n + i]);
+            for (i, (ball, own)) in gauges.uncertain.iter_mut().zip(&mut gauges.own_noise).enumerate() {
+                *own = if round == 0 { noise[i] } else { *own };
+                let is_prominent = i < n && accuracy.sizes[i] > DROWNED_SHARE * largest_position;
+                if step * noise[i]
+                    <= accuracy.sizes[i] * if is_prominent { PROMINENT_DROWNED_SHARE } else { DROWNED_SHARE }
+                {
+                    // What is passed on shrinks with the step, so a variable with a size of its own need not bear it.
+                    noise[i] = *own;
+                } else if ball.radius <= rounded(y[i]).radius {
+                    (ball.radius, has_spread) = (step * noise[i], true);
+                }
+            }
+            if !has_spread {
+                return;
+            }
         }
     }
 }

@@ -85,6 +85,10 @@ pub struct Gauges {
     pub ranges: Sheet<Ball>,
     /// Polynomials over a stretch of a step.
     pub series: Sheet<Series>,
+    /// The moving variables, with their rounding.
+    pub uncertain: Vec<Ball>,
+    /// The rounding of each one's rate that no other passes on.
+    pub own_noise: Vec<f64>,
     noise: Vec<Ball>,
 }
 
@@ -95,6 +99,8 @@ impl Gauges {
             balls: Sheet::new(system),
             ranges: Sheet::new(system),
             series: Sheet::new(system),
+            uncertain: vec![Ball::default(); system.table.moving],
+            own_noise: vec![0.0; system.table.moving],
             noise: vec![Ball::default(); system.flow_length()],
         }
     }
@@ -106,16 +112,11 @@ impl Gauges {
         self.series.hold(held);
     }
 
-    /// The flow, with a bound on how much of it is rounding.
-    pub fn noise(&mut self, system: &System, t: f64, y: &[f64]) -> &[Ball] {
-        let rounded = |value: f64| Ball::new(value, f64::EPSILON * value.abs());
-        let sheet = &mut self.balls;
-        for (ball, &value) in sheet.y.iter_mut().zip(y) {
-            *ball = rounded(value);
-        }
-        let (held, prepared) = (&sheet.held[..], &sheet.prepared[..]);
+    /// The flow at `uncertain`, with a bound on how much of it is rounding.
+    pub fn noise(&mut self, system: &System, t: Ball) -> &[Ball] {
+        let Sheet { held, prepared, .. } = &self.balls;
         (system.kernels.noise)(
-            &Inputs { t: rounded(t), y: &sheet.y, held, prepared, extra: &[], group: 0 },
+            &Inputs { t, y: &self.uncertain, held, prepared, extra: &[], group: 0 },
             &mut self.noise,
         );
         &self.noise

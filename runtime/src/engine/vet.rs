@@ -1,5 +1,6 @@
 //! What is checked before the first step.
 
+use super::contact::Contacts;
 use super::diagnose::{self, Rounded};
 use super::world::World;
 use super::{Settings, Stop};
@@ -13,7 +14,8 @@ pub fn vet(world: &mut World, params: &[f64], variables: &[f64], until: f64, set
     let (system, t, y) = (&world.system, world.t, &world.y);
     let flow = system.collect(system.kernels.flow, t, y, system.flow_length());
     if !flow.iter().chain(&[energy.total()]).all(|value| value.is_finite()) {
-        return Err(diagnose::not_finite(system, t, y, None));
+        let lost = diagnose::not_finite(system, t, y, None);
+        return Err(Contacts::first_overlap(world).unwrap_or(lost));
     }
     let is_lost = |&switch: &usize| system.uses_switch(switch) && system.held[system.first_switch() + switch].is_nan();
     (0..system.table.switches.len())

@@ -146,6 +146,11 @@ impl Basis {
         solve(&self.factors, self.rows.len(), x, |i| self.rows[i]);
     }
 
+    /// How near the rows are to depending on each other: 1 if they are orthogonal. A solve loses this share of its digits.
+    pub fn least_pivot(&self) -> f64 {
+        1.0 / (0..self.rows.len()).fold(1.0, |largest: f64, i| largest.max(self.factors[at(i, i)]))
+    }
+
     fn remove(&mut self, matrix: &[f64], size: usize, place: usize) {
         self.rows.remove(place);
         self.factor_from(matrix, size, place);

@@ -2,13 +2,11 @@
 
 use super::complementarity::Demand;
 use super::{Contact, Contacts, Occasion, Standing, Touch};
-use crate::Cause;
 use crate::engine::gauges::{Place, Reading};
 use crate::engine::geometry::{Fence, Pose, separation, touching};
 use crate::engine::record::Source;
 use crate::engine::world::World;
 use crate::engine::{Stop, diagnose};
-use alloc::format;
 
 impl Contacts {
     /// Fills `touches`, in the order of the barriers, and brings the standings up to date.
@@ -115,18 +113,18 @@ impl Contacts {
             let travel =
                 moment * (1e-3 * line.rate.abs() + moment * self.frame.spread(index, self.press.accelerations()));
             let leeway = (tolerance * self.frame.spread(index, &self.declared_sizes) + travel) / line.scale;
-            let depth = diagnose::Rounded(-touch.reading.value);
-            if depth.0 > touch.reading.band() + leeway {
-                let name = |body: usize| world.system.table.bodies[body].name;
-                let message = match world.system.barriers[touch.contact.barrier].source {
-                    Source::Pair([a, b]) => format!("`{}` and `{}` overlap by {depth}", name(a), name(b)),
-                    source => {
-                        format!("the state is beyond the surface `{}` by {depth}", source.name(world.system.table))
-                    }
-                };
-                return Err(Stop::new(Cause::Overlap, message));
+            if -touch.reading.value > touch.reading.band() + leeway {
+                return Err(diagnose::overlap(&world.system, touch.contact.barrier, -touch.reading.value));
             }
         }
         Ok(())
+    }
+
+    /// The first overlap at the start, found from the gaps alone. It may be why a force there is not finite.
+    pub fn first_overlap(world: &mut World) -> Option<Stop> {
+        let mut contacts = Self::new(&world.system, &world.y, 0.0);
+        contacts.gather(world, Occasion { trigger: None, has_jumped: true }).ok()?;
+        let touch = contacts.touches.iter().find(|touch| touch.reading.value < -touch.reading.band())?;
+        Some(diagnose::overlap(&world.system, touch.contact.barrier, -touch.reading.value))
     }
 }

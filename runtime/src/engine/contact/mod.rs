@@ -83,6 +83,7 @@ pub struct Contacts {
     frame: Frame,
     solver: Solver,
     press: Press,
+    scratch: Vec<f64>,
 }
 
 impl Contacts {
@@ -101,6 +102,7 @@ impl Contacts {
             frame: Frame::new(system),
             solver: Solver::default(),
             press: Press::new(system),
+            scratch: Vec::new(),
         }
     }
 

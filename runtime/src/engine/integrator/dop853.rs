@@ -55,7 +55,7 @@ impl Integrator for Dop853 {
             (path.start, path.length, path.finish) = (t, finish - t, finish);
             self.set_allowances(request, length < 1e-6 * first_length || length <= shortest);
             let tolerance = LOCAL_SHARE * request.tolerance;
-            let error = dispatch(Attempt { method: self, field, path, tolerance });
+            let error = dispatch(Attempt { method: self, field, path, request, tolerance });
             let change = SAFETY / sqrt(sqrt(sqrt(error)));
             if error <= 1.0 {
                 core::mem::swap(&mut self.first_rates, &mut self.end_rates);
@@ -66,7 +66,6 @@ impl Integrator for Dop853 {
             if length <= shortest {
                 return Err(self.stall(field, request, path, error));
             }
-            field.noise(t, request.y, path.length, &mut self.noise);
             length = (path.length.min(length) * change.max(1.0 / GREATEST_CHANGE)).max(shortest);
             greatest_growth = 1.0;
         }
@@ -133,13 +132,14 @@ impl Dop853 {
         let n = request.y.len();
         if error.is_nan() {
             let mut watched = FirstNotFinite { field, found: None };
-            dispatch(Attempt { method: self, field: &mut watched, path: &mut path.clone(), tolerance: 1.0 });
+            dispatch(Attempt { method: self, field: &mut watched, path: &mut path.clone(), request, tolerance: 1.0 });
             let (t, y) = watched.found.unwrap_or_else(|| (path.finish, path.end.as_flattened().to_vec()));
             return Stall::NotFinite { t, y: y[..n].to_vec() };
         }
         let miss = |i: usize| {
             let error = combine::<crate::cpu::Portable>(&ERROR_5, &self.slopes[i / LANES], END)[i % LANES];
-            error.abs() / request.scales[i].max(LEAST_ALLOWANCE)
+            let fixed = request.tolerance * request.scales[i].max(request.y[i].abs());
+            error.abs() / (fixed + path.length * (request.slack[i] + self.noise[i]) + LEAST_ALLOWANCE)
         };
         Stall::TooFast { variable: (0..n).max_by(|&i, &j| miss(i).total_cmp(&miss(j))).unwrap_or(0) }
     }
@@ -173,6 +173,7 @@ struct Attempt<'a, 'b> {
     method: &'a mut Dop853,
     field: &'a mut (dyn Field + 'b),
     path: &'a mut Path,
+    request: &'a Request<'a>,
     tolerance: f64,
 }
 
@@ -189,7 +190,11 @@ impl Task for Attempt<'_, '_> {
         }
         stages!(1 2 3 4 5 6 7 8 9 10 11);
         self.combine_stage::<C, END>();
-        let error = self.error::<C>();
+        let mut error = self.error::<C>();
+        if error > 1.0 {
+            self.allow_for_noise();
+            error = self.error::<C>();
+        }
         if !(error <= 1.0) {
             return error;
         }
@@ -201,6 +206,17 @@ impl Task for Attempt<'_, '_> {
 }
 
 impl Attempt<'_, '_> {
+    /// No shorter step would cure an error that is rounding. Bounding that costs as much as a few stages, so it waits
+    /// until a step is about to fail, and then fades over the next ones.
+    #[inline(never)]
+    fn allow_for_noise(&mut self) {
+        let Dop853 { noise, allowances, .. } = &mut *self.method;
+        self.field.noise(self.request.t, self.request.y, self.path.length, noise);
+        for (i, (noise, slack)) in noise.iter().zip(self.request.slack).enumerate() {
+            allowances[i / LANES][1][i % LANES] = slack + noise;
+        }
+    }
+
     #[inline(always)]
     fn evaluate(&mut self, t: f64) {
         self.field.rates(t, self.method.stage.as_flattened(), self.method.rates.as_flattened_mut());

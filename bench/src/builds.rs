@@ -1,0 +1,58 @@
+//! How long it takes to rebuild Angry Birds Space after one of its constants has changed.
+
+use crate::timing::print_row;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::time::Instant;
+use std::{env, fs};
+
+const GALLERY_FILE: &str = include_str!("../../models/src/angry_birds_space.rs");
+const CONSTANT: &str = "0.06";
+const EDITS: usize = 3;
+
+/// A user's crate, beside this program in the target folder.
+fn create_crate() -> PathBuf {
+    let workspace = Path::new(env!("CARGO_MANIFEST_DIR")).join("..");
+    let folder = env::current_exe().expect("this program has a path").with_file_name("rebuilt");
+    let manifest = format!(
+        "[package]\nname = \"rebuilt\"\nedition = \"2024\"\n[dependencies]\nrouth.path = {:?}\n[workspace]\n",
+        workspace.join("runtime")
+    );
+    fs::create_dir_all(folder.join("src"))
+        .and_then(|()| fs::write(folder.join("Cargo.toml"), manifest))
+        .and_then(|()| fs::copy(workspace.join("Cargo.lock"), folder.join("Cargo.lock")))
+        .expect("the target folder can be written");
+    folder
+}
+
+/// The best time of a build after an edit. The first build, which has the dependencies, is not counted.
+fn rebuild_time(folder: &Path, profile: &str, source: &str) -> f64 {
+    let build = |edit: usize| {
+        fs::write(folder.join("src/main.rs"), source.replacen(CONSTANT, &format!("{CONSTANT}{edit}"), 1))
+            .expect("the target folder can be written");
+        let start = Instant::now();
+        let status = Command::new(env!("CARGO"))
+            .args(["build", "--quiet", "--profile", profile, "--target-dir", "target"])
+            .current_dir(folder)
+            .status();
+        assert!(status.is_ok_and(|status| status.success()), "the build in {} failed", folder.display());
+        start.elapsed().as_secs_f64()
+    };
+    (0..=EDITS).map(build).collect::<Vec<_>>()[1..].iter().fold(f64::MAX, |best, &time| best.min(time))
+}
+
+pub fn report() {
+    let (_, from_model) = GALLERY_FILE.split_once("routh::model! {").expect("the file has a model");
+    let (model, _) = from_model.split_once("\n}\n").expect("the model ends");
+    assert!(model.contains(CONSTANT));
+    let main = r#"println!("{:?}", routh::Simulation::new(&AngryBirdsSpace::default()).run(1.0))"#;
+    let sources = [
+        format!("routh::model! {{ {model}\n}}\nfn main() {{ {main} }}"),
+        format!(r#"fn main() {{ println!("{{}}", {CONSTANT}) }}"#),
+    ];
+    let folder = create_crate();
+    for (profile, name) in [("dev", "debug"), ("release", "release")] {
+        let times = sources.each_ref().map(|source| rebuild_time(&folder, profile, source));
+        print_row(&format!("rebuild after an edit, {name}"), "a one-line program", times);
+    }
+}
