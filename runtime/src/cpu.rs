@@ -3,6 +3,9 @@
 //! Code that is generic over [`Cpu`] and `#[inline(always)]` is compiled once for each. Plain `#[inline]` is not
 //! enough: whatever stays out of line is compiled for the baseline processor.
 
+#[cfg(feature = "alloc")]
+use crate::kernel::{Function, Kernel};
+
 /// The instruction set that a piece of code is compiled for.
 pub trait Cpu {
     /// Whether a fused multiply-add is one instruction.
@@ -40,6 +43,16 @@ pub fn dispatch<T: Task>(task: T) -> T::Output {
     return run_portable(task);
 }
 
+/// A hot kernel in the best instructions that this processor has, chosen once for many calls.
+#[cfg(feature = "alloc")]
+pub fn fastest<K: Kernel>() -> Function<f64> {
+    #[cfg(all(feature = "std", target_arch = "x86_64"))]
+    if let Some(function) = x86::with_avx2::<K>() {
+        return function;
+    }
+    crate::kernel::evaluate::<K, f64>
+}
+
 #[inline(never)]
 fn run_portable<T: Task>(task: T) -> T::Output {
     task.run::<Portable>()
@@ -49,6 +62,7 @@ fn run_portable<T: Task>(task: T) -> T::Output {
 #[allow(unsafe_code)]
 mod x86 {
     use super::{Cpu, Task, run_portable};
+    use crate::kernel::{Function, Inputs, Kernel};
     use core::sync::atomic::{AtomicU8, Ordering::Relaxed};
 
     const UNKNOWN: u8 = 0;
@@ -56,7 +70,7 @@ mod x86 {
     const AVX2: u8 = 2;
     static CHOICE: AtomicU8 = AtomicU8::new(UNKNOWN);
 
-    /// Private, so that only [`run_avx2`] can hand it to a task.
+    /// Private, so that only this module can hand it to other code.
     struct Avx2;
 
     impl Cpu for Avx2 {
@@ -69,16 +83,15 @@ mod x86 {
             fn call(work: impl FnOnce()) {
                 work();
             }
-            // SAFETY: code generic over `Avx2` runs only beneath `run_avx2`, so the processor has both features.
+            // SAFETY: code generic over `Avx2` runs only once both features have been detected.
             unsafe { call(work) }
         }
     }
 
     #[inline(always)]
     pub fn dispatch<T: Task>(task: T) -> T::Output {
-        let choice = CHOICE.load(Relaxed);
-        if choice == AVX2 || (choice == UNKNOWN && choose() == AVX2) {
-            // SAFETY: `choose` gives `AVX2` only after it has detected both features.
+        if has_avx2() {
+            // SAFETY: both features have been detected.
             unsafe { run_avx2(task) }
         } else {
             run_portable(task)
@@ -88,6 +101,21 @@ mod x86 {
     #[target_feature(enable = "avx2,fma")]
     fn run_avx2<T: Task>(task: T) -> T::Output {
         task.run::<Avx2>()
+    }
+
+    pub fn with_avx2<K: Kernel>() -> Option<Function<f64>> {
+        #[target_feature(enable = "avx2,fma")]
+        fn evaluate<K: Kernel>(inputs: &Inputs<'_, f64>, out: &mut [f64]) {
+            K::eval::<f64, Avx2>(inputs, out);
+        }
+        // SAFETY: the function is handed out only once both features have been detected.
+        has_avx2().then_some(|inputs, out| unsafe { evaluate::<K>(inputs, out) })
+    }
+
+    #[inline(always)]
+    fn has_avx2() -> bool {
+        let choice = CHOICE.load(Relaxed);
+        choice == AVX2 || (choice == UNKNOWN && choose() == AVX2)
     }
 
     #[cold]

@@ -1,6 +1,6 @@
 //! The calling convention of generated code: pure functions on flat slices.
 
-use crate::cpu::{Cpu, Task, dispatch};
+use crate::cpu::Cpu;
 use crate::scalar::Scalar;
 
 /// What a kernel reads.
@@ -26,6 +26,10 @@ pub trait Kernel {
     fn eval<S: Scalar, C: Cpu>(inputs: &Inputs<'_, S>, out: &mut [S]);
 }
 
+/// A kernel for one kind of number, compiled for one processor.
+#[cfg(feature = "alloc")]
+pub type Function<S> = fn(&Inputs<'_, S>, &mut [S]);
+
 /// An array of numbers whose length only generated code knows.
 pub trait Buffer: Copy + AsRef<[f64]> + AsMut<[f64]> {
     /// All zeros.
@@ -40,21 +44,4 @@ impl<const N: usize> Buffer for [f64; N] {
 #[inline(never)]
 pub fn evaluate<K: Kernel, S: Scalar>(inputs: &Inputs<'_, S>, out: &mut [S]) {
     K::eval::<S, crate::cpu::Portable>(inputs, out);
-}
-
-/// Evaluates a hot kernel with the best instructions that the processor has.
-#[inline(always)]
-pub fn evaluate_fast<K: Kernel>(inputs: &Inputs<'_, f64>, out: &mut [f64]) {
-    struct Evaluate<'a, 'b, K>(&'a Inputs<'b, f64>, &'a mut [f64], core::marker::PhantomData<K>);
-
-    impl<K: Kernel> Task for Evaluate<'_, '_, K> {
-        type Output = ();
-
-        #[inline(always)]
-        fn run<C: Cpu>(self) {
-            K::eval::<f64, C>(self.0, self.1);
-        }
-    }
-
-    dispatch(Evaluate::<K>(inputs, out, core::marker::PhantomData));
 }

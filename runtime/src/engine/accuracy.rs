@@ -1,6 +1,7 @@
 //! What "within the tolerance" means for each variable.
 
-use super::integrator::Path;
+use super::integrator::{LANES, Path};
+use crate::math::larger;
 use alloc::{vec, vec::Vec};
 
 /// A surface is touched within its *band*: how far it moves when each variable moves by the tolerance. A crossing
@@ -18,12 +19,20 @@ pub struct Accuracy {
     /// Likewise for each acceleration, with the contact forces or without.
     pub accelerations: Vec<f64>,
     coordinates: usize,
+    /// Room for the moving variables, in whole sets.
+    scratch: Vec<f64>,
 }
 
 impl Accuracy {
     pub fn new(tolerance: f64, coordinates: usize, y: &[f64]) -> Self {
         let sizes = y.iter().map(|value| value.abs()).collect();
-        Self { tolerance, sizes, accelerations: vec![0.0; coordinates], coordinates }
+        Self {
+            tolerance,
+            sizes,
+            accelerations: vec![0.0; coordinates],
+            coordinates,
+            scratch: vec![0.0; y.len().next_multiple_of(LANES)],
+        }
     }
 
     /// The tolerance, or what rounding allows if that is more.
@@ -39,31 +48,25 @@ impl Accuracy {
 
     /// Takes in the middle of a step that was used up to `fraction`: a flight may be level at both ends.
     pub fn see_midway(&mut self, path: &Path, fraction: f64) {
-        for (i, size) in self.sizes.iter_mut().enumerate() {
-            *size = size.max(path.value(i, 0.5 * fraction).abs());
-        }
-        for (i, size) in self.accelerations.iter_mut().enumerate() {
-            *size = size.max(path.first_rate(self.coordinates + i).abs());
-        }
+        let n = self.coordinates;
+        path.write(0.5 * fraction, &mut self.scratch);
+        grow(&mut self.sizes, &self.scratch);
+        path.write_first_rates(&mut self.scratch);
+        grow(&mut self.accelerations, &self.scratch[n..]);
     }
 
     /// Writes the size that the integrator is to measure each moving variable against.
     pub fn write_scales(&self, scales: &mut [f64]) {
         let n = self.coordinates;
         for kind in [0..n, n..2 * n, 2 * n..self.sizes.len()] {
-            let least = PEER_SHARE * self.sizes[kind.clone()].iter().fold(0.0, |a: f64, &b| a.max(b));
-            for i in kind {
-                scales[i] = self.sizes[i].max(least);
-            }
+            let (sizes, scales) = (&self.sizes[kind.clone()], &mut scales[kind]);
+            let least = PEER_SHARE * sizes.iter().copied().fold(0.0, larger);
+            scales.iter_mut().zip(sizes).for_each(|(scale, &size)| *scale = larger(size, least));
         }
     }
 }
 
 #[inline]
 pub fn grow(sizes: &mut [f64], values: &[f64]) {
-    for (size, value) in sizes.iter_mut().zip(values) {
-        if value.abs() > *size {
-            *size = value.abs();
-        }
-    }
+    sizes.iter_mut().zip(values).for_each(|(size, value)| *size = larger(*size, value.abs()));
 }

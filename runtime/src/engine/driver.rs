@@ -2,7 +2,7 @@
 
 use super::contact::{Contacts, Occasion};
 use super::field::Motion;
-use super::integrator::{Dop853, Integrator, Path, Request, Stall};
+use super::integrator::{Dop853, Integrator, Path, Request, Stall, copy};
 use super::journal::Journal;
 use super::kernels::Kernels;
 use super::search::{Crossing, Exhausted, Search, Trigger};
@@ -119,11 +119,13 @@ impl<I: Integrator> Driver<I> {
 
     fn step(&mut self) -> Result<(), Stop> {
         let (t, moving, tolerance) = (self.world.t, self.world.y.len(), self.world.accuracy.tolerance);
-        self.state[..moving].copy_from_slice(&self.world.y);
-        self.state[moving..].fill(0.0);
+        copy(&mut self.state, &self.world.y);
         self.world.accuracy.write_scales(&mut self.scales);
-        let energies = moving..Contacts::first_impulse(&self.world.system).min(self.state.len());
-        self.scales[energies].fill(self.energy_scale.max(self.journal.totals.largest()));
+        if self.state.len() > moving {
+            self.state[moving..].fill(0.0);
+            let energies = moving..Contacts::first_impulse(&self.world.system).min(self.state.len());
+            self.scales[energies].fill(self.energy_scale.max(self.journal.totals.largest()));
+        }
         let request =
             Request { t, y: &self.state, until: self.until, tolerance, scales: &self.scales, slack: &self.slack };
         let field = &mut Motion { world: &mut self.world, contacts: &mut self.contacts };
@@ -138,7 +140,7 @@ impl<I: Integrator> Driver<I> {
         let world = &mut self.world;
         world.t = self.path.write(fraction, &mut self.state);
         let (y, energies) = self.state.split_at(world.y.len());
-        world.y.copy_from_slice(y);
+        copy(&mut world.y, y);
         self.journal.add_step(&self.path, energies);
         world.accuracy.see(y);
         if !world.system.table.gauges.is_empty() {

@@ -23,6 +23,7 @@ pub struct Motion<'a> {
 }
 
 impl Field for Motion<'_> {
+    #[inline(always)]
     fn rates(&mut self, t: f64, y: &[f64], rates: &mut [f64]) {
         let system = &self.world.system;
         (system.kernels.flow)(&system.inputs(t, y), rates);

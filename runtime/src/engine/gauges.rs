@@ -3,10 +3,9 @@
 use super::accuracy::{Accuracy, DEPTHS_PER_BAND};
 use super::geometry::{Pose, Shape};
 use super::integrator::Path;
-use super::kernels::Function;
 use super::system::System;
 use super::world::World;
-use crate::kernel::Inputs;
+use crate::kernel::{Function, Inputs};
 use crate::scalar::{Ball, Scalar, Series};
 use alloc::{vec, vec::Vec};
 
@@ -70,6 +69,7 @@ impl<S: Scalar> Sheet<S> {
     }
 
     /// The x, y and angle of a body.
+    #[inline]
     pub fn placement(&self, system: &System, body: usize) -> [S; 3] {
         let first = system.table.body_gauge(body);
         [self.values[first], self.values[first + 1], self.values[first + 2]]
@@ -194,8 +194,9 @@ impl World {
 }
 
 impl System {
-    pub fn pair(&self, bodies: [usize; 2]) -> [&Shape; 2] {
-        bodies.map(|body| &self.shapes[body])
+    #[inline]
+    pub fn pair(&self, [a, b]: [usize; 2]) -> [&Shape; 2] {
+        [&self.shapes[a], &self.shapes[b]]
     }
 }
 

@@ -1,11 +1,12 @@
 //! A model's kernels as function pointers. This is all that a run compiles for each model.
 
+use super::integrator::{LANES, keep_apart};
 use crate::Model;
-use crate::kernel::{Inputs, evaluate, evaluate_fast};
-use crate::scalar::{Ball, Series};
+use crate::cpu::{Cpu, fastest};
+use crate::kernel::{Function, Inputs, Kernel, evaluate};
+use crate::scalar::{Ball, Scalar, Series};
 use crate::table::Table;
-
-pub type Function<S> = fn(&Inputs<'_, S>, &mut [S]);
+use core::marker::PhantomData;
 
 /// A model with its type erased. [`Model`] says what each kernel writes.
 #[derive(Clone, Copy)]
@@ -41,7 +42,7 @@ impl Kernels {
             shapes: evaluate::<M::Shapes, f64>,
             switches: evaluate::<M::Switches, f64>,
             rules: evaluate::<M::Rules, f64>,
-            flow: evaluate_fast::<M::Flow>,
+            flow: fastest::<StageFlow<M>>(),
             noise: evaluate::<M::Noise, Ball>,
             mass: evaluate::<M::Mass, f64>,
             energies: evaluate::<M::Energies, f64>,
@@ -52,5 +53,24 @@ impl Kernels {
             rows: evaluate::<M::Rows, f64>,
             terms: evaluate::<M::Terms, f64>,
         }
+    }
+}
+
+/// The flow, for the integrator. That writes the variables of a small system one by one, and a load that spans two
+/// such stores would wait until everything before them is done.
+struct StageFlow<M>(PhantomData<M>);
+
+impl<M: Model> Kernel for StageFlow<M> {
+    #[inline(always)]
+    fn eval<S: Scalar, C: Cpu>(inputs: &Inputs<'_, S>, out: &mut [S]) {
+        let (mut small, mut inputs) = ([inputs.t; LANES], *inputs);
+        if M::TABLE.moving <= LANES {
+            for (copy, value) in small.iter_mut().zip(&inputs.y[..M::TABLE.moving]) {
+                *copy = *value;
+                keep_apart();
+            }
+            inputs.y = &small;
+        }
+        M::Flow::eval::<S, C>(&inputs, out);
     }
 }

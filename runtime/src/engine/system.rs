@@ -1,9 +1,9 @@
 //! A model with its params filled in, and with the values that it holds between events.
 
 use super::geometry::Shape;
-use super::kernels::{Function, Kernels};
+use super::kernels::Kernels;
 use super::record::Source;
-use crate::kernel::Inputs;
+use crate::kernel::{Function, Inputs};
 use crate::table::Table;
 use alloc::{borrow::Cow, vec, vec::Vec};
 

@@ -3,10 +3,13 @@
 use super::Scalar;
 use crate::cpu::Cpu;
 use crate::math;
-use core::f64::consts::FRAC_2_PI;
+use core::f64::consts::{FRAC_2_PI, FRAC_PI_2};
 
 /// π/2 in three parts. The first two have 33 bits, so their products with a count under 2²⁰ are exact (Cody, Waite).
 const QUARTER_TURN: [f64; 3] = [1.5707963267341256, 6.077100506303966e-11, 2.0222662487959506e-21];
+
+/// With a fused multiply-add every product is exact, and two parts do.
+const FUSED_QUARTER_TURN: [f64; 2] = [FRAC_PI_2, 6.123233995736766e-17];
 
 /// The count of quarter turns stays under 2²⁰ up to here.
 const LARGEST_ANGLE: f64 = 1e6;
@@ -55,9 +58,11 @@ fn any_size<const N: usize>(angles: [f64; N]) -> ([f64; N], [f64; N]) {
 fn moderate<C: Cpu>(angle: f64) -> (f64, f64) {
     let shifted = angle.fma::<C>(FRAC_2_PI, ROUNDER);
     let (quadrant, back) = (shifted.to_bits(), ROUNDER - shifted);
-    let r = back.fma::<C>(QUARTER_TURN[0], angle);
-    let r = back.fma::<C>(QUARTER_TURN[1], r);
-    let r = back.fma::<C>(QUARTER_TURN[2], r);
+    let r = if C::FUSED {
+        back.fma::<C>(FUSED_QUARTER_TURN[1], back.fma::<C>(FUSED_QUARTER_TURN[0], angle))
+    } else {
+        angle + back * QUARTER_TURN[0] + back * QUARTER_TURN[1] + back * QUARTER_TURN[2]
+    };
     let z = r * r;
     let sin = (r * z).fma::<C>(quintic::<C>(&SINE, z), r).to_bits();
     let cos = (z * z).fma::<C>(quintic::<C>(&COSINE, z), z.fma::<C>(-0.5, 1.0)).to_bits();

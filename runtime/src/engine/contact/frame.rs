@@ -8,8 +8,7 @@ use crate::engine::record::Source;
 use crate::engine::system::System;
 use crate::kernel::Inputs;
 use crate::linear::{factor_mass, solve_mass, triangles};
-use crate::math::sqrt;
-use crate::table::Row;
+use crate::math::{larger, sqrt};
 use alloc::{vec, vec::Vec};
 use core::ops::Range;
 
@@ -35,6 +34,7 @@ pub struct Frame {
     /// M⁻¹Jᵀ of each line.
     responses: Vec<f64>,
     coordinates: usize,
+    /// The factors of M. If M is diagonal, they are the reciprocal of each coordinate's entry.
     mass: Vec<f64>,
     is_mass_current: bool,
     rows: Vec<f64>,
@@ -131,18 +131,20 @@ impl Frame {
         &self.responses[line * self.coordinates..][..self.coordinates]
     }
 
+    #[inline]
     pub fn motion(&mut self, system: &System, inputs: &Inputs<'_, f64>, body: usize) -> Motion {
         let first = system.table.body_gauge(body);
         self.evaluate_rows(system, inputs, first);
-        let [x, y, angle] = [0, 1, 2].map(|axis| system.table.gauges[first + axis].row(&self.rows));
-        let rate = |row: Row<'_>| row.rate(&inputs.y[self.coordinates..]);
+        let (gauges, velocities) = (&system.table.gauges[first..first + 3], &inputs.y[self.coordinates..]);
+        let (x, y, angle) = (gauges[0].row(&self.rows), gauges[1].row(&self.rows), gauges[2].row(&self.rows));
         Motion {
-            pose: Pose::new([x.value, y.value, angle.value], true),
-            velocity: Vector { x: rate(x), y: rate(y) },
-            spin: rate(angle),
+            pose: Pose::new([x.value, y.value, angle.value], !system.shapes[body].is_disc()),
+            velocity: Vector { x: x.rate(velocities), y: y.rate(velocities) },
+            spin: angle.rate(velocities),
         }
     }
 
+    #[inline]
     fn evaluate_rows(&mut self, system: &System, inputs: &Inputs<'_, f64>, gauge: usize) {
         let group = system.table.gauges[gauge].group;
         if !core::mem::replace(&mut self.is_group_current[group], true) {
@@ -154,11 +156,17 @@ impl Frame {
         let first = self.entries.len();
         let mut line = Line { scale: 1.0, gap: 0.0, rate: 0.0, drift: 0.0, bias: 0.0, entries: first..first };
         if let (Source::Pair(bodies), Some(feature)) = (system.barriers[contact.barrier].source, contact.feature) {
-            let gap = feature.gap(system.pair(bodies), &bodies.map(|body| self.motion(system, inputs, body)));
+            let motions = [self.motion(system, inputs, bodies[0]), self.motion(system, inputs, bodies[1])];
+            let gap = feature.gap(system.pair(bodies), &motions);
             (line.gap, line.bias) = (gap.value, gap.bias);
-            for (body, gradient) in bodies.into_iter().zip(gap.gradient) {
-                for (axis, slope) in gradient.into_iter().enumerate() {
-                    self.chain(system, system.table.body_gauge(body) + axis, slope, &mut line);
+            for side in 0..2 {
+                for axis in 0..3 {
+                    self.chain(
+                        system,
+                        system.table.body_gauge(bodies[side]) + axis,
+                        gap.gradient[side][axis],
+                        &mut line,
+                    );
                 }
             }
         } else {
@@ -166,29 +174,39 @@ impl Frame {
             line.gap = self.chain(system, contact.barrier, 1.0, &mut line);
         }
         line.entries.end = self.entries.len();
+        self.normalize(system, &mut line, &inputs.y[self.coordinates..]);
         self.lines.push(line);
-        self.normalize_last(system, &inputs.y[self.coordinates..]);
     }
 
     /// Adds a gauge's row times `factor` to a line, and returns the gauge's value.
+    #[inline(always)]
     fn chain(&mut self, system: &System, gauge: usize, factor: f64, line: &mut Line) -> f64 {
         let row = system.table.gauges[gauge].row(&self.rows);
         line.drift += factor * row.drift;
         line.bias += factor * row.bias;
-        self.entries.extend(row.columns.iter().zip(row.gradient).map(|(&i, slope)| (i, factor * slope)));
+        row.columns.iter().zip(row.gradient).for_each(|(&i, slope)| self.entries.push((i, factor * slope)));
         row.value
     }
 
-    fn normalize_last(&mut self, system: &System, velocities: &[f64]) {
-        let (index, start) = (self.lines.len() - 1, self.responses.len());
+    /// Rescales the newest line, and appends its response.
+    #[inline]
+    fn normalize(&mut self, system: &System, line: &mut Line, velocities: &[f64]) {
+        let start = self.responses.len();
         self.responses.resize(start + self.coordinates, 0.0);
-        let line = &mut self.lines[index];
         let (entries, response) = (&mut self.entries[line.entries.clone()], &mut self.responses[start..]);
-        // By its largest entry first, since J M⁻¹Jᵀ could overflow.
-        let largest = entries.iter().fold(0.0, |largest: f64, entry| largest.max(entry.1.abs()));
-        let rough = if largest >= f64::MIN_POSITIVE { 1.0 / largest } else { 0.0 };
-        entries.iter().for_each(|&(i, slope)| response[i] += rough * slope);
-        solve_mass(system.table.blocks, &self.mass, response);
+        // J M⁻¹Jᵀ could overflow, so a row of an extreme size is first brought down by its largest entry.
+        let largest = entries.iter().fold(0.0, |largest, entry| larger(largest, entry.1.abs()));
+        let rough = match largest {
+            1e-30..1e30 => 1.0,
+            f64::MIN_POSITIVE.. => 1.0 / largest,
+            _ => 0.0,
+        };
+        if self.mass.len() == self.coordinates {
+            entries.iter().for_each(|&(i, slope)| response[i] += rough * slope * self.mass[i]);
+        } else {
+            entries.iter().for_each(|&(i, slope)| response[i] += rough * slope);
+            solve_mass(system.table.blocks, &self.mass, response);
+        }
         let squared: f64 = entries.iter().map(|&(i, slope)| rough * slope * response[i]).sum();
         if squared > 0.0 {
             let fine = 1.0 / sqrt(squared);

@@ -35,6 +35,7 @@ impl Contacts {
     }
 
     /// Adds the contact forces to a flow, and appends their power and the forces themselves.
+    #[inline(never)]
     pub fn constrain(&mut self, system: &System, t: f64, y: &[f64], flow: &mut [f64]) {
         let (n, first) = (system.table.coordinates, Self::first_impulse(system));
         if !self.build_closed(system, t, y) {

@@ -36,6 +36,7 @@ impl Gap {
 }
 
 impl Feature {
+    #[inline]
     pub fn gap(self, shapes: [&Shape; 2], motions: &[Motion; 2]) -> Gap {
         match self {
             // φ = n·d − offset − radius, with d from the owner's origin to the point.
@@ -44,8 +45,8 @@ impl Feature {
                 let (n, arm) = (a.pose.turn(side.normal), b.pose.turn(shapes[1 - owner].points[point]));
                 let d = b.pose.position - a.pose.position + arm;
                 let d_rate = b.velocity + arm.perpendicular() * b.spin - a.velocity;
-                let mut gradient = [[-n.x, -n.y, n.cross(d)], [n.x, n.y, arm.cross(n)]];
-                gradient.swap(0, owner);
+                let (own, other) = ([-n.x, -n.y, n.cross(d)], [n.x, n.y, arm.cross(n)]);
+                let gradient = if owner == 0 { [own, other] } else { [other, own] };
                 Gap {
                     value: n.dot(d) - side.offset - shapes[1 - owner].radius,
                     gradient,
@@ -55,7 +56,8 @@ impl Feature {
             // φ = (|d|² − R²)/2R, which near contact is the distance, and has no root to take.
             Self::Points(points) => {
                 let [a, b] = motions;
-                let [arm_a, arm_b] = [0, 1].map(|i| motions[i].pose.turn(shapes[i].points[points[i]]));
+                let (arm_a, arm_b) =
+                    (a.pose.turn(shapes[0].points[points[0]]), b.pose.turn(shapes[1].points[points[1]]));
                 let radius = shapes[0].radius + shapes[1].radius;
                 let d = b.pose.position - a.pose.position + arm_b - arm_a;
                 let d_rate = b.velocity + arm_b.perpendicular() * b.spin - a.velocity - arm_a.perpendicular() * a.spin;

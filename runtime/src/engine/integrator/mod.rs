@@ -1,11 +1,12 @@
 //! What the run asks of an integrator: one step at a time, each as a polynomial.
 
+mod attempt;
 mod dop853;
 mod path;
 mod tableau;
 
 pub use dop853::Dop853;
-pub use path::{LANES, Lanes, Path, horner};
+pub use path::{LANES, Lanes, Path, copy, horner, keep_apart};
 
 use alloc::vec::Vec;
 
@@ -37,7 +38,7 @@ pub enum Stall {
 }
 
 pub trait Integrator {
-    fn step(&mut self, field: &mut dyn Field, request: &Request<'_>, path: &mut Path) -> Result<(), Stall>;
+    fn step(&mut self, field: &mut impl Field, request: &Request<'_>, path: &mut Path) -> Result<(), Stall>;
 
     /// Says that the next step does not go on from the last, of which `fraction` was used: the state or the field
     /// has changed.

@@ -29,6 +29,29 @@ pub fn horner(coefficients: &[f64; TERMS], x: f64) -> f64 {
     c0 + (x2 * (c2 + x2 * (c4 + x2 * c6)) + x * (c1 + x2 * (c3 + x2 * (c5 + x2 * c7))))
 }
 
+/// Stops the optimizer from joining what comes before and after into wider instructions, at no cost of its own. Left
+/// alone, it vectorizes across sets that are vectors already, with a transpose for each operation.
+#[inline(always)]
+pub fn keep_apart() {
+    core::hint::black_box(());
+}
+
+/// Copies as much as both hold. For the few numbers of a step, this is faster than a call of `memcpy`.
+#[inline(always)]
+pub fn copy<T: Copy>(to: &mut [T], from: &[T]) {
+    let length = to.len().min(from.len());
+    let ((to, to_rest), (from, from_rest)) =
+        (to[..length].as_chunks_mut::<LANES>(), from[..length].as_chunks::<LANES>());
+    for (to, from) in to.iter_mut().zip(from) {
+        *to = *from;
+        keep_apart();
+    }
+    for (to, from) in to_rest.iter_mut().zip(from_rest) {
+        *to = *from;
+        keep_apart();
+    }
+}
+
 impl Path {
     #[inline]
     pub fn time(&self, fraction: f64) -> f64 {
@@ -46,10 +69,15 @@ impl Path {
         horner(&self.polynomial(variable), fraction)
     }
 
-    /// A variable's rate at the start of the step.
-    #[inline]
-    pub fn first_rate(&self, variable: usize) -> f64 {
-        self.coefficients[variable / LANES][1][variable % LANES] / self.length
+    /// Writes the rates of whole sets of variables at the start of the step.
+    pub fn write_first_rates(&self, rates: &mut [f64]) {
+        let pace = 1.0 / self.length;
+        rates
+            .as_chunks_mut()
+            .0
+            .iter_mut()
+            .zip(&self.coefficients)
+            .for_each(|(rates, set)| *rates = set[1].map(|term| term * pace));
     }
 
     /// The coefficients of the first `variables`, and of any others in the last set.
@@ -60,12 +88,17 @@ impl Path {
     /// Writes the first variables at a fraction of the step, and returns the time.
     pub fn write(&self, fraction: f64, y: &mut [f64]) -> f64 {
         if fraction == 1.0 {
-            y.copy_from_slice(&self.end.as_flattened()[..y.len()]);
+            copy(y, self.end.as_flattened());
             return self.finish;
         }
-        for (set, values) in self.coefficients.iter().zip(y.chunks_mut(LANES)) {
-            let lanes: Lanes = from_fn(|lane| horner(&from_fn(|k| set[k][lane]), fraction));
-            values.iter_mut().zip(lanes).for_each(|(value, lane)| *value = lane);
+        let lanes = |set: &[Lanes; TERMS]| -> Lanes { from_fn(|lane| horner(&from_fn(|k| set[k][lane]), fraction)) };
+        let (whole, rest) = y.as_chunks_mut();
+        for (values, set) in whole.iter_mut().zip(&self.coefficients) {
+            *values = lanes(set);
+            keep_apart();
+        }
+        if let Some(set) = self.coefficients.get(whole.len()).filter(|_| !rest.is_empty()) {
+            copy(rest, &lanes(set));
         }
         self.time(fraction)
     }
@@ -74,11 +107,16 @@ impl Path {
     pub fn write_ranges(&self, ranges: &mut [Ball]) {
         for (set, ranges) in self.coefficients.iter().zip(ranges.chunks_mut(LANES)) {
             // Each term cθᵏ lies within |c|/2 of c/2.
-            let sum: Lanes = from_fn(|lane| set[1..].iter().map(|term| term[lane]).sum());
-            let spread: Lanes = from_fn(|lane| set[1..].iter().map(|term| term[lane].abs()).sum());
-            for (lane, range) in ranges.iter_mut().enumerate() {
-                *range = Ball::new(set[0][lane] + 0.5 * sum[lane], (0.5 + 4.0 * f64::EPSILON) * spread[lane]);
+            let (mut sum, mut spread) = ([0.0; LANES], [0.0; LANES]);
+            for term in &set[1..] {
+                for lane in 0..LANES {
+                    sum[lane] += term[lane];
+                    spread[lane] += term[lane].abs();
+                }
             }
+            let balls: [Ball; LANES] =
+                from_fn(|lane| Ball::new(set[0][lane] + 0.5 * sum[lane], (0.5 + 4.0 * f64::EPSILON) * spread[lane]));
+            copy(ranges, &balls);
         }
     }
 

@@ -9,6 +9,7 @@ use crate::engine::geometry::{Fence, Pose, choose_fences, separation};
 use crate::engine::integrator::Path;
 use crate::engine::record::Source;
 use crate::engine::world::World;
+use crate::math::larger;
 use crate::scalar::Series;
 use alloc::vec::Vec;
 
@@ -155,18 +156,19 @@ impl Search {
 }
 
 /// Whether bounds on the whole step keep two bodies' bounding circles apart.
-fn stay_apart(world: &World, bodies: [usize; 2]) -> bool {
-    let placements = bodies.map(|body| world.gauges.ranges.placement(&world.system, body));
-    match Fence::around(world.system.pair(bodies)) {
-        Fence::Apart { radius, .. } => {
-            // Written so that an unknown range is no clearance.
-            let clearance = |axis: usize| {
-                let [a, b] = [placements[0][axis], placements[1][axis]];
-                let clearance = (a.centre - b.centre).abs() - a.radius - b.radius;
-                if clearance > 0.0 { clearance * clearance } else { 0.0 }
-            };
-            clearance(0) + clearance(1) > radius * radius
-        }
-        fence => fence.value(&[0, 1].map(|i| Pose::new(placements[i], fence.turns_with(i)))).lower() > 0.0,
+#[inline]
+fn stay_apart(world: &World, [a, b]: [usize; 2]) -> bool {
+    let (system, ranges) = (&world.system, &world.gauges.ranges);
+    let (placements, radius) =
+        ([ranges.placement(system, a), ranges.placement(system, b)], system.shapes[a].reach + system.shapes[b].reach);
+    if radius.is_infinite() {
+        let fence = Fence::around(system.pair([a, b]));
+        return fence.value(&[0, 1].map(|i| Pose::new(placements[i], fence.turns_with(i)))).lower() > 0.0;
     }
+    // Written so that an unknown range is no clearance.
+    let clearance = |axis: usize| {
+        let (a, b) = (placements[0][axis], placements[1][axis]);
+        larger(0.0, (a.centre - b.centre).abs() - a.radius - b.radius)
+    };
+    clearance(0) * clearance(0) + clearance(1) * clearance(1) > radius * radius
 }
