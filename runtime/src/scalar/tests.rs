@@ -96,8 +96,8 @@ fn sines_agree_with_the_system_library_at_every_size() {
         for (i, angle) in angles.into_iter().enumerate() {
             let portable = Scalar::sin_cos(angle);
             for (sin, cos) in [(sines[i], cosines[i]), portable] {
-                approx::assert_ulps_eq!(sin, angle.sin(), epsilon = 0.0, max_ulps = 3);
-                approx::assert_ulps_eq!(cos, angle.cos(), epsilon = 0.0, max_ulps = 3);
+                approx::assert_ulps_eq!(sin, angle.sin(), epsilon = 1e-32 * angle.abs(), max_ulps = 3);
+                approx::assert_ulps_eq!(cos, angle.cos(), epsilon = 1e-32 * angle.abs(), max_ulps = 3);
             }
         }
     }

@@ -8,7 +8,7 @@ use core::f64::consts::{FRAC_2_PI, FRAC_PI_2};
 /// π/2 in three parts. The first two have 33 bits, so their products with a count under 2²⁰ are exact (Cody, Waite).
 const QUARTER_TURN: [f64; 3] = [1.5707963267341256, 6.077100506303966e-11, 2.0222662487959506e-21];
 
-/// With a fused multiply-add every product is exact, and two parts do.
+/// With a fused multiply-add every product is exact, and two parts leave out only 1e-33 of the angle.
 const FUSED_QUARTER_TURN: [f64; 2] = [FRAC_PI_2, 6.123233995736766e-17];
 
 /// The count of quarter turns stays under 2²⁰ up to here.
