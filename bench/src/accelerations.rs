@@ -8,17 +8,26 @@ use std::hint::black_box;
 const STATES: usize = 64;
 const ROUNDS: usize = 20;
 
+/// A loop over the links that is written out, so that the loops within it have constant bounds and unroll too.
+macro_rules! each_link {
+    ($link:ident in [$($index:literal)*] $body:block) => {$(
+        if let Some($link) = (0..N).nth($index) $body
+    )*};
+    ($link:ident upward $body:block) => { each_link!($link in [0 1 2 3 4 5 6 7 8 9] $body) };
+    ($link:ident downward $body:block) => { each_link!($link in [9 8 7 6 5 4 3 2 1 0] $body) };
+}
+
 /// What an expert would write: the closed-form mass matrix in the unknowns lᵢq̈ᵢ, and a dense LDLᵀ.
 #[inline(never)]
 fn by_hand<const N: usize>(m: &[f64; N], l: &[f64; N], q: &[f64; N], v: &[f64; N]) -> [f64; N] {
-    let trig = q.map(f64::sin_cos);
-    let (mut matrix, mut force, mut hanging) = ([[0.0; N]; N], [0.0; N], 0.0);
-    for i in (0..N).rev() {
+    let (mut trig, mut whirl, mut matrix, mut force, mut hanging) =
+        ([(0.0, 0.0); N], [0.0; N], [[0.0; N]; N], [0.0; N], 0.0);
+    each_link!(i downward {
         hanging += m[i];
+        (trig[i], whirl[i]) = (q[i].sin_cos(), l[i] * v[i] * v[i]);
         (matrix[i][i], force[i]) = (hanging, -G * hanging * trig[i].0);
-    }
-    let whirl: [f64; N] = from_fn(|i| l[i] * v[i] * v[i]);
-    for i in 0..N {
+    });
+    each_link!(i upward {
         let (sin, cos) = (matrix[i][i] * trig[i].0, matrix[i][i] * trig[i].1);
         for j in 0..i {
             let across = sin * trig[j].1 - cos * trig[j].0;
@@ -26,23 +35,25 @@ fn by_hand<const N: usize>(m: &[f64; N], l: &[f64; N], q: &[f64; N], v: &[f64; N
             force[i] -= across * whirl[j];
             force[j] += across * whirl[i];
         }
-    }
-    for k in (0..N).rev() {
+    });
+    each_link!(k downward {
         let (row, inverse) = (matrix[k], 1.0 / matrix[k][k]);
-        for i in 0..k {
-            matrix[k][i] = row[i] * inverse;
-            force[i] -= matrix[k][i] * force[k];
-            for j in 0..=i {
-                matrix[i][j] -= matrix[k][i] * row[j];
+        each_link!(i upward {
+            if i < k {
+                matrix[k][i] = row[i] * inverse;
+                force[i] -= matrix[k][i] * force[k];
+                for j in 0..i + 1 {
+                    matrix[i][j] -= matrix[k][i] * row[j];
+                }
             }
-        }
+        });
         force[k] *= inverse;
-    }
-    for k in 0..N {
+    });
+    each_link!(k upward {
         for i in 0..k {
             force[k] -= matrix[k][i] * force[i];
         }
-    }
+    });
     from_fn(|i| force[i] / l[i])
 }
 

@@ -57,6 +57,14 @@ routh::model! {
         if sin(50 * x) > 0.999 { der(time_above) = 1; }
     }
 
+    model Swell {
+        param pace = 20;
+        coord y = 1.5;
+        start der(y) = -0.1;
+        kinetic der(y)^2 / 2;
+        impact crest: y >= sin(pace * t);
+    }
+
     model Grazing {
         param clearance = 0;
         coord x = -3;
@@ -141,4 +149,21 @@ fn a_switch_may_be_much_faster_than_the_motion() {
 fn a_surface_that_is_only_touched_is_not_hit() {
     let impacts = |clearance| run(Grazing { clearance }, 3.0).impacts().count();
     assert_eq!([1e-9, 0.0, -1e-9].map(impacts), [0, 0, 1]);
+}
+
+#[test]
+fn the_first_wave_to_reach_a_sinking_point_hits_it() {
+    for k in 0..300 {
+        let pace = 3.0 + 0.37 * f64::from(k);
+        let gap = |t: f64| 1.5 - 0.1 * t - (pace * t).sin();
+        // The gap is least just after each crest, and has one zero in the quarter period before that.
+        let troughs = (0..).map(|n| ((-0.1 / pace).acos() + std::f64::consts::TAU * f64::from(n)) / pace);
+        let trough = troughs.take(1000).find(|&t| gap(t) < 0.0).unwrap();
+        let halve = |(early, late): (f64, f64), _| {
+            let middle = (early + late) / 2.0;
+            if gap(middle) > 0.0 { (middle, late) } else { (early, middle) }
+        };
+        let (expected, _) = (0..60).fold((trough - 1.5 / pace, trough), halve);
+        assert_near!(times(&run(Swell { pace }, 100.0), EventKind::Impact)[0], expected, 1e-11);
+    }
 }

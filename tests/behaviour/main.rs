@@ -3,6 +3,7 @@
 #![allow(mixed_script_confusables)]
 
 mod bodies;
+mod compile_errors;
 mod contact;
 mod crossings;
 mod derivation;

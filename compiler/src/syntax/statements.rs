@@ -274,10 +274,8 @@ impl Parser<'_> {
     /// What looks like a declaration still declares its name, so that its uses raise no errors of their own.
     fn unknown_statement(&mut self, word: &str, place: Place) -> Result<StatementKind> {
         let (reported, start) = (self.diagnostics.report(place, unknown_statement(word)), self.next);
-        if !self
-            .label_length()
-            .is_some_and(|length| self.text(length) == "=" || self.is_group(length, Delimiter::Brace))
-        {
+        let is_declaration = |length: usize| self.text(length) == "=" || self.is_group(length, Delimiter::Brace);
+        if matches!(word, "on" | "when" | "every" | "connect") || !self.label_length().is_some_and(is_declaration) {
             return Err(reported);
         }
         let label = self.label()?;

@@ -119,7 +119,7 @@ fn examine(watch: &mut impl Watch, index: usize, function: &Series, from: f64, t
     let time_to_fall = |height: f64, s: f64| 0.5 * width * height / (-curve.slope(s)).max(f64::MIN_POSITIVE);
 
     // First up to where it may reach zero, since the depth is known only near the surface.
-    let Some(s) = curve.first_below(error, 0.25 * error).filter(|&s| fraction(s) <= horizon) else {
+    let Some(s) = curve.first_below(1.25 * error, 0.25 * error).filter(|&s| fraction(s) <= horizon) else {
         return Finding::Clear;
     };
     let at = fraction(s);
@@ -148,6 +148,7 @@ pub fn last_zero(exit: Exit, mut function: impl FnMut(f64) -> f64) -> Option<f64
     if !(below.1 < 0.0) {
         return Some(exit.at);
     }
+    let precision = -2e-3 * below.1;
     let mut back = (1.5 * exit.lag).clamp(f64::EPSILON * exit.at, 0.25 * exit.at);
     let mut above = loop {
         let at = (exit.at - back).max(0.0);
@@ -160,7 +161,6 @@ pub fn last_zero(exit: Exit, mut function: impl FnMut(f64) -> f64) -> Option<f64
     };
     // The bracket is about a depth high, so as a rule the first secant is exact to rounding. Bisection is for the
     // rest: a graze, a multiple root, a jump.
-    let precision = 1e-3 * (above.1 - below.1);
     for round in 0..80 {
         let share = if round % 2 == 0 { above.1 / (above.1 - below.1) } else { 0.5 };
         let at = above.0 + share * (below.0 - above.0);

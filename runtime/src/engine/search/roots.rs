@@ -55,8 +55,8 @@ impl Curve {
         horner(&self.slope, s)
     }
 
-    /// The first s at which the curve is below `level`. It may be a little early: where the curve is within
-    /// `precision` of that level.
+    /// The first s at which the curve is below `level`. It may be a little early or late: where the curve is
+    /// within `precision` of that level.
     pub fn first_below(&self, level: f64, precision: f64) -> Option<f64> {
         self.search(self.bernstein.map(|term| term - level), -1.0, 1.0, level, precision)
     }

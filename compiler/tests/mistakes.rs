@@ -1,0 +1,215 @@
+//! Each mistake is reported once, at the user's tokens, with its fix.
+
+/// What each message underlines, and the message.
+fn mistakes(text: &str) -> Vec<(String, String)> {
+    let found = routh_compiler::mistakes(text.parse().unwrap());
+    found.iter().map(|mistake| (text[mistake.span().byte_range()].into(), mistake.to_string())).collect()
+}
+
+/// Each case is some statements, which join a valid model, then what is underlined, then a part of the message.
+#[track_caller]
+fn check(cases: &[(&str, &str, &str)]) {
+    let wrong = cases.iter().filter_map(|(statements, place, words)| {
+        let found = mistakes(&format!(
+            "model M {{ param mass = 1; coord x = 0; state s = 0; kinetic mass * der(x)^2; {statements} }}"
+        ));
+        let is_right =
+            matches!(found.as_slice(), [(underlined, message)] if underlined == place && message.contains(words));
+        (!is_right).then(|| format!("{statements}\n    {found:?}\n"))
+    });
+    let wrong: String = wrong.collect();
+    assert!(wrong.is_empty(), "{wrong}");
+}
+
+#[test]
+fn all_mistakes_come_at_once_and_none_causes_another() {
+    let found = mistakes(
+        "model M {
+            parm m = 1;
+            param g = 9.81
+            coord y = hieght;
+            let v = [1, 2] + 3;
+            kinetic m * der(y)^2 / 2 + v[0];
+            potential m * G * y + sine(y);
+            impact floor: y >= 0 { restitution: 2 }
+        }",
+    );
+    let places: Vec<&str> = found.iter().map(|mistake| mistake.0.as_str()).collect();
+    assert_eq!(places, ["parm", "9.81", "hieght", "[1, 2] + 3", "G", "sine", "2"]);
+}
+
+#[test]
+fn syntax() {
+    check(&[
+        ("potentail x;", "potentail", "did you mean `potential`?"),
+        ("potential x**2;", "**", "write a power with `^`"),
+        ("potential x % 2;", "%", "`rem(a, b)`"),
+        ("potential x.sin();", "sin", "write `sin(x)`"),
+        ("potential 2x;", "2x", "write `2 * x`"),
+        ("potential 2 x;", "x", "a product needs its `*`"),
+        ("potential 1.0f64;", "1.0f64", "every number is real"),
+        ("potential 1e999;", "1e999", "too large"),
+        ("potential \"x\";", "\"x\"", "expected a number"),
+        ("let p = (x, x);", "(x, x)", "square brackets"),
+        ("require 0 < x < 1;", "<", "join them with `&&`"),
+        ("param k;", ";", "`param k = 0;`"),
+        ("impact x >= 0;", "impact", "needs a label"),
+        ("fn f(a: f64) { a }", ":", "takes no type"),
+        ("#[cfg(test)] param k = 1;", "[cfg(test)]", "only doc comments"),
+    ]);
+    assert!(mistakes("model M {} model M {}")[0].1.contains("already a model `M`"));
+    assert!(mistakes("struct M {}")[0].1.contains("expected `model Name"));
+}
+
+#[test]
+fn what_is_not_built_says_so() {
+    check(&[
+        ("constraint rod: x == 1;", "constraint", "not built yet"),
+        ("mode Falling { der(s) = 1; }", "mode", "not built yet"),
+        ("when x > 1 { stop; }", "when", "not built yet"),
+        ("on start { s = 1; }", "on", "not built yet"),
+        ("every 0.1 { s = 1; }", "every", "not built yet"),
+        ("part p = Other { gain: 1 };", "part", "not built yet"),
+        ("connect p.u = x;", "connect", "not built yet"),
+        ("draw line([0, 0], [x, 0]);", "draw", "not built yet"),
+        ("param g: m/s^2 = 9.81;", ": m/s^2", "not built yet"),
+        ("param a = 30deg;", "30deg", "not built yet"),
+        ("impact floor: x >= 0 { friction: 0.3 }", "friction", "not built yet"),
+        ("let f = rotation_z(x);", "rotation_z", "not built yet"),
+        ("let f = rotation([0, 0, 1], x);", "rotation", "not built yet"),
+        ("let f = translation([x, 0, 0]);", "[x, 0, 0]", "not built yet"),
+        ("body b { mass: 1, inertia: [1, 2, 3] }", "[1, 2, 3]", "not built yet"),
+        ("force x: random(0, 1);", "random", "not built yet"),
+        ("s = 1;", "s", "not built yet"),
+    ]);
+}
+
+#[test]
+fn names() {
+    check(&[
+        ("potential maas * x;", "maas", "did you mean `mass`?"),
+        ("potential k * x;", "k", "`param k = 1;`"),
+        ("potential a; let a = x;", "a", "further down"),
+        ("for i in 0..2 { let a = x; } potential a;", "a", "give it an index"),
+        ("const A = B; const B = A;", "A", "in terms of itself"),
+        ("param x = 1;", "x", "declared already"),
+        ("for i in 0..2 { output o = i; }", "o", "`o[i]`"),
+        ("for i in 0..2 { impact w: x >= i; }", "w", "`w[i]`"),
+        ("param t = 1;", "t", "reserved"),
+        ("param type = 1;", "type", "Rust keyword"),
+        ("potential log(x);", "log", "write `ln(x)`"),
+        ("potential sqr(x);", "sqr", "did you mean `sqrt`?"),
+        ("potential mass(x);", "mass", "`mass * (…)`"),
+        ("potential atan2(x);", "atan2", "`atan2(y, x)` takes 2 arguments"),
+        ("fn f(a, b) { a } potential f(x);", "f", "`f(a, b)` takes 2 arguments"),
+        ("fn f(a, a) { a }", "a", "already an argument"),
+        ("let a = 1; a = 2;", "a", "`let mut a`"),
+        ("impact floor: x >= 0; output n = reaction(flor);", "flor", "did you mean `floor`?"),
+        ("let p = rotation(x).positon;", "positon", "`position`"),
+    ]);
+    assert!(
+        mistakes("fn f(a) { g * a } model M { param g = 1; output o = f(1); }")[0].1.contains("pass it as an argument")
+    );
+}
+
+#[test]
+fn shapes_of_values() {
+    check(&[
+        ("potential [x, x];", "[x, x]", "expected a number, but this is a vector of 2"),
+        ("let a = [x, x] + [x, x, x];", "[x, x] + [x, x, x]", "the same shape"),
+        ("let a = [x, x] * [x, x];", "[x, x] * [x, x]", "`dot(a, b)`"),
+        ("let a = [[1, 2], [3, 4]] * [x, x, x];", "[[1, 2], [3, 4]] * [x, x, x]", "inner sizes"),
+        ("potential [x, x]^2;", "[x, x]", "`norm(v)^2`"),
+        ("potential dot([x], [x, x]);", "dot([x], [x, x])", "1 and 2 entries"),
+        ("potential [x, x][2];", "2", "the length is 2"),
+        ("potential [x, x][-1];", "-1", "count up from 0"),
+        ("potential [x, x][1/2];", "1/2", "round with `floor`"),
+        ("for i in 0..mass { }", "mass", "use a `const`"),
+        ("potential (x > 0) * x;", "(x > 0)", "`if … { 1 } else { 0 }`"),
+        ("if x { potential x; }", "x", "compare it"),
+        ("potential if x > 0 { x };", "if x > 0 { x }", "needs an `else`"),
+        ("let a = if x > 0 { [x, x] } else { x };", "[x, x]", "the same shape"),
+        ("param ragged = [[1], [2, 3]];", "[[1], [2, 3]]", "rows of one length"),
+        ("coord flag = true;", "true", "expected a number"),
+        ("for i in 1..3 { param k[i] = 1; }", "k", "index 0 is missing"),
+        ("potential x / 0;", "0", "divisor is zero"),
+        ("param root = sqrt(-1);", "sqrt(-1)", "not a finite number"),
+    ]);
+}
+
+#[test]
+fn what_may_depend_on_what() {
+    check(&[
+        ("const C = mass;", "mass", "only other consts, but this uses `mass`"),
+        ("param weight = 10 * mass;", "10 * mass", "derive a value with `let`"),
+        ("start der(x) = x;", "x", "only params and consts"),
+        ("start mass = 2;", "mass", "have start values"),
+        ("start x = [1, 2];", "[1, 2]", "expected a number"),
+        ("if x > 0 { output o = 1; }", "o", "`output x = if"),
+        ("potential der(der(x));", "der(der(x))", "only an `output`"),
+        ("output jerk = der(der(der(x)));", "der(der(x))", "cannot be taken"),
+        ("const N = 1; require N > 1;", "N > 1", "does not hold"),
+    ]);
+}
+
+#[test]
+fn mechanics() {
+    check(&[
+        ("coord y = 0;", "y", "`y` has no kinetic energy"),
+        ("dissipation x^2;", "x^2", "acts through the velocities"),
+        ("der(x) = 1;", "x", "`start der(q) = …;`"),
+        ("der(s) = 1; if x > 0 { der(s) = 2; }", "s", "two rates at once"),
+        ("der(s) = der(s) / 2 + 1;", "s", "depends on itself"),
+        ("force s: 1;", "s", "function of the coordinates"),
+        ("force [x, x]: 1;", "1", "expected a vector of 2"),
+        ("potential a: x; dissipation a: der(x)^2;", "a", "rename one"),
+        ("impact w: x == 0;", "x == 0", "one inequality"),
+        ("impact w: der(x) >= 0;", "der(x) >= 0", "uses `der(x)`"),
+        ("impact w: s >= 0;", "s >= 0", "uses none"),
+        ("impact w: x >= 0 { restitutoin: 1 }", "restitutoin", "did you mean `restitution`?"),
+        ("impact w: x >= 0 { restitution: 1, restitution: 0 }", "restitution", "given twice"),
+        ("kinetic der(x)^4; impact w: x >= 0;", "x >= 0", "at most quadratic"),
+        ("der(s) = der(x); impact w: x >= s;", "x >= s", "rate uses a velocity"),
+    ]);
+}
+
+#[test]
+fn bodies() {
+    check(&[
+        ("body b { shape: disc(1) }", "b", "needs a mass"),
+        ("body b { mass: 1 }", "b", "a `shape` or an `inertia`"),
+        ("body b { mass: 0, shape: disc(1) }", "0", "must be positive"),
+        ("body b { mass: 1, shape: disc(x) }", "x", "only params and consts"),
+        ("body b { mass: 1, shape: 1 }", "1", "expected a shape"),
+        ("body b { mass: 1, shape: wall([0, 1]) }", "wall([0, 1])", "only an `obstacle`"),
+        ("body b { mass: 1, at: [0, 1] }", "[0, 1]", "`start b.position = …;`"),
+        ("obstacle o { at: [0, 1] }", "o", "needs a shape"),
+        ("obstacle o { shape: disc(1), at: [x, 0] }", "[x, 0]", "cannot be pushed"),
+        ("let p = polygon([[0, 0], [1, 0]]);", "[[0, 0], [1, 0]]", "from 3 to"),
+        ("let p = polygon([[0, 0], [1, 1], [1, 0], [0, 1]]);", "[[0, 0], [1, 1], [1, 0], [0, 1]]", "convex"),
+        ("gravity [0, -1];", "[0, -1]", "this model has none"),
+        ("body a { mass: 1, inertia: 1 } obstacle o { shape: disc(1) } collide a, o;", "a", "without a `shape`"),
+        (
+            "obstacle a { shape: disc(1) } obstacle o { shape: disc(1) } collide a, o;",
+            "collide",
+            "nothing here can collide",
+        ),
+        (
+            "body a { mass: 1, shape: disc(1) } obstacle o { shape: disc(1) } collide a, o; collide o with a;",
+            "collide",
+            "collide already",
+        ),
+    ]);
+}
+
+#[test]
+fn runaway_models_end_in_an_error() {
+    check(&[
+        ("coord q = [0; 1e9];", "1e9", "at most 100000 entries"),
+        ("fn f(a) { f(a) + f(a) } potential f(x);", "a", "too deeply"),
+        ("let mut a = 0; for i in 0..20 { a = [a, a]; }", "[a, a]", "8 dimensions"),
+    ]);
+    let nested = format!("model M {{ output o = {}1{}; }}", "(-".repeat(200), ")".repeat(200));
+    assert!(mistakes(&nested)[0].1.contains("nested too deeply"));
+    assert!(mistakes("model M { for i in 0..1e5 { for j in 0..1e5 { } } }")[0].1.contains("too large to expand"));
+}

@@ -1,0 +1,46 @@
+//! Generated code builds with no `std` and no allocator, under another name for routh and under the strictest lints.
+//!
+//! Build this package alone, since Cargo turns on the features that any other member of the workspace asks for.
+
+#![no_std]
+#![forbid(unsafe_code)]
+#![deny(warnings, missing_docs, unused_qualifications, unreachable_pub, clippy::pedantic, clippy::nursery)]
+
+renamed::model! {
+    pub model Sampler {
+        param V0 = 1234567.891;
+        param turn = pi;
+        param is_on = true;
+        input push = [0, 0];
+        state heat = 0;
+        coord q = [0.1, 0.2];
+        body block { mass: 1, shape: square(1) }
+        obstacle ground { shape: wall([0, 1]), at: [0, -5] }
+        output tip = [sin(q[0]), -cos(q[0] + q[1])];
+        output is_high = tip[1] > 0;
+        output lurch = der(der(q[0]));
+        kinetic norm(der(tip))^2 + dot(der(q), der(q));
+        if is_on && q[0] > 0 { potential q[0]^2.5 / V0 + atan2(q[1], turn); }
+        force tip: push;
+        der(heat) = exp(-heat) + floor(t);
+        gravity [0, -10];
+        impact stop: q[1] <= 1 { restitution: 0.5 }
+        collide block, ground;
+    }
+
+    model Unused {}
+}
+
+/// The block's acceleration at the start.
+#[must_use]
+pub fn fall() -> f64 {
+    let model = Sampler::default().prepare();
+    model.accelerations(&model.start())[3]
+}
+
+#[test]
+fn a_model_works_with_the_maths_of_libm() {
+    renamed::approx::assert_ulps_eq!(fall(), -10.0);
+    let model = Sampler::default();
+    renamed::approx::assert_abs_diff_eq!(model.outputs(&model.start()).tip[1], -0.955_336_489_125_606, epsilon = 1e-15);
+}

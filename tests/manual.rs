@@ -1,0 +1,15 @@
+//! Runs the examples of the README and the manual as doc tests.
+
+#![cfg(doctest)]
+
+#[doc = include_str!("../README.md")]
+struct Readme;
+
+#[doc = include_str!("../docs/language.md")]
+struct Language;
+
+#[doc = include_str!("../docs/running.md")]
+struct Running;
+
+#[doc = include_str!("../docs/command-line.md")]
+struct CommandLine;

@@ -1,0 +1,18 @@
+routh::model! {
+    pub model Ball {
+        param mass = 1;
+        param g = 9.81
+        coord y = 1;
+        output height = y;
+
+        kinetic maas * der(y)^2 / 2;
+        potential mass * g * y;
+        impact floor: y >= 0 { restitution: 0.8, friction: 0.3 }
+    }
+}
+
+fn main() {
+    let ball = Ball { g: 1.62, ..Ball::default() };
+    let run = routh::Simulation::new(&ball).run(1.0).unwrap();
+    println!("{} {}", ball.outputs(&run.end()).height, ball.prepare().accelerations(&run.end())[0]);
+}
