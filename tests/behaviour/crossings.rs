@@ -123,7 +123,7 @@ fn units_may_be_tiny_or_huge() {
 fn ten_thousand_bounces_keep_time_and_energy() {
     let run = run(Flight::default(), 8944.0);
     assert_eq!(run.impacts().count(), 10_000);
-    assert_near!(run.impacts().next_back().unwrap().time, 8943.824_696_40, 1e-7);
+    assert_near!(run.impacts().next_back().unwrap().time, 8_943.824_696_40, 1e-7);
     routh::assert_energy_conserved!(run, 1e-10);
 }
 

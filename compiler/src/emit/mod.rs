@@ -38,6 +38,7 @@ pub fn emit(
     quote! {
         #types
 
+        #[allow(clippy::all, clippy::pedantic, clippy::nursery)]
         const _: () = {
             mod __kernels {
                 use #runtime::__private as r;

@@ -86,14 +86,18 @@ pub fn types(model: &Model, names: &Names, system: &System, prepared: usize) -> 
     let model_docs = docs(&model.docs, format!("The params of the model `{text}`."));
     let (state_docs, module_docs) =
         (format!("A state of the model `{text}`."), format!("The helper types of the model `{text}`."));
-    let (name, plain) = (generated(name), quote!(#[derive(Clone, Copy, Debug, PartialEq)] #[allow(non_snake_case)]));
+    let (name, lints) =
+        (generated(name), quote!(#[allow(non_snake_case, clippy::all, clippy::pedantic, clippy::nursery)]));
+    let plain = quote!(#[derive(Clone, Copy, Debug, PartialEq)]);
     quote! {
         #model_docs
         #plain
+        #lints
         #visibility struct #name { #params }
 
         #[doc = #state_docs]
         #plain
+        #lints
         #visibility struct #state {
             /// The time.
             pub t: f64,
@@ -103,6 +107,7 @@ pub fn types(model: &Model, names: &Names, system: &System, prepared: usize) -> 
         }
 
         #[doc = #module_docs]
+        #lints
         #visibility mod #module {
             /// The velocity of each coordinate.
             #plain
