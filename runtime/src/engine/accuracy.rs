@@ -8,6 +8,9 @@ use alloc::{vec, vec::Vec};
 /// counts once it is deeper than this fraction of the band, so that what has just been crossed is well inside it.
 pub const DEPTHS_PER_BAND: f64 = 16.0;
 
+/// A step is cut short where a closed gap has drifted by this many depths.
+pub const DRIFT_DEPTHS: f64 = 2.0 * DEPTHS_PER_BAND;
+
 /// A variable that has only ever been zero has no size of its own. It borrows this share of its largest peer, which
 /// is small enough to leave nanocoulombs beside astronomical units alone.
 const PEER_SHARE: f64 = 1e-24;

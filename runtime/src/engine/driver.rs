@@ -1,6 +1,6 @@
 //! The loop of a run: flow, find, jump.
 
-use super::contact::{Contacts, Occasion};
+use super::contact::Contacts;
 use super::field::Motion;
 use super::integrator::{Dop853, Integrator, Path, Request, Stall, copy};
 use super::journal::Journal;
@@ -15,9 +15,6 @@ use alloc::{format, string::String, vec::Vec};
 
 /// The event search may use this many windows for each step that the run may take.
 const WINDOWS_PER_STEP: usize = 10;
-
-/// A contact's impulse may err by this many times its force's tolerance, per unit time.
-const IMPULSE_SLACK: f64 = 10.0;
 
 /// The variables that a model starts from with these params.
 pub fn start_values(kernels: Kernels, params: &[f64]) -> Vec<f64> {
@@ -84,7 +81,7 @@ impl<I: Integrator> Driver<I> {
     fn run(&mut self) -> Result<(), Stop> {
         self.resolve(None)?;
         let most_idle = 100 + 10 * self.world.system.table.gauges.len();
-        let (mut steps, mut idle) = (0, 0);
+        let (mut steps, mut idle, mut is_retaken) = (0, 0, false);
         while self.world.t < self.until {
             if steps == self.journal.max_steps {
                 return Err(self.step_limit());
@@ -96,6 +93,12 @@ impl<I: Integrator> Driver<I> {
                 .first_crossing(&mut self.world, &self.path, &self.contacts, &self.switches)
                 .map_err(exhausted)?;
             let fraction = crossing.map_or(1.0, |crossing| crossing.at);
+            // A step that ends where the drift began has its cause in view. If it drifts too, it is cut and projected.
+            is_retaken = !is_retaken && matches!(crossing, Some(Crossing { trigger: Trigger::Drift(_), .. }));
+            if is_retaken {
+                self.integrator.restart(0.25 * fraction);
+                continue;
+            }
             idle = if fraction > 0.0 { 0 } else { idle + 1 };
             if fraction > 0.0 {
                 self.advance(fraction);
@@ -126,8 +129,19 @@ impl<I: Integrator> Driver<I> {
             let energies = moving..Contacts::first_impulse(&self.world.system).min(self.state.len());
             self.scales[energies].fill(self.energy_scale.max(self.journal.totals.largest()));
         }
-        let request =
-            Request { t, y: &self.state, until: self.until, tolerance, scales: &self.scales, slack: &self.slack };
+        if !self.contacts.closed().is_empty() {
+            self.contacts.write_slack(&self.world, &mut self.slack);
+        }
+        let positions = self.world.system.table.coordinates;
+        let request = Request {
+            t,
+            y: &self.state,
+            until: self.until,
+            tolerance,
+            scales: &self.scales,
+            slack: &self.slack,
+            positions,
+        };
         let field = &mut Motion { world: &mut self.world, contacts: &mut self.contacts };
         self.integrator.step(field, &request, &mut self.path).map_err(|stall| match stall {
             Stall::NotFinite { t, y } => diagnose::not_finite(&self.world.system, t, &y, None),
@@ -154,19 +168,15 @@ impl<I: Integrator> Driver<I> {
 
     /// Settles one instant: switches, then impacts, and again while each moves the other.
     fn resolve(&mut self, crossing: Option<Crossing>) -> Result<(), Stop> {
-        let trigger = match crossing.map(|crossing| crossing.trigger) {
-            Some(Trigger::Barrier(barrier)) => Some(barrier),
-            Some(trigger @ Trigger::Undefined(_)) => {
-                return Err(Stop::new(Cause::NotFinite, format!("`{}` is not a number", self.name(trigger))));
-            }
-            _ => None,
-        };
+        if let Some(Crossing { trigger: trigger @ Trigger::Undefined(_), .. }) = crossing {
+            return Err(Stop::new(Cause::NotFinite, format!("`{}` is not a number", self.name(trigger))));
+        }
         let Self { world, journal, contacts, switches, path, .. } = self;
         let has_switched = switches.settle(world, crossing.map(|crossing| (&*path, crossing)), journal)?;
-        let mut occasion = Occasion { trigger, has_jumped: has_switched || crossing.is_none() };
+        let mut has_jumped = has_switched || crossing.is_none();
         // Each turn logs an impact, so the limit on events bounds this.
-        while contacts.resolve(world, occasion, journal)? && switches.settle(world, None, journal)? {
-            occasion.has_jumped = true;
+        while contacts.resolve(world, has_jumped, journal)? && switches.settle(world, None, journal)? {
+            has_jumped = true;
         }
         journal.hold(world, contacts.lasting());
 
@@ -175,16 +185,14 @@ impl<I: Integrator> Driver<I> {
         for buffer in [&mut self.state, &mut self.scales, &mut self.slack] {
             buffer.resize(length, 0.0);
         }
-        for index in 0..closed {
-            self.slack[first_impulse + index] = IMPULSE_SLACK * contacts.force_tolerance(index);
-        }
+        self.slack.fill(0.0);
         Ok(())
     }
 
     fn name(&self, trigger: Trigger) -> String {
         let table = self.world.system.table;
         match trigger {
-            Trigger::Barrier(barrier) => self.world.system.barrier_name(barrier).into(),
+            Trigger::Barrier(barrier) | Trigger::Drift(barrier) => self.world.system.barrier_name(barrier).into(),
             Trigger::Switch { switch, .. } => table.switches[switch].name.into(),
             Trigger::Undefined(gauge) if gauge < table.switch_gauge(0) => table.surfaces[gauge].name.into(),
             Trigger::Undefined(gauge) if gauge < table.body_gauge(0) => {

@@ -14,7 +14,7 @@ const DROWNED_SHARE: f64 = 1e-8;
 const PROMINENT_DROWNED_SHARE: f64 = 1e-3;
 
 /// Rounding is followed through at most this many such variables in a row.
-const LONGEST_NOISE_CHAIN: usize = 8;
+const LONGEST_NOISE_CHAIN: usize = 3;
 
 /// The moving variables, the ledger's powers, and in contact the contacts' power and forces.
 pub struct Motion<'a> {
@@ -32,7 +32,7 @@ impl Field for Motion<'_> {
         }
     }
 
-    /// A variable that is itself mostly rounding, such as the tilt of a level block, passes that on to what it drives.
+    /// A variable that is itself mostly rounding, such as a coordinate that symmetry keeps at zero, passes that on to what it drives.
     fn noise(&mut self, t: f64, y: &[f64], step: f64, noise: &mut [f64]) {
         let World { system, gauges, accuracy, .. } = &mut *self.world;
         let rounded = |value: f64| Ball::new(value, f64::EPSILON * value.abs());
@@ -43,9 +43,6 @@ impl Field for Motion<'_> {
             noise.fill(0.0);
             for (noise, ball) in noise.iter_mut().zip(gauges.noise(system, rounded(t))) {
                 *noise = if ball.radius.is_finite() { NOISE_GAIN * ball.radius } else { 0.0 };
-            }
-            if !self.contacts.closed().is_empty() {
-                self.contacts.add_noise(system, t, &gauges.uncertain, noise);
             }
             let mut has_spread = false;
             (0..n).for_each(|i| noise[i] += step * noise[n + i]);
@@ -62,8 +59,12 @@ impl Field for Motion<'_> {
                 }
             }
             if !has_spread {
-                return;
+                break;
             }
+        }
+        if !self.contacts.closed().is_empty() {
+            self.contacts.add_noise(system, t, y, noise);
+            (0..n).for_each(|i| noise[i] = noise[i].max(step * noise[n + i]));
         }
     }
 }

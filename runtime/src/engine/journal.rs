@@ -20,8 +20,15 @@ pub struct Journal {
     pub max_steps: usize,
     max_events: usize,
     record: Record,
-    /// The first entry of the latest round of impacts.
-    round: usize,
+    round: Round,
+}
+
+/// The latest round of impacts: where its entries begin, and the moments on either side of it.
+#[derive(Clone, Copy, Default)]
+struct Round {
+    first_entry: usize,
+    before: usize,
+    after: Option<usize>,
 }
 
 impl Journal {
@@ -48,7 +55,7 @@ impl Journal {
             max_steps: settings.max_steps.unwrap_or(STEPS.min(BYTES / step_bytes)),
             max_events: settings.max_events.unwrap_or(EVENTS.min(BYTES / event_bytes)),
             record,
-            round: 0,
+            round: Round::default(),
         };
         journal.moment(world);
         journal
@@ -97,14 +104,28 @@ impl Journal {
         Ok(())
     }
 
-    pub fn begin_round(&mut self) {
-        self.round = self.record.entries.len();
+    pub fn begin_round(&mut self, world: &World) {
+        self.round = Round { first_entry: self.record.entries.len(), before: self.moment(world), after: None };
     }
 
-    /// Makes the present state the result of the latest round of impacts.
+    /// Logs an impact, unless the round has one at this barrier already.
+    pub fn log_impact(&mut self, world: &World, source: Source) -> Result<(), Stop> {
+        let Round { first_entry, before, .. } = self.round;
+        if self.record.entries[first_entry..].iter().any(|entry| entry.source == source) {
+            return Ok(());
+        }
+        self.log(world, EventKind::Impact, source, before, before)
+    }
+
+    /// Makes the present state the result of the latest round of impacts, in place of any earlier one.
     pub fn amend_last_impacts(&mut self, world: &World) {
+        if let Some(outdated) = self.round.after.filter(|&after| after + 1 == self.record.moment_totals.len()) {
+            self.record.moments.truncate(outdated * self.record.width());
+            self.record.moment_totals.truncate(outdated);
+        }
         let after = self.moment(world);
-        self.record.entries[self.round..].iter_mut().for_each(|entry| entry.after = after);
+        self.round.after = Some(after);
+        self.record.entries[self.round.first_entry..].iter_mut().for_each(|entry| entry.after = after);
     }
 
     /// Begins an epoch, if anything differs from the last.

@@ -98,10 +98,8 @@ impl<'a> Reader<'a> {
         frame.forget_mass();
         // The interpolant leaves the gaps by the tolerance, which redundant ones must be allowed to disagree by.
         let tolerance = 1e3 * self.record.tolerance;
-        if !self.contacts.is_empty()
-            && frame.build(system, self.t, values, self.contacts.iter().copied())
-            && press.solve(frame, accelerations, tolerance).is_ok()
-        {
+        if !self.contacts.is_empty() && frame.build(system, self.t, values, self.contacts.iter().copied()) {
+            press.solve(frame, accelerations, tolerance);
             frame.push(&press.forces, accelerations);
             for ((contact, line), force) in self.contacts.iter().zip(&frame.lines).zip(&press.shared_forces) {
                 forces[contact.barrier] += force * line.scale;

@@ -31,6 +31,7 @@ pub struct Solver {
     pub multipliers: Vec<f64>,
     /// Aλ + b.
     pub slacks: Vec<f64>,
+    demands: Vec<Demand>,
     allowances: Vec<f64>,
     basis: Basis,
     entering: usize,
@@ -38,9 +39,23 @@ pub struct Solver {
 
 impl Solver {
     pub fn solve(&mut self, matrix: &[f64], demands: impl Iterator<Item = Demand>) -> Result<(), Infeasible> {
+        self.demands.clear();
+        self.demands.extend(demands);
+        self.solve_demands(matrix)
+    }
+
+    /// After a failure, leaves out the rows that cannot be met, one at a time, until the others can.
+    pub fn relent(&mut self, matrix: &[f64]) {
+        self.demands[self.entering].allowance = f64::INFINITY;
+        while self.solve_demands(matrix).is_err() {
+            self.demands[self.entering].allowance = f64::INFINITY;
+        }
+    }
+
+    fn solve_demands(&mut self, matrix: &[f64]) -> Result<(), Infeasible> {
         self.slacks.clear();
         self.allowances.clear();
-        for demand in demands {
+        for demand in &self.demands {
             self.slacks.push(demand.offset);
             self.allowances.push(demand.allowance);
         }
@@ -133,7 +148,7 @@ impl Basis {
         let freedom = entries[row]
             - self.rows.iter().zip(&self.shares).map(|(&other, share)| entries[other] * share).sum::<f64>();
         let weight = 1.0 + self.shares.iter().map(|share| share.abs()).sum::<f64>();
-        if freedom > 16.0 * f64::EPSILON * weight * weight { freedom } else { 0.0 }
+        if freedom > 256.0 * f64::EPSILON * weight * weight { freedom } else { 0.0 }
     }
 
     pub fn push(&mut self, matrix: &[f64], size: usize, row: usize) {

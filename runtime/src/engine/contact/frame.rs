@@ -7,7 +7,7 @@ use crate::engine::geometry::{Motion, Pose, Vector};
 use crate::engine::record::Source;
 use crate::engine::system::System;
 use crate::kernel::Inputs;
-use crate::linear::{factor_mass, solve_mass, triangles};
+use crate::linear::{at, factor_mass, solve_mass, triangles};
 use crate::math::{larger, sqrt};
 use alloc::{vec, vec::Vec};
 use core::ops::Range;
@@ -36,6 +36,8 @@ pub struct Frame {
     coordinates: usize,
     /// The factors of M. If M is diagonal, they are the reciprocal of each coordinate's entry.
     mass: Vec<f64>,
+    /// For each coordinate, about √(M⁻¹)ᵢᵢ: how much a unit force of a line could accelerate it.
+    pub lightness: Vec<f64>,
     is_mass_current: bool,
     rows: Vec<f64>,
     is_group_current: Vec<bool>,
@@ -51,6 +53,7 @@ impl Frame {
             responses: Vec::new(),
             coordinates: table.coordinates,
             mass: vec![0.0; triangles(table.blocks).last().map_or(0, |(_, range)| range.end)],
+            lightness: vec![0.0; table.coordinates],
             is_mass_current: false,
             rows: vec![0.0; table.rows],
             is_group_current: vec![false; table.groups.len()],
@@ -78,6 +81,12 @@ impl Frame {
             (system.kernels.mass)(&inputs, &mut self.mass);
             if !factor_mass(system.table.blocks, &mut self.mass) {
                 return false;
+            }
+            for (block, range) in triangles(system.table.blocks) {
+                block
+                    .iter()
+                    .enumerate()
+                    .for_each(|(i, &coordinate)| self.lightness[coordinate] = sqrt(self.mass[range.start + at(i, i)]));
             }
             self.is_mass_current = system.table.steady_mass;
         }

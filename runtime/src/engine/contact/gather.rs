@@ -1,18 +1,30 @@
 //! Finds the gaps that touch at an instant, and takes out any overlap.
 
 use super::complementarity::Demand;
-use super::{Contact, Contacts, Occasion, Standing, Touch};
+use super::frame::Line;
+use super::{Contact, Contacts, Standing, Touch};
 use crate::engine::gauges::{Place, Reading};
 use crate::engine::geometry::{Fence, Pose, separation, touching};
 use crate::engine::record::Source;
 use crate::engine::world::World;
 use crate::engine::{Stop, diagnose};
 
+/// An overlap of this many bands, with no room to undo it, is a jam.
+const JAMMED_BANDS: f64 = 16.0;
+
+/// Undoing an overlap may move things by this many times its depth. A thin wedge would ask for far more.
+const GREATEST_LEVERAGE: f64 = 300.0;
+
+/// A state of an earlier run may overlap by this many of its bands, the drift of closed gaps included.
+const INHERITED_BANDS: f64 = 4.0;
+
 impl Contacts {
     /// Fills `touches`, in the order of the barriers, and brings the standings up to date.
-    pub(super) fn gather(&mut self, world: &mut World, occasion: Occasion) -> Result<(), Stop> {
+    pub(super) fn gather(&mut self, world: &mut World) -> Result<(), Stop> {
         let table = world.system.table;
-        self.touches.clear();
+        for touch in self.touches.drain(..) {
+            self.sunk[touch.contact.barrier] = 0.0;
+        }
         self.frame.forget_rows();
         for group in (0..table.groups.len()).filter(|&group| table.groups[group].gauges[0] < table.surfaces.len()) {
             world.evaluate_tolerances(group, Place::Now);
@@ -20,7 +32,7 @@ impl Contacts {
         for barrier in 0..table.surfaces.len() {
             let reading = world.reading(barrier);
             if self.is_touched(world, barrier, reading)? {
-                self.touch(Contact { barrier, feature: None }, reading, occasion);
+                self.touch(Contact { barrier, feature: None }, reading);
             }
         }
         for group in
@@ -30,19 +42,13 @@ impl Contacts {
         }
         for barrier in table.surfaces.len()..world.system.barriers.len() {
             if let Source::Pair(bodies) = world.system.barriers[barrier].source {
-                self.gather_pair(world, barrier, bodies, occasion)?;
+                self.gather_pair(world, barrier, bodies)?;
             }
         }
         Ok(())
     }
 
-    fn gather_pair(
-        &mut self,
-        world: &World,
-        barrier: usize,
-        bodies: [usize; 2],
-        occasion: Occasion,
-    ) -> Result<(), Stop> {
+    fn gather_pair(&mut self, world: &World, barrier: usize, bodies: [usize; 2]) -> Result<(), Stop> {
         let (system, shapes) = (&world.system, world.system.pair(bodies));
         let around = Fence::around(shapes);
         let centre = |i: usize| {
@@ -57,7 +63,7 @@ impl Contacts {
         if self.is_touched(world, barrier, reading)? {
             let motions = bodies.map(|body| self.frame.motion(system, &system.inputs(world.t, &world.y), body));
             touching(shapes, &motions, reading.band(), |feature| {
-                self.touch(Contact { barrier, feature: Some(feature) }, reading, occasion);
+                self.touch(Contact { barrier, feature: Some(feature) }, reading);
             });
         }
         Ok(())
@@ -80,27 +86,47 @@ impl Contacts {
         Ok(standing == Standing::Open && reading.value <= reading.band())
     }
 
-    fn touch(&mut self, contact: Contact, reading: Reading, occasion: Occasion) {
-        let is_proven = occasion.trigger == Some(contact.barrier) || self.closed.contains(&contact);
-        self.touches.push(Touch { contact, reading, is_lasting: false, is_pressed: false, is_proven });
+    fn touch(&mut self, contact: Contact, reading: Reading) {
+        self.touches.push(Touch { contact, reading, is_lasting: false, is_pressed: false });
     }
 
-    /// Moves the coordinates the least distance that clears every gap.
-    pub(super) fn undo_overlaps(&mut self, world: &mut World, occasion: Occasion) -> Result<(), Stop> {
+    /// Moves the coordinates the least distance that clears every gap. Where there is no room, the overlap stays.
+    pub(super) fn undo_overlaps(&mut self, world: &mut World, has_jumped: bool) -> Result<(), Stop> {
+        let overlap = |touch: &Touch, line: &Line| {
+            Some(-line.gap / line.scale).filter(|&overlap| overlap > 0.25 * touch.reading.depth)
+        };
         if self.touches.iter().all(|touch| touch.reading.value >= -0.25 * touch.reading.depth) {
             return Ok(());
         }
-        if occasion.has_jumped {
+        if has_jumped {
             self.refuse_overlaps(world)?;
         }
         let demands = self.touches.iter().zip(&self.frame.lines);
         let demands = demands
             .map(|(touch, line)| Demand { offset: line.gap, allowance: 0.125 * touch.reading.depth * line.scale });
         if self.solver.solve(&self.frame.coupling, demands).is_err() {
-            return Err(self.jammed(&world.system));
+            if self
+                .solver
+                .culprits()
+                .any(|index| -self.touches[index].reading.value > JAMMED_BANDS * self.touches[index].reading.band())
+            {
+                return Err(self.jammed(&world.system));
+            }
+            self.solver.relent(&self.frame.coupling);
         }
-        self.frame.push(&self.solver.multipliers, world.positions_mut());
-        self.build_frame(world)
+        let deepest = self.frame.lines.iter().fold(0.0, |deepest: f64, line| deepest.max(-line.gap));
+        let squared_distance: f64 =
+            self.solver.multipliers.iter().zip(&self.frame.lines).map(|(push, line)| -push * line.gap).sum();
+        let is_shallow = self.touches.iter().all(|touch| -touch.reading.value < JAMMED_BANDS * touch.reading.band());
+        if !is_shallow || squared_distance <= (GREATEST_LEVERAGE * deepest) * (GREATEST_LEVERAGE * deepest) {
+            self.frame.push(&self.solver.multipliers, world.positions_mut());
+            self.build_frame(world)?;
+        }
+        for (touch, line) in self.touches.iter().zip(&self.frame.lines) {
+            let sunk = &mut self.sunk[touch.contact.barrier];
+            *sunk = sunk.max(overlap(touch, line).unwrap_or(0.0));
+        }
+        Ok(())
     }
 
     /// A state taken from an earlier run may be under a surface by that run's tolerance, while its own values are too
@@ -112,8 +138,10 @@ impl Contacts {
         for (index, (touch, line)) in self.touches.iter().zip(&self.frame.lines).enumerate() {
             let travel =
                 moment * (1e-3 * line.rate.abs() + moment * self.frame.spread(index, self.press.accelerations()));
-            let leeway = (tolerance * self.frame.spread(index, &self.declared_sizes) + travel) / line.scale;
-            if -touch.reading.value > touch.reading.band() + leeway {
+            let size =
+                self.frame.spread(index, &self.declared_sizes).max(self.frame.spread(index, &world.accuracy.sizes));
+            let leeway = (tolerance * size + travel) / line.scale;
+            if -touch.reading.value > INHERITED_BANDS * touch.reading.band() + leeway {
                 return Err(diagnose::overlap(&world.system, touch.contact.barrier, -touch.reading.value));
             }
         }
@@ -123,7 +151,7 @@ impl Contacts {
     /// The first overlap at the start, found from the gaps alone. It may be why a force there is not finite.
     pub fn first_overlap(world: &mut World) -> Option<Stop> {
         let mut contacts = Self::new(&world.system, &world.y, 0.0);
-        contacts.gather(world, Occasion { trigger: None, has_jumped: true }).ok()?;
+        contacts.gather(world).ok()?;
         let touch = contacts.touches.iter().find(|touch| touch.reading.value < -touch.reading.band())?;
         Some(diagnose::overlap(&world.system, touch.contact.barrier, -touch.reading.value))
     }

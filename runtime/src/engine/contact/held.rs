@@ -2,12 +2,10 @@
 
 use super::Contacts;
 use super::complementarity::Basis;
-use super::frame::{Frame, Line};
+use super::frame::Frame;
 use super::press::Press;
-use crate::engine::field::NOISE_GAIN;
 use crate::engine::system::System;
 use crate::engine::world::World;
-use crate::scalar::Ball;
 use alloc::vec::Vec;
 
 impl Frame {
@@ -26,7 +24,7 @@ impl Frame {
 }
 
 impl Contacts {
-    fn build_closed(&mut self, system: &System, t: f64, y: &[f64]) -> bool {
+    pub(super) fn build_closed(&mut self, system: &System, t: f64, y: &[f64]) -> bool {
         let is_built = self.frame.build(system, t, y, self.closed.iter().copied());
         if is_built {
             self.frame.hold(0..self.closed.len(), &mut self.press.basis);
@@ -48,51 +46,16 @@ impl Contacts {
         flow[first..first + forces.len()].copy_from_slice(forces);
     }
 
-    /// Adds the rounding of the contact forces to that of the flow. It has three sources: the other forces, the
-    /// solve, and the last digits of the state, which are tried by changing them.
-    pub fn add_noise(&mut self, system: &System, t: f64, y: &[Ball], noise: &mut [f64]) {
-        let (n, first, count) = (system.table.coordinates, Self::first_impulse(system), self.closed.len());
-        let mut scratch = core::mem::take(&mut self.scratch);
-        scratch.resize(3 * noise.len(), 0.0);
-        let (point, flows) = scratch.split_at_mut(noise.len());
-        let (nudged_flow, flow) = flows.split_at_mut(noise.len());
-        for (nudge, flow) in [(2.0, &mut *nudged_flow), (0.0, &mut *flow)] {
-            // Thue–Morse signs, so that neighbouring bodies and axes are not all nudged alike.
-            for (i, (value, ball)) in point.iter_mut().zip(y).enumerate() {
-                *value = ball.centre + ball.radius * if i.count_ones().is_multiple_of(2) { nudge } else { -nudge };
-            }
-            (system.kernels.flow)(&system.inputs(t, point), flow);
-            self.constrain(system, t, point, flow);
-        }
-        if flow.iter().chain(&*nudged_flow).all(|value| value.is_finite()) {
-            let (frame, forces) = (&self.frame, &flow[first..first + count]);
-            let least_pivot = self.press.basis.least_pivot();
-            for (line, Line { bias, drift, .. }) in frame.lines.iter().enumerate() {
-                let coupled: f64 =
-                    frame.coupling_of(line).iter().zip(forces).map(|(entry, force)| (entry * force).abs()).sum();
-                let load = (coupled + frame.spread(line, &flow[n..]) + bias.abs()) / least_pivot;
-                let tried = (nudged_flow[first + line] - forces[line]).abs();
-                noise[first + line] =
-                    frame.spread(line, &noise[n..]) + NOISE_GAIN * (tried + 4.0 * f64::EPSILON * load);
-                noise[first - 1] += noise[first + line] * drift.abs();
-            }
-            for line in 0..count {
-                let force = noise[first + line];
-                noise[n..2 * n]
-                    .iter_mut()
-                    .zip(frame.response(line))
-                    .for_each(|(noise, response)| *noise += force * response.abs());
-            }
-            (n..2 * n).for_each(|i| noise[i] += NOISE_GAIN * (nudged_flow[i] - flow[i]).abs());
-        }
-        self.scratch = scratch;
-    }
-
     /// Takes out the drift of a step: the closed gaps and their rates go back to zero.
     pub fn project(&mut self, world: &mut World) {
+        self.see_forces();
         if self.build_closed(&world.system, world.t, &world.y) {
             let (frame, Press { basis, multipliers, .. }) = (&self.frame, &mut self.press);
-            frame.cancel(basis, |line| frame.lines[line].gap, multipliers);
+            frame.cancel(
+                basis,
+                |line| frame.lines[line].gap - self.allowances[line].gap * frame.lines[line].scale,
+                multipliers,
+            );
             frame.push(multipliers, world.positions_mut());
         }
         if self.build_closed(&world.system, world.t, &world.y) {

@@ -2,11 +2,11 @@
 
 use super::Contacts;
 use super::complementarity::{Demand, Infeasible};
+use crate::Cause;
 use crate::engine::journal::Journal;
 use crate::engine::world::World;
 use crate::engine::{Stop, diagnose::Rounded};
 use crate::linear::dot;
-use crate::{Cause, EventKind};
 use alloc::format;
 
 /// Which touches take part in a round, and how they rebound.
@@ -23,16 +23,28 @@ impl Contacts {
     pub(super) fn strike(&mut self, world: &mut World, journal: &mut Journal) -> Result<bool, Stop> {
         // A blow takes one round for each gap that it crosses; a clatter in a pile takes several.
         let elastic_rounds = 100 + 10 * self.touches.len() * self.touches.len().min(100);
+        let logged_rounds = 8 + 2 * self.touches.len();
         for round in 0..=elastic_rounds {
             if !(0..self.touches.len()).any(|index| self.is_approaching(world, index)) {
                 return Ok(round > 0);
             }
             self.read_restitutions(world)?;
-            let rebounds = round < elastic_rounds && self.solve_round(world, Law::Newton).is_ok();
-            if !rebounds && self.solve_round(world, Law::Plastic).is_err() {
-                return Err(self.jammed(&world.system));
+            // With no restitution anywhere, rounds that go on this long only converge to what one would give.
+            let is_elastic = || self.touches.iter().any(|touch| world.system.restitution(touch.contact.barrier) > 0.0);
+            let is_last = round == elastic_rounds || (round >= logged_rounds && !is_elastic());
+            if (is_last || self.solve_round(world, Law::Newton).is_err())
+                && self.solve_round(world, Law::Plastic).is_err()
+            {
+                // Between surfaces that stand still, rest is always possible, and the failure is rounding.
+                if self.solver.culprits().any(|line| self.frame.lines[line].drift != 0.0) {
+                    return Err(self.jammed(&world.system));
+                }
+                self.solver.relent(&self.frame.coupling);
             }
-            self.play_round(world, journal)?;
+            self.play_round(world, journal, round <= logged_rounds)?;
+            if is_last {
+                break;
+            }
         }
         Ok(true)
     }
@@ -78,16 +90,17 @@ impl Contacts {
         result
     }
 
-    /// Gives the round's impulses, and logs each barrier that had a part in them, redundant or not.
-    fn play_round(&mut self, world: &mut World, journal: &mut Journal) -> Result<(), Stop> {
-        let before = journal.moment(world);
-        journal.begin_round();
-        let mut last_barrier = None;
+    /// Gives the round's impulses, and logs each barrier that had a part in them, redundant or not. In a long clatter, the later
+    /// rounds are logged as one.
+    fn play_round(&mut self, world: &mut World, journal: &mut Journal, is_distinct: bool) -> Result<(), Stop> {
+        if is_distinct {
+            journal.begin_round(world);
+        }
         for index in 0..self.touches.len() {
             let (barrier, still) = (self.touches[index].contact.barrier, self.still_speed(world, index));
             let rate = self.frame.lines[index].rate;
-            if rate < -still && self.solver.slacks[index] <= still && last_barrier.replace(barrier) != Some(barrier) {
-                journal.log(world, EventKind::Impact, world.system.barriers[barrier].source, before, before)?;
+            if rate < -still && self.solver.slacks[index] <= still {
+                journal.log_impact(world, world.system.barriers[barrier].source)?;
             }
             self.touches[index].is_pressed &= rate <= still;
         }

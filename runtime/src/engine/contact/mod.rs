@@ -1,5 +1,6 @@
 //! Impacts and lasting contact. All of it sees only the rows of the gaps and the mass matrix.
 
+mod allowance;
 mod complementarity;
 mod frame;
 mod gather;
@@ -19,6 +20,7 @@ use super::system::System;
 use super::world::World;
 use crate::EventKind;
 use alloc::{vec, vec::Vec};
+use allowance::Allowance;
 use complementarity::Solver;
 
 /// One gap: a declared surface, or one place where two shapes meet.
@@ -51,24 +53,16 @@ struct Touch {
     /// Whether that force is more than the error of the run. If not, the gap is held only so that it does not drift,
     /// and to an impact it merely touches.
     is_pressed: bool,
-    /// Whether it ended the step, or was held before: then the slightest force is real.
-    is_proven: bool,
-}
-
-/// What brings the contacts to be worked out.
-#[derive(Clone, Copy)]
-pub struct Occasion {
-    /// The barrier that ended the step.
-    pub trigger: Option<usize>,
-    /// Whether the gaps may have jumped, as at the start or at a switch. An overlap is then an error, not drift.
-    pub has_jumped: bool,
 }
 
 pub struct Contacts {
     standings: Vec<Standing>,
-    /// Independent gaps that are held at zero, and by how much each one's force must pull to count as pulling.
+    /// By how much each barrier was left overlapping at the last instant. It counts as crossed only below that.
+    sunk: Vec<f64>,
+    /// Independent gaps that are held at zero.
     closed: Vec<Contact>,
-    force_tolerances: Vec<f64>,
+    allowances: Vec<Allowance>,
+    line_errors: Vec<f64>,
     /// The closed gaps, and the redundant ones that share their load.
     lasting: Vec<Contact>,
     /// The barriers of those whose beginning has been logged, now and before this instant.
@@ -90,8 +84,10 @@ impl Contacts {
     pub fn new(system: &System, declared_start: &[f64], duration: f64) -> Self {
         Self {
             standings: vec![Standing::Off; system.barriers.len()],
+            sunk: vec![0.0; system.barriers.len()],
             closed: Vec::new(),
-            force_tolerances: Vec::new(),
+            allowances: Vec::new(),
+            line_errors: Vec::new(),
             lasting: Vec::new(),
             announced: Vec::new(),
             was_announced: Vec::new(),
@@ -118,8 +114,12 @@ impl Contacts {
         self.standings[barrier]
     }
 
+    pub fn sunk(&self, barrier: usize) -> f64 {
+        self.sunk[barrier]
+    }
+
     pub fn force_tolerance(&self, index: usize) -> f64 {
-        self.force_tolerances[index]
+        self.allowances[index].force
     }
 
     /// In contact, the integrated vector goes on after the flow with the contacts' work and then each one's impulse.
@@ -128,23 +128,25 @@ impl Contacts {
     }
 
     /// Resolves the impacts of this instant and decides which contacts last. Says whether there was an impact.
-    pub fn resolve(&mut self, world: &mut World, occasion: Occasion, journal: &mut Journal) -> Result<bool, Stop> {
+    ///
+    /// If the gaps may have jumped, as at the start or at a switch, an overlap is an error and not drift.
+    pub fn resolve(&mut self, world: &mut World, has_jumped: bool, journal: &mut Journal) -> Result<bool, Stop> {
         if self.standings.is_empty() {
             return Ok(false);
         }
-        if occasion.has_jumped {
+        if has_jumped {
             self.frame.forget_mass();
         }
-        self.gather(world, occasion)?;
+        self.gather(world)?;
         core::mem::swap(&mut self.announced, &mut self.was_announced);
         self.announced.clear();
         self.lasting.clear();
         self.closed.clear();
-        self.force_tolerances.clear();
+        self.allowances.clear();
         let mut was_struck = false;
         if !self.touches.is_empty() {
             self.build_frame(world)?;
-            self.undo_overlaps(world, occasion)?;
+            self.undo_overlaps(world, has_jumped)?;
             self.settle(world, journal)?;
             was_struck = self.strike(world, journal)?;
             if was_struck {
@@ -154,7 +156,7 @@ impl Contacts {
                 }
             }
             self.stop_creep(world, journal);
-            self.close();
+            self.close(world);
         }
         self.log_changes(world, journal)?;
         Ok(was_struck)
@@ -170,7 +172,8 @@ impl Contacts {
         Err(super::diagnose::not_finite(&world.system, world.t, &world.y, name.as_deref()))
     }
 
-    fn close(&mut self) {
+    fn close(&mut self, world: &World) {
+        let is_rigid = self.press.forces.contains(&0.0) || self.sunk.iter().any(|&depth| depth > 0.0);
         for (index, touch) in self.touches.iter().enumerate().filter(|(_, touch)| touch.is_lasting) {
             self.lasting.push(touch.contact);
             let barrier = touch.contact.barrier;
@@ -179,9 +182,15 @@ impl Contacts {
             }
             if self.press.forces[index] > 0.0 {
                 self.closed.push(touch.contact);
-                self.force_tolerances.push(self.press.tolerances[index]);
+                // Where some gaps only touch, pulling the closed ones to exactly zero could press those into an overlap.
+                let (force, line) = (self.press.tolerances[index], &self.frame.lines[index]);
+                let gap = if is_rigid { line.gap / line.scale } else { 0.0 };
+                self.allowances.push(Allowance { load: force / world.accuracy.attainable(), force, drift: 0.0, gap });
                 self.standings[touch.contact.barrier] = Standing::Closed;
             }
+        }
+        if !self.closed.is_empty() {
+            self.build_closed(&world.system, world.t, &world.y);
         }
     }
 

@@ -1,7 +1,7 @@
 //! Which touching gaps a force holds shut: 0 ≤ λ ⊥ φ̈ ≥ 0 over those that are at rest.
 
 use super::Contacts;
-use super::complementarity::{Basis, Demand, Infeasible, Solver};
+use super::complementarity::{Basis, Demand, Solver};
 use super::frame::Frame;
 use super::least_norm::LeastNorm;
 use crate::engine::accuracy::grow;
@@ -12,8 +12,9 @@ use crate::engine::{Stop, diagnose};
 use crate::linear::dot;
 use alloc::{vec, vec::Vec};
 
-/// A force under this many times its tolerance may be the error of the run, and closes nothing by itself.
+/// A force under this many times its tolerance may be the error of the run, unless it is this share of its peers.
 const CREDIBLE_FORCE: f64 = 100.0;
+const ALWAYS_CREDIBLE: f64 = 1e-4;
 
 /// The forces on the lines of a frame.
 #[derive(Clone)]
@@ -60,14 +61,19 @@ impl Press {
     }
 
     /// Finds the forces on the resting lines. `sizes` are those of the accelerations.
-    pub fn solve(&mut self, frame: &Frame, sizes: &[f64], tolerance: f64) -> Result<(), Infeasible> {
+    ///
+    /// Where a body just fits through a neck, no finite force may do. One gap is then let go: it soon counts as crossed,
+    /// and by then the normals differ enough for an impact.
+    pub fn solve(&mut self, frame: &Frame, sizes: &[f64], tolerance: f64) {
         let accelerations = &self.flow[self.coordinates..];
         let size = |i: usize| frame.spread(i, sizes) + frame.lines[i].bias.abs();
         let demands = self.is_resting.iter().enumerate().map(|(i, &is_resting)| {
             let offset = frame.apply(i, accelerations) + frame.lines[i].bias;
             if is_resting { Demand { offset, allowance: 1e-3 * tolerance * size(i) } } else { Demand::ignored(offset) }
         });
-        self.solver.solve(&frame.coupling, demands)?;
+        if self.solver.solve(&frame.coupling, demands).is_err() {
+            self.solver.relent(&frame.coupling);
+        }
         self.forces.clone_from(&self.solver.multipliers);
         self.shared_forces.clone_from(&self.forces);
         let load = |i: usize| {
@@ -80,7 +86,6 @@ impl Press {
         if tight.clone().any(|i| self.forces[i] == 0.0) && self.forces.iter().any(|&force| force > 0.0) {
             self.least_norm.spread(frame, tight, &mut self.shared_forces);
         }
-        Ok(())
     }
 }
 
@@ -106,7 +111,7 @@ impl Contacts {
         grow(&mut world.accuracy.accelerations, self.press.accelerations());
         // Stopping two low rebounds in a narrow wedge would stop a fast motion too. They are then left to fly.
         for with_low_rebounds in [true, false] {
-            self.find_lasting(world, with_low_rebounds)?;
+            self.find_lasting(world, with_low_rebounds);
             if !self.touches.iter().any(|touch| touch.is_lasting) {
                 return Ok(false);
             }
@@ -125,8 +130,8 @@ impl Contacts {
         Ok(dot(&self.solver.multipliers, &self.solver.multipliers) > 0.0)
     }
 
-    fn find_lasting(&mut self, world: &World, with_low_rebounds: bool) -> Result<(), Stop> {
-        let count = self.touches.len();
+    fn find_lasting(&mut self, world: &World, with_low_rebounds: bool) {
+        let (count, tolerance) = (self.touches.len(), world.accuracy.attainable());
         self.press.is_resting.clear();
         for index in 0..count {
             let is_still = self.frame.lines[index].rate.abs() <= self.still_speed(world, index);
@@ -135,26 +140,29 @@ impl Contacts {
         // A gap's φ̈ depends on which others are held, so each one that joins can bring in more.
         let mut has_grown = true;
         while core::mem::take(&mut has_grown) {
-            if self.press.solve(&self.frame, &world.accuracy.accelerations, world.accuracy.attainable()).is_err() {
-                self.solver.clone_from(&self.press.solver);
-                return Err(self.jammed(&world.system));
-            }
+            self.press.solve(&self.frame, &world.accuracy.accelerations, tolerance);
             for index in (0..count).filter(|_| with_low_rebounds) {
-                let (rate, acceleration) = (self.frame.lines[index].rate, self.press.solver.slacks[index]);
-                if !self.press.is_resting[index] && rate * rate <= -2.0 * acceleration * self.least_height(index) {
+                if !self.press.is_resting[index] && self.is_low_rebound(world, index) {
                     (self.press.is_resting[index], has_grown) = (true, true);
                 }
             }
         }
         for index in 0..count {
-            let error = self.press.tolerances[index].max(world.accuracy.attainable() * self.inherited_size(index));
-            let (touch, force) = (&mut self.touches[index], &mut self.press.forces[index]);
-            touch.is_pressed = force.max(self.press.shared_forces[index]) > CREDIBLE_FORCE * error;
-            touch.is_lasting = touch.is_pressed || (touch.is_proven && *force > 0.0);
-            if !touch.is_lasting {
-                *force = 0.0;
-            }
+            let size = (self.press.tolerances[index] / tolerance).max(self.inherited_size(index));
+            let (touch, force) = (&mut self.touches[index], self.press.forces[index]);
+            touch.is_pressed =
+                force.max(self.press.shared_forces[index]) > (CREDIBLE_FORCE * tolerance).min(ALWAYS_CREDIBLE) * size;
+            touch.is_lasting = touch.is_pressed || force > 0.0;
         }
-        Ok(())
+    }
+
+    /// Whether a gap would turn back within its least height, at its present acceleration.
+    fn is_low_rebound(&self, world: &World, index: usize) -> bool {
+        let (line, acceleration) = (&self.frame.lines[index], self.press.solver.slacks[index]);
+        // Head-on, any bias comes from how the gap is written, as y³ is, and not from a path that curves.
+        let speeds =
+            self.frame.spread(index, &world.accuracy.sizes[world.system.table.coordinates..]) + line.drift.abs();
+        let pull = if line.rate.abs() > 0.5 * speeds { acceleration - line.bias.min(0.0) } else { acceleration };
+        line.rate * line.rate <= -2.0 * pull * self.least_height(index)
     }
 }

@@ -37,11 +37,37 @@ impl Fence {
         }
     }
 
+    /// What to add to its value where the shapes are allowed an overlap.
+    pub fn margin(&self, overlap: f64) -> f64 {
+        if let Self::Border { .. } = self { 0.0 } else { overlap }
+    }
+
     /// Whether it depends on the angle of shape `index`.
     pub fn turns_with(&self, index: usize) -> bool {
         match *self {
             Self::Plane { owner, point, .. } | Self::Border { owner, point, .. } => owner == index || point != ORIGIN,
             Self::Apart { points, .. } => points[index] != ORIGIN,
+        }
+    }
+
+    /// Keeps a closed gap from sinking by more than `leeway`.
+    pub fn beneath(shapes: [&Shape; 2], feature: Feature, leeway: f64) -> Self {
+        match feature {
+            Feature::Side { owner, side, point } => {
+                let (side, other) = (shapes[owner].sides[side], shapes[1 - owner]);
+                Self::Plane {
+                    owner,
+                    side: Side { offset: side.offset + other.radius - leeway, ..side },
+                    point: other.points[point],
+                }
+            }
+            Feature::Points([a, b]) => {
+                let radius = shapes[0].radius + shapes[1].radius;
+                Self::Apart {
+                    points: [shapes[0].points[a], shapes[1].points[b]],
+                    radius: (radius - leeway).max(0.5 * radius),
+                }
+            }
         }
     }
 
@@ -102,8 +128,7 @@ pub fn choose_fences(
 }
 
 fn plane(shapes: [&Shape; 2], owner: usize, side: usize, point: usize) -> Fence {
-    let (side, other) = (shapes[owner].sides[side], shapes[1 - owner]);
-    Fence::Plane { owner, side: Side { offset: side.offset + other.radius, ..side }, point: other.points[point] }
+    Fence::beneath(shapes, Feature::Side { owner, side, point }, 0.0)
 }
 
 /// Keeps a disc's centre in the wedge where a polygon's corner is the nearest point.

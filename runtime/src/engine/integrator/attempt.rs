@@ -44,6 +44,8 @@ pub struct Attempt<'a, F, const SETS: usize> {
     pub path: &'a mut Path,
     pub request: &'a Request<'a>,
     pub tolerance: f64,
+    /// An error above this may be rounding.
+    pub suspect: f64,
 }
 
 /// The lists of a workspace, cut to one length so that no index needs a check.
@@ -66,6 +68,7 @@ impl<F: Field, const SETS: usize> Task for Attempt<'_, F, SETS> {
             path,
             request,
             tolerance,
+            suspect,
         } = self;
         let (count, begin, length) = (if SETS > 0 { SETS } else { slopes.len() }, path.start, path.length);
         let sets = &mut Sets {
@@ -85,12 +88,12 @@ impl<F: Field, const SETS: usize> Task for Attempt<'_, F, SETS> {
         stages!(1 2 3 4 5 6 7 8 9 10 11);
         sets.form_stage::<C, END, SETS>();
         let mut error = sets.error::<C>(allowances, tolerance, &mut path.end);
-        if error > 1.0 {
+        if error > suspect {
             // No shorter step would cure an error that is rounding. Bounding that costs as much as a few stages, so it
             // waits until a step is about to fail, and then fades over the next ones.
             field.noise(request.t, request.y, length, noise);
-            for (i, (noise, slack)) in noise.iter().zip(request.slack).enumerate() {
-                allowances[i / LANES][1][i % LANES] = slack + noise;
+            for (i, noise) in noise.iter().enumerate() {
+                allowances[i / LANES][1][i % LANES] = request.slack_of(i, length) + noise;
             }
             error = sets.error::<C>(allowances, tolerance, &mut path.end);
         }

@@ -20,12 +20,17 @@ const SAFETY: f64 = 0.75;
 /// From one attempt to the next, the length changes by at most this factor.
 const GREATEST_CHANGE: f64 = 10.0;
 
+/// After this many steps that shrink, the next is checked for rounding.
+const PATIENCE: usize = 4;
+
 #[derive(Default)]
 pub struct Dop853 {
     work: Workspace,
     /// The rates at the start of the next step, if `is_continuing`.
     first_rates: Vec<Lanes>,
     is_continuing: bool,
+    /// How many steps in a row have passed, but asked for a shorter next one.
+    shrinks: usize,
     last_length: f64,
     /// Zero before the first step.
     next_length: f64,
@@ -41,16 +46,19 @@ impl Integrator for Dop853 {
         loop {
             let finish = if t + 1.01 * length >= until { until } else { t + length };
             (path.start, path.length, path.finish) = (t, finish - t, finish);
-            self.set_allowances(request, length < 1e-6 * first_length || length <= shortest);
+            self.set_allowances(request, path.length, length < 1e-6 * first_length || length <= shortest);
             let tolerance = LOCAL_SHARE * request.tolerance;
+            // Rounding alone can keep the error just under the limit, whatever the length.
+            let suspect = if self.shrinks % PATIENCE == PATIENCE - 1 { 0.0 } else { 1.0 };
             let error = match self.work.slopes.len() {
-                1 => dispatch(Attempt::<_, 1> { work: &mut self.work, field, path, request, tolerance }),
-                _ => dispatch(Attempt::<_, 0> { work: &mut self.work, field, path, request, tolerance }),
+                1 => dispatch(Attempt::<_, 1> { work: &mut self.work, field, path, request, tolerance, suspect }),
+                _ => dispatch(Attempt::<_, 0> { work: &mut self.work, field, path, request, tolerance, suspect }),
             };
             let change = SAFETY / sqrt(sqrt(sqrt(error)));
             if error <= 1.0 {
                 core::mem::swap(&mut self.first_rates, &mut self.work.end_rates);
                 self.work.noise.iter_mut().for_each(|noise| *noise *= 0.5);
+                self.shrinks = if change < 1.0 { self.shrinks + 1 } else { 0 };
                 (self.last_length, self.next_length) = (path.length, path.length * change.min(greatest_growth));
                 return Ok(());
             }
@@ -113,13 +121,13 @@ impl Dop853 {
 
     /// A variable that leaves zero like a fractional or very high power of time has the same relative error in a
     /// step of any length. Once shortening has proved useless, `spare_newborn` lets it out.
-    fn set_allowances(&mut self, request: &Request<'_>, spare_newborn: bool) {
+    fn set_allowances(&mut self, request: &Request<'_>, step: f64, spare_newborn: bool) {
         let largest = if spare_newborn { request.scales.iter().fold(0.0, |a: f64, &b| a.max(b)) } else { 0.0 };
-        for (i, (&scale, &slack)) in request.scales.iter().zip(request.slack).enumerate() {
+        for (i, &scale) in request.scales.iter().enumerate() {
             let is_spared = spare_newborn && request.y[i] == 0.0 && scale <= f64::EPSILON * largest;
             let [fixed, per_time] = &mut self.work.allowances[i / LANES];
             fixed[i % LANES] = if is_spared { f64::INFINITY } else { scale };
-            per_time[i % LANES] = slack + self.work.noise[i];
+            per_time[i % LANES] = request.slack_of(i, step) + self.work.noise[i];
         }
     }
 
@@ -134,6 +142,7 @@ impl Dop853 {
                 path: &mut path.clone(),
                 request,
                 tolerance: 1.0,
+                suspect: 1.0,
             }
             .run::<Portable>();
             let (t, y) = watched.found.unwrap_or_else(|| (path.finish, path.end.as_flattened().to_vec()));
@@ -142,7 +151,8 @@ impl Dop853 {
         let miss = |i: usize| {
             let error = self.work.error_of(i);
             let fixed = request.tolerance * request.scales[i].max(request.y[i].abs());
-            error.abs() / (fixed + path.length * (request.slack[i] + self.work.noise[i]) + LEAST_ALLOWANCE)
+            error.abs()
+                / (fixed + path.length * (request.slack_of(i, path.length) + self.work.noise[i]) + LEAST_ALLOWANCE)
         };
         Stall::TooFast { variable: (0..n).max_by(|&i, &j| miss(i).total_cmp(&miss(j))).unwrap_or(0) }
     }

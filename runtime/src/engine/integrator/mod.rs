@@ -18,7 +18,7 @@ pub trait Field {
     fn noise(&mut self, t: f64, y: &[f64], step: f64, noise: &mut [f64]);
 }
 
-/// One step to take. Variable i may err by `tolerance · max(scales[i], |y[i]|) + step · slack[i]`.
+/// One step to take. Variable i may err by `tolerance · max(scales[i], |y[i]|) + step · slack_of(i)`.
 pub struct Request<'a> {
     pub t: f64,
     pub y: &'a [f64],
@@ -27,6 +27,16 @@ pub struct Request<'a> {
     pub tolerance: f64,
     pub scales: &'a [f64],
     pub slack: &'a [f64],
+    /// The first so many variables have the next so many as their rates, and so inherit their slack.
+    pub positions: usize,
+}
+
+impl Request<'_> {
+    /// The error per unit time that a variable is allowed in a step of this length.
+    #[inline]
+    pub fn slack_of(&self, variable: usize, step: f64) -> f64 {
+        if variable < self.positions { step * self.slack[self.positions + variable] } else { self.slack[variable] }
+    }
 }
 
 /// Why no step could be taken.

@@ -22,6 +22,8 @@ use surfaces::Limit;
 pub enum Trigger {
     /// A barrier is hit, or its contacts have to be worked out again.
     Barrier(usize),
+    /// A closed gap of this barrier has drifted, so the step is less accurate than it seemed.
+    Drift(usize),
     /// A switch's argument leaves its range, upward or downward.
     Switch { switch: usize, is_rising: bool },
     /// This gauge is not a number.

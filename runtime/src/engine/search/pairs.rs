@@ -2,7 +2,7 @@
 
 use super::march::{Exhausted, March, Watch, last_zero};
 use super::{Crossing, Scene, Search, Trigger};
-use crate::engine::accuracy::DEPTHS_PER_BAND;
+use crate::engine::accuracy::{DEPTHS_PER_BAND, DRIFT_DEPTHS};
 use crate::engine::contact::Standing;
 use crate::engine::gauges::{Place, Reading};
 use crate::engine::geometry::{Fence, Pose, choose_fences, separation};
@@ -21,6 +21,8 @@ struct Pair<'a> {
     path: &'a Path,
     bodies: [usize; 2],
     fences: &'a mut Vec<Fence>,
+    /// The overlap that counts as none.
+    sunk: f64,
 }
 
 impl Pair<'_> {
@@ -49,7 +51,7 @@ impl Pair<'_> {
 
     fn separation(&mut self, at: f64) -> f64 {
         let poses = self.poses(at);
-        separation(self.world.system.pair(self.bodies), &poses)
+        separation(self.world.system.pair(self.bodies), &poses) + self.sunk
     }
 
     /// Overlap has no smooth fence, so this advances only as far as the shapes cannot have undone it.
@@ -82,12 +84,12 @@ impl Watch for Pair<'_> {
     fn bound(&mut self, from: f64, to: f64, functions: &mut Vec<Series>) {
         let placements = self.placements(from, to);
         let poses = [0, 1].map(|i| Pose::new(placements[i], self.fences.iter().any(|fence| fence.turns_with(i))));
-        functions.extend(self.fences.iter().map(|fence| fence.value(&poses)));
+        functions.extend(self.fences.iter().map(|fence| fence.value(&poses).shifted(fence.margin(self.sunk))));
     }
 
     fn measure(&mut self, index: usize, at: f64) -> Reading {
         let (poses, depth) = self.poses_and_depth(at);
-        Reading { value: self.fences[index].value(&poses), depth }
+        Reading { value: self.fences[index].value(&poses) + self.fences[index].margin(self.sunk), depth }
     }
 }
 
@@ -107,7 +109,13 @@ impl Search {
             return Ok(None);
         }
         let crossing = |at: f64, beyond: f64| Crossing { trigger: Trigger::Barrier(barrier), at, beyond };
-        let mut pair = Pair { world: scene.world, path: scene.path, bodies, fences: &mut self.fences };
+        let mut pair = Pair {
+            world: scene.world,
+            path: scene.path,
+            bodies,
+            fences: &mut self.fences,
+            sunk: scene.contacts.sunk(barrier),
+        };
         if standing == Standing::Waiting {
             return Ok(pair.first_parting(&mut self.march, limit)?.map(|at| crossing(at, at)));
         }
@@ -119,6 +127,10 @@ impl Search {
         let (mut from, (mut poses, mut depth)) = (0.0, pair.poses_and_depth(0.0));
         loop {
             choose_fences(pair.world.system.pair(bodies), &poses, DEPTHS_PER_BAND * depth, &self.closed, pair.fences);
+            let leeway = DRIFT_DEPTHS * depth + scene.contacts.leeway(barrier, scene.path.length);
+            pair.fences.extend(
+                self.closed.iter().map(|&feature| Fence::beneath(pair.world.system.pair(bodies), feature, leeway)),
+            );
             let Some(exit) = self.march.first_exit(&mut pair, from, limit)? else {
                 return Ok(None);
             };
@@ -137,9 +149,12 @@ impl Search {
                 let trigger = Trigger::Undefined(pair.world.system.table.body_gauge(body));
                 return Ok(Some(Crossing { trigger, at: exit.at, beyond: exit.at }));
             }
+            if exit.index >= pair.fences.len() - self.closed.len() {
+                return Ok(Some(Crossing { trigger: Trigger::Drift(barrier), at: exit.at, beyond: exit.at }));
+            }
             let zero = match fence {
                 _ if self.closed.is_empty() => {
-                    if separation(pair.world.system.pair(bodies), &poses) >= -0.25 * depth {
+                    if separation(pair.world.system.pair(bodies), &poses) + pair.sunk >= -0.25 * depth {
                         // Some other fence still holds them apart.
                         from = exit.at.max(from.next_up());
                         self.march.width = self.march.width.max(0.125 * (limit - from).min(from));
@@ -148,7 +163,7 @@ impl Search {
                     last_zero(exit, |at| pair.separation(at))
                 }
                 Fence::Border { .. } => None,
-                _ => last_zero(exit, |at| fence.value(&pair.poses(at))),
+                _ => last_zero(exit, |at| fence.value(&pair.poses(at)) + pair.sunk),
             };
             return Ok(Some(crossing(zero.unwrap_or(exit.at), exit.at)));
         }

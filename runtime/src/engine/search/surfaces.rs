@@ -2,6 +2,7 @@
 
 use super::march::{Exhausted, Watch, last_zero};
 use super::{Crossing, Scene, Search, Trigger};
+use crate::engine::accuracy::DRIFT_DEPTHS;
 use crate::engine::contact::Standing;
 use crate::engine::gauges::{Place, Reading};
 use crate::engine::integrator::Path;
@@ -77,6 +78,7 @@ impl Search {
         let (trigger, at) = match limit.gauge.checked_sub(table.surfaces.len()) {
             Some(switch) if table.switches[switch].kind == SwitchKind::Domain => (leaving(switch), exit.at),
             _ if margin(exit.at).is_nan() => (Trigger::Undefined(limit.gauge), exit.at),
+            None if scene.contacts.standing(limit.gauge) == Standing::Closed => (Trigger::Drift(limit.gauge), exit.at),
             None if limit.side < 0.0 => (Trigger::Barrier(limit.gauge), exit.at),
             None => (Trigger::Barrier(limit.gauge), last_zero(exit, margin).unwrap_or(exit.at)),
             // An argument that has been on its surface all along should have had its new value all along.
@@ -98,18 +100,22 @@ impl Search {
         let (system, ranges) = (&scene.world.system, &scene.world.gauges.ranges.values);
         self.limits.clear();
         for &gauge in system.table.groups[group].gauges {
-            let [lowest, highest] = match gauge.checked_sub(system.table.surfaces.len()) {
+            let ([lowest, highest], depths) = match gauge.checked_sub(system.table.surfaces.len()) {
                 None => match scene.contacts.standing(gauge) {
-                    Standing::Open => [0.0, f64::INFINITY],
-                    Standing::Waiting => [f64::NEG_INFINITY, 0.0],
-                    Standing::Off | Standing::Closed => continue,
+                    Standing::Open => ([-scene.contacts.sunk(gauge), f64::INFINITY], 1.0),
+                    Standing::Waiting => ([f64::NEG_INFINITY, 0.0], 1.0),
+                    // The integrator has sampled the surface only here and there, and may have passed over a bump.
+                    Standing::Closed => {
+                        ([-1.0, 1.0].map(|side| side * scene.contacts.leeway(gauge, scene.path.length)), DRIFT_DEPTHS)
+                    }
+                    Standing::Off => continue,
                 },
-                Some(switch) if switch < system.table.switches.len() => switches.watched_range(system, switch),
+                Some(switch) if switch < system.table.switches.len() => {
+                    let is_domain = system.table.switches[switch].kind == SwitchKind::Domain;
+                    (switches.watched_range(system, switch), if is_domain { DOMAIN_DEPTHS } else { 1.0 })
+                }
                 Some(_) => break,
             };
-            let switch =
-                gauge.checked_sub(system.table.surfaces.len()).map(|switch| system.table.switches[switch].kind);
-            let depths = if switch == Some(SwitchKind::Domain) { DOMAIN_DEPTHS } else { 1.0 };
             if lowest.is_finite() && !(ranges[gauge].lower() > lowest) {
                 self.limits.push(Limit { gauge, side: 1.0, level: lowest, depths });
             }

@@ -1,0 +1,128 @@
+//! The error that is allowed in a motion with closed gaps.
+//!
+//! The forces of contacts that act on each other are solved together, and their normals are known only to rounding. So
+//! each coordinate that they touch gets an error in proportion to the largest of them, however still it is itself: the
+//! tilt of a level block is nothing else, and could never meet a tolerance relative to its own size.
+
+use super::Contacts;
+use crate::engine::field::NOISE_GAIN;
+use crate::engine::system::System;
+use crate::engine::world::World;
+use crate::math::larger;
+
+/// An acceleration may always err by this share of the tolerance, or by this many roundings, of the forces on it.
+const TOLERANCE_SHARE: f64 = 1e-3;
+const ROUNDINGS: f64 = 256.0;
+
+/// A contact's impulse may err by this many times its force's tolerance, per unit time.
+const IMPULSE_SLACK: f64 = 10.0;
+
+/// However ill-conditioned the contacts are, no more than this share of their force passes for rounding.
+const LOUDEST_NOISE: f64 = 1e-7;
+
+/// What is known of one closed gap's errors.
+#[derive(Clone, Copy)]
+pub struct Allowance {
+    /// The largest size that its force, or anything that cancels in it, has had.
+    pub load: f64,
+    /// By how much its force must pull to count as pulling.
+    pub force: f64,
+    /// The error of φ̈, in the units of the gap as written.
+    pub drift: f64,
+    /// The value within its band at which the gap is held, in those units too.
+    pub gap: f64,
+}
+
+impl Contacts {
+    /// Takes in the forces of the last evaluation.
+    pub(super) fn see_forces(&mut self) {
+        self.allowances
+            .iter_mut()
+            .zip(&self.press.multipliers)
+            .for_each(|(allowance, force)| allowance.load = larger(allowance.load, force.abs()));
+    }
+
+    /// Writes the error per unit time of each velocity, of the contacts' work and of each impulse. The frame must hold
+    /// the closed gaps.
+    pub fn write_slack(&mut self, world: &World, slack: &mut [f64]) {
+        let (system, tolerance) = (&world.system, world.accuracy.attainable());
+        let (n, first) = (system.table.coordinates, Self::first_impulse(system));
+        let share = larger(TOLERANCE_SHARE * tolerance, ROUNDINGS * f64::EPSILON);
+        self.line_errors.clear();
+        self.line_errors.extend(self.allowances.iter().map(|allowance| share * allowance.load));
+        slack.fill(0.0);
+        self.add_line_errors(system, slack);
+        for (line, allowance) in self.allowances.iter_mut().enumerate() {
+            allowance.force = larger(tolerance * allowance.load, self.line_errors[line]);
+            allowance.drift = self.frame.spread(line, &slack[n..]) / self.frame.lines[line].scale;
+            slack[first + line] = IMPULSE_SLACK * allowance.force;
+        }
+    }
+
+    /// Adds the rounding of the contact forces to that of the flow. Far from the origin, or between gaps that are nearly
+    /// redundant, it is more than the slack, and is found by changing the last digits of the state.
+    pub fn add_noise(&mut self, system: &System, t: f64, y: &[f64], noise: &mut [f64]) {
+        let (n, first) = (system.table.coordinates, Self::first_impulse(system));
+        let mut scratch = core::mem::take(&mut self.scratch);
+        scratch.resize(3 * noise.len(), 0.0);
+        let (point, flows) = scratch.split_at_mut(noise.len());
+        let (nudged, flow) = flows.split_at_mut(noise.len());
+        for (nudge, flow) in [(2.0 * f64::EPSILON, &mut *nudged), (0.0, &mut *flow)] {
+            // Thue–Morse signs, so that neighbouring bodies and axes are not all nudged alike.
+            for (i, (point, value)) in point.iter_mut().zip(y).enumerate() {
+                *point = value + value * if i.count_ones().is_multiple_of(2) { nudge } else { -nudge };
+            }
+            (system.kernels.flow)(&system.inputs(t + t * nudge, point), flow);
+            self.constrain(system, t + t * nudge, point, flow);
+        }
+        if flow.iter().chain(&*nudged).all(|value| value.is_finite()) {
+            let (frame, change) = (&self.frame, |i: usize| (nudged[i] - flow[i]).abs());
+            let loudest =
+                LOUDEST_NOISE * self.allowances.iter().fold(0.0, |largest, allowance| larger(largest, allowance.load));
+            self.line_errors.clear();
+            for line in 0..self.closed.len() {
+                let tried =
+                    frame.columns(line).fold(0.0, |largest, i| larger(largest, change(n + i) / frame.lightness[i]));
+                self.line_errors.push(frame.spread(line, &noise[n..]) + (NOISE_GAIN * tried).min(loudest));
+                // Nearly redundant gaps trade large forces that move nothing.
+                noise[first + line] = NOISE_GAIN
+                    * (change(first + line)
+                        + f64::EPSILON * self.allowances[line].load / self.press.basis.least_pivot());
+            }
+            self.add_line_errors(system, noise);
+        }
+        self.scratch = scratch;
+    }
+
+    /// Raises each of `line_errors` to the largest among the lines that it is coupled to, and adds what follows from them.
+    fn add_line_errors(&mut self, system: &System, errors: &mut [f64]) {
+        let (n, first, frame, own) =
+            (system.table.coordinates, Self::first_impulse(system), &self.frame, &mut self.line_errors);
+        let mut has_spread = own.len() > 1;
+        while core::mem::take(&mut has_spread) {
+            for line in 0..own.len() {
+                let coupled = frame.coupling_of(line).iter().zip(&*own).filter(|(entry, _)| **entry != 0.0);
+                let largest = coupled.fold(own[line], |largest, (_, &error)| larger(largest, error));
+                has_spread |= largest > own[line];
+                own[line] = largest;
+            }
+        }
+        for (line, &error) in own.iter().enumerate() {
+            let accelerations = &mut errors[n..2 * n];
+            accelerations
+                .iter_mut()
+                .zip(frame.response(line))
+                .for_each(|(own, response)| *own = larger(*own, error * response.abs()));
+            frame.columns(line).for_each(|i| accelerations[i] = larger(accelerations[i], error * frame.lightness[i]));
+            errors[first - 1] += error * frame.lines[line].drift.abs();
+            errors[first + line] += error;
+        }
+    }
+
+    /// How far a closed barrier may drift in a step of this length, beyond its band.
+    pub fn leeway(&self, barrier: usize, step: f64) -> f64 {
+        let own = self.closed.iter().zip(&self.allowances).filter(|(contact, _)| contact.barrier == barrier);
+        self.sunk[barrier]
+            + 2.0 * step * step * own.fold(0.0, |largest, (_, allowance)| larger(largest, allowance.drift))
+    }
+}
