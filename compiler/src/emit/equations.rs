@@ -90,10 +90,10 @@ pub fn text(system: &System, mechanics: &Mechanics, graph: &Graph) -> String {
 }
 
 impl Printer<'_> {
-    /// Skips what only keeps a root defined.
+    /// Skips what only keeps a value in range.
     fn seen(&self, mut expr: Expr) -> Expr {
-        while let Node::Binary(Operation::Guard, inner, _) | Node::Unary(Function::Magnitude, inner) =
-            self.graph.node(expr)
+        while let Node::Binary(Operation::Guard, inner, _)
+        | Node::Unary(Function::Magnitude | Function::Sealed, inner) = self.graph.node(expr)
         {
             expr = inner.signed_as(expr);
         }

@@ -150,6 +150,7 @@ impl Storage {
 fn unary(graph: &mut Graph, function: Function, argument: Expr) -> Form {
     let name = match function {
         Function::Sin | Function::Cos => return Form::Trig { angle: argument, is_sine: function == Function::Sin },
+        Function::Sealed => return Form::Same(argument),
         Function::Void => return Form::Infix(argument, '*', ZERO),
         Function::Not => return Form::Infix(ONE, '+', -argument),
         // Its argument is a sign.

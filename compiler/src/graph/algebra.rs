@@ -5,6 +5,9 @@ use super::{Expr, Function, Graph, Node, ONE, Operation, Uses, ZERO};
 /// Whole and half powers up to this size are multiplied out.
 const LARGEST_EXPANDED_POWER: f64 = 64.0;
 
+/// Powers up to this size are taken of a coefficient and its core apart. Higher ones could overflow in either.
+const LARGEST_DISTRIBUTED_POWER: f64 = 4.0;
+
 impl Graph {
     pub fn add(&mut self, a: Expr, b: Expr) -> Expr {
         if a == ZERO || b == ZERO {
@@ -88,8 +91,13 @@ impl Graph {
                 let reciprocal = self.recip(b);
                 self.mul(a, reciprocal)
             }
-            _ => self.intern(Node::Binary(Operation::Div, a.plain(), b.plain())).signed_as(a).signed_as(b),
+            _ => self.exact_div(a, b),
         }
+    }
+
+    /// A true division, which is slower than a product. It has no derivative, so what moves may reach only a step.
+    pub(super) fn exact_div(&mut self, a: Expr, b: Expr) -> Expr {
+        self.intern(Node::Binary(Operation::Div, a.plain(), b.plain())).signed_as(a).signed_as(b)
     }
 
     pub fn recip(&mut self, a: Expr) -> Expr {
@@ -135,6 +143,10 @@ impl Graph {
             return self.number(if exponent == 0.5 { base.sqrt() } else { base.powf(exponent) });
         }
         let (scale, core) = self.split(base);
+        if scale.plain() != ONE && exponent.abs() > LARGEST_DISTRIBUTED_POWER {
+            let sealed = self.apply(Function::Sealed, base.plain());
+            return self.powf(sealed.signed_as(base), exponent);
+        }
         if scale != ONE && (exponent.fract() == 0.0 || self.is_never_negative(scale)) {
             let (scale, core) = (self.powf(scale, exponent), self.powf(core, exponent));
             return self.mul(scale, core);

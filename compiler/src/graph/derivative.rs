@@ -144,7 +144,7 @@ impl Graph {
                 let twice = self.times(2.0, value);
                 self.recip(twice)
             }
-            Function::Magnitude => ONE,
+            Function::Magnitude | Function::Sealed => ONE,
             Function::Exp => value,
             Function::Ln => self.recip(x),
             Function::Sin => self.apply(Function::Cos, x),
@@ -176,7 +176,13 @@ impl Graph {
         let lowered = self.sub(exponent, ONE);
         let power = match self.value(lowered) {
             Some(lowered) => self.power_of(base, lowered),
-            None => self.intern(Node::Binary(Operation::Pow, base, lowered)),
+            None => {
+                // The slope of x⁰ is zero even at x = 0, where x⁻¹ is not a number.
+                let size = self.abs(exponent);
+                let is_varying = self.greater(size, ZERO);
+                let lowered = self.select(is_varying, lowered, ZERO);
+                self.intern(Node::Binary(Operation::Pow, base, lowered))
+            }
         };
         self.mul(exponent, power)
     }

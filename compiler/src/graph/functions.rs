@@ -12,6 +12,7 @@ impl Function {
             Self::Recip => "recip",
             Self::Sqrt => "sqrt",
             Self::Magnitude => "magnitude",
+            Self::Sealed => "sealed",
             Self::Void => "void",
             Self::Exp => "exp",
             Self::Ln => "ln",
@@ -36,6 +37,7 @@ impl Function {
             Self::Recip => x.recip(),
             Self::Sqrt => x.sqrt(),
             Self::Magnitude => x.abs().max(f64::MIN_POSITIVE),
+            Self::Sealed => x,
             Self::Void => x * 0.0,
             Self::Exp => x.exp(),
             Self::Ln => x.ln(),
@@ -94,11 +96,21 @@ impl Graph {
         }
     }
 
+    /// What moves is kept clear of the cut by switches, so that the jump there is located like any other.
     pub fn atan2(&mut self, y: Expr, x: Expr) -> Expr {
-        match (self.value(y), self.value(x)) {
-            (Some(y), Some(x)) => self.number(y.atan2(x)),
-            _ => self.intern(Node::Binary(Operation::Atan2, y, x)),
+        if let (Some(y), Some(x)) = (self.value(y), self.value(x)) {
+            return self.number(y.atan2(x));
         }
+        let right = self.intern(Node::Binary(Operation::Atan2, y, x));
+        if !self.uses(right, Uses::MOVING) {
+            return right;
+        }
+        let (is_right, is_above) = (self.at_least(x, ZERO), self.at_least(y, ZERO));
+        let (back, half_turn) =
+            (self.intern(Node::Binary(Operation::Atan2, -y, -x)), self.number(std::f64::consts::PI));
+        let offset = self.select(is_above, half_turn, -half_turn);
+        let left = self.add(back, offset);
+        self.select(is_right, right, left)
     }
 
     /// `operation` is `Asin` or `Acos`.
@@ -140,7 +152,7 @@ impl Graph {
         if let (Some(a), Some(b)) = (self.value(a), self.value(b)) {
             return self.number(a % b);
         }
-        let quotient = self.div(a, b);
+        let quotient = self.exact_div(a, b);
         let is_negative = self.greater(ZERO, quotient);
         let (down, up) = (self.apply(Function::Floor, quotient), -self.apply(Function::Floor, -quotient));
         let whole = self.select(is_negative, up, down);
@@ -157,8 +169,12 @@ impl Graph {
     }
 
     pub(super) fn guard(&mut self, x: Expr) -> Expr {
-        if !self.uses(x, Uses::MOVING) || self.is_never_negative(x) {
+        if !self.uses(x, Uses::MOVING) {
             return x;
+        }
+        if self.is_never_negative(x) {
+            // With its sign held, even |x| is negative just past the switch.
+            return if self.uses(x, Uses::HELD) { self.apply(Function::Magnitude, x) } else { x };
         }
         let domain = self.apply(Function::Domain, x);
         self.intern(Node::Binary(Operation::Guard, x, domain))

@@ -104,6 +104,8 @@ pub enum Function {
     Sqrt,
     /// The absolute value, but never zero. It continues the argument of a root, so its slope counts as 1.
     Magnitude,
+    /// Its argument, with the coefficient kept inside: (σ/r)³² is a number even where σ³² is not.
+    Sealed,
     /// Zero, but NaN if its argument is.
     Void,
     Exp,
@@ -128,7 +130,7 @@ pub enum Function {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Operation {
-    /// Of values that do not move, which must come out exact where they can.
+    /// For what must come out exact where it can: values that do not move, and the quotient of a remainder.
     Div,
     /// The exponent does not move.
     Pow,
@@ -277,7 +279,9 @@ impl Graph {
             Node::Number(_) | Node::Binary(Operation::Abs | Operation::Guard, ..) => true,
             Node::Unary(Function::Sqrt | Function::Magnitude | Function::Exp | Function::Cosh, _) => true,
             Node::Mul(a, b) if a == b => true,
-            Node::Unary(Function::Recip, a) | Node::Binary(Operation::Pow, a, _) => self.is_never_negative(a),
+            Node::Unary(Function::Recip | Function::Sealed, a) | Node::Binary(Operation::Pow, a, _) => {
+                self.is_never_negative(a)
+            }
             Node::Add(a, b)
             | Node::Scale(a, b)
             | Node::Mul(a, b)

@@ -65,9 +65,15 @@ pub fn not_finite(system: &System, t: f64, y: &[f64], suspect: Option<&str>) -> 
 #[cold]
 pub fn too_fast(system: &System, t: f64, y: &[f64], variable: usize) -> Stop {
     singular_mass(system, t, y, STALLING_PIVOT).unwrap_or_else(|| {
+        // A power is only the symptom.
+        let flow = system.collect(system.kernels.flow, t, y, system.flow_length());
+        let fastest = (0..y.len())
+            .filter(|&i| y[i] != 0.0)
+            .max_by(|&i, &j| (flow[i] / y[i]).abs().total_cmp(&(flow[j] / y[j]).abs()));
+        let variable = fastest.filter(|_| (y.len()..flow.len()).contains(&variable)).unwrap_or(variable);
         let what = match y.get(variable) {
             Some(&value) => format!("`{}` = {}", system.table.variables[variable].name, Rounded(value)),
-            None => "a power or a contact force".into(),
+            None => "a contact force".into(),
         };
         Stop::new(
             Cause::Singularity,

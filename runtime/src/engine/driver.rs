@@ -5,6 +5,7 @@ use super::field::Motion;
 use super::integrator::{Dop853, Integrator, Path, Request, Stall, copy};
 use super::journal::Journal;
 use super::kernels::Kernels;
+use super::noise::Noise;
 use super::search::{Crossing, Exhausted, Search, Trigger};
 use super::switches::Switches;
 use super::system::System;
@@ -47,6 +48,7 @@ struct Driver<I> {
     contacts: Contacts,
     switches: Switches,
     search: Search,
+    noise: Noise,
     integrator: I,
     path: Path,
     until: f64,
@@ -64,6 +66,7 @@ impl Driver<Dop853> {
             contacts: Contacts::new(&world.system, &world.system.start_values(), until - world.t),
             switches: Switches::new(&world.system),
             search: Search::new(journal.max_steps.max(1_000_000).saturating_mul(WINDOWS_PER_STEP)),
+            noise: Noise::new(&world),
             integrator: Dop853::default(),
             path: Path::default(),
             state: Vec::new(),
@@ -92,6 +95,7 @@ impl<I: Integrator> Driver<I> {
                 .search
                 .first_crossing(&mut self.world, &self.path, &self.contacts, &self.switches)
                 .map_err(exhausted)?;
+            let crossing = crossing.map(|crossing| self.switches.clear_of_guard(&mut self.world, &self.path, crossing));
             let fraction = crossing.map_or(1.0, |crossing| crossing.at);
             // A step that ends where the drift began has its cause in view. If it drifts too, it is cut and projected.
             is_retaken = !is_retaken && matches!(crossing, Some(Crossing { trigger: Trigger::Drift(_), .. }));
@@ -142,7 +146,7 @@ impl<I: Integrator> Driver<I> {
             slack: &self.slack,
             positions,
         };
-        let field = &mut Motion { world: &mut self.world, contacts: &mut self.contacts };
+        let field = &mut Motion { world: &self.world, contacts: &mut self.contacts, noise: &mut self.noise };
         self.integrator.step(field, &request, &mut self.path).map_err(|stall| match stall {
             Stall::NotFinite { t, y } => diagnose::not_finite(&self.world.system, t, &y, None),
             Stall::TooFast { variable } => diagnose::too_fast(&self.world.system, t, &self.world.y, variable),

@@ -2,24 +2,14 @@
 
 use super::contact::Contacts;
 use super::integrator::Field;
+use super::noise::Noise;
 use super::world::World;
-use crate::scalar::Ball;
-
-/// The integrator's error estimate weighs the stages by about this much in all.
-pub const NOISE_GAIN: f64 = 16.0;
-
-/// A variable is mostly rounding if the bound on one step's rounding is this share of its size. A long step can bring
-/// any variable to that, so the larger coordinates need more, and keep the step in check.
-const DROWNED_SHARE: f64 = 1e-8;
-const PROMINENT_DROWNED_SHARE: f64 = 1e-3;
-
-/// Rounding is followed through at most this many such variables in a row.
-const LONGEST_NOISE_CHAIN: usize = 3;
 
 /// The moving variables, the ledger's powers, and in contact the contacts' power and forces.
 pub struct Motion<'a> {
-    pub world: &'a mut World,
+    pub world: &'a World,
     pub contacts: &'a mut Contacts,
+    pub noise: &'a mut Noise,
 }
 
 impl Field for Motion<'_> {
@@ -32,39 +22,26 @@ impl Field for Motion<'_> {
         }
     }
 
-    /// A variable that is itself mostly rounding, such as a coordinate that symmetry keeps at zero, passes that on to what it drives.
     fn noise(&mut self, t: f64, y: &[f64], step: f64, noise: &mut [f64]) {
-        let World { system, gauges, accuracy, .. } = &mut *self.world;
-        let rounded = |value: f64| Ball::new(value, f64::EPSILON * value.abs());
-        gauges.uncertain.iter_mut().zip(y).for_each(|(ball, &value)| *ball = rounded(value));
-        let n = system.table.coordinates;
-        let largest_position = accuracy.sizes[..n].iter().fold(0.0, |a: f64, &b| a.max(b));
-        for round in 0..LONGEST_NOISE_CHAIN {
-            noise.fill(0.0);
-            for (noise, ball) in noise.iter_mut().zip(gauges.noise(system, rounded(t))) {
-                *noise = if ball.radius.is_finite() { NOISE_GAIN * ball.radius } else { 0.0 };
-            }
-            let mut has_spread = false;
-            (0..n).for_each(|i| noise[i] += step * noise[n + i]);
-            for (i, (ball, own)) in gauges.uncertain.iter_mut().zip(&mut gauges.own_noise).enumerate() {
-                *own = if round == 0 { noise[i] } else { *own };
-                let is_prominent = i < n && accuracy.sizes[i] > DROWNED_SHARE * largest_position;
-                if step * noise[i]
-                    <= accuracy.sizes[i] * if is_prominent { PROMINENT_DROWNED_SHARE } else { DROWNED_SHARE }
-                {
-                    // What is passed on shrinks with the step, so a variable with a size of its own need not bear it.
-                    noise[i] = *own;
-                } else if ball.radius <= rounded(y[i]).radius {
-                    (ball.radius, has_spread) = (step * noise[i], true);
+        let (system, n) = (&self.world.system, self.world.system.table.coordinates);
+        self.noise.bound(self.world, t, step, noise);
+        let is_coupled = system.table.blocks.len() < n;
+        if is_coupled || !self.contacts.closed().is_empty() {
+            let changes = self.noise.sample(t, y, |t, y, flow| {
+                (system.kernels.flow)(&system.inputs(t, y), flow);
+                if !self.contacts.closed().is_empty() {
+                    self.contacts.constrain(system, t, y, flow);
                 }
+            });
+            // The bound leaves out the solve with the mass matrix, and the contact forces.
+            for block in system.table.blocks.iter().filter(|block| block.len() > 1) {
+                block.iter().for_each(|&i| noise[n + i] += changes[n + i]);
             }
-            if !has_spread {
-                break;
+            if !self.contacts.closed().is_empty() {
+                self.contacts.add_noise(system, changes, noise);
             }
-        }
-        if !self.contacts.closed().is_empty() {
-            self.contacts.add_noise(system, t, y, noise);
             (0..n).for_each(|i| noise[i] = noise[i].max(step * noise[n + i]));
         }
+        self.noise.deny_near_poles(self.world, t, step, noise);
     }
 }

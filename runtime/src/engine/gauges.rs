@@ -68,6 +68,11 @@ impl<S: Scalar> Sheet<S> {
         );
     }
 
+    /// The held and the prepared values.
+    pub fn constants(&self) -> (&[S], &[S]) {
+        (&self.held, &self.prepared)
+    }
+
     /// The x, y and angle of a body.
     #[inline]
     pub fn placement(&self, system: &System, body: usize) -> [S; 3] {
@@ -85,11 +90,6 @@ pub struct Gauges {
     pub ranges: Sheet<Ball>,
     /// Polynomials over a stretch of a step.
     pub series: Sheet<Series>,
-    /// The moving variables, with their rounding.
-    pub uncertain: Vec<Ball>,
-    /// The rounding of each one's rate that no other passes on.
-    pub own_noise: Vec<f64>,
-    noise: Vec<Ball>,
 }
 
 impl Gauges {
@@ -99,9 +99,6 @@ impl Gauges {
             balls: Sheet::new(system),
             ranges: Sheet::new(system),
             series: Sheet::new(system),
-            uncertain: vec![Ball::default(); system.table.moving],
-            own_noise: vec![0.0; system.table.moving],
-            noise: vec![Ball::default(); system.flow_length()],
         }
     }
 
@@ -110,16 +107,6 @@ impl Gauges {
         self.balls.hold(held);
         self.ranges.hold(held);
         self.series.hold(held);
-    }
-
-    /// The flow at `uncertain`, with a bound on how much of it is rounding.
-    pub fn noise(&mut self, system: &System, t: Ball) -> &[Ball] {
-        let Sheet { held, prepared, .. } = &self.balls;
-        (system.kernels.noise)(
-            &Inputs { t, y: &self.uncertain, held, prepared, extra: &[], group: 0 },
-            &mut self.noise,
-        );
-        &self.noise
     }
 }
 

@@ -11,6 +11,7 @@ mod geometry;
 mod integrator;
 mod journal;
 mod kernels;
+mod noise;
 mod reader;
 mod record;
 mod search;

@@ -8,6 +8,7 @@ use super::search::{Crossing, Trigger};
 use super::system::System;
 use super::world::World;
 use super::{Stop, diagnose};
+use crate::kernel::Inputs;
 use crate::scalar::Scalar;
 use crate::table::SwitchKind;
 use crate::{Cause, EventKind};
@@ -83,6 +84,21 @@ impl Switches {
                 }
             }
         }
+    }
+
+    /// A branch may be undefined on the very surface that guards it, as v/|v| is under `if norm(v) > 0`. It then begins
+    /// just beyond.
+    pub fn clear_of_guard(&mut self, world: &mut World, path: &Path, crossing: Crossing) -> Crossing {
+        let (system, [y, flow]) = (&mut world.system, &mut self.flows);
+        let Trigger::Switch { switch, is_rising } = crossing.trigger else { return crossing };
+        if system.table.switches[switch].kind != SwitchKind::Sign {
+            return crossing;
+        }
+        let (slot, t) = (system.first_switch() + switch, path.write(crossing.at, &mut y[..system.table.moving]));
+        let held = core::mem::replace(&mut system.held[slot], if is_rising { 1.0 } else { -1.0 });
+        (system.kernels.flow)(&system.inputs(t, y), flow);
+        system.held[slot] = held;
+        if flow.iter().all(|rate| rate.is_finite()) { crossing } else { Crossing { at: crossing.beyond, ..crossing } }
     }
 
     /// Gives each switch the value that it has just after this instant, and says whether any changed.
@@ -198,6 +214,14 @@ impl Switches {
             let message = format!("both sides of `{name}` push into it, and sliding along a switch is not built yet");
             return Err(Stop::new(Cause::Sliding, message));
         }
+        if let Some(surface) = creased_surface(world, slot, latch.previous) {
+            let (table, fix) = (world.system.table, "write its two sides as two `impact` statements");
+            let (name, surface) = (table.switches[switch].name, table.surfaces[surface].name);
+            return Err(Stop::new(
+                Cause::Sliding,
+                format!("the motion is caught in the crease `{name}` of `{surface}`; {fix}"),
+            ));
+        }
         (latch.changes, latch.play) = (0, (2.0 * latch.play).max(2.0 * reading.band()));
         Ok(())
     }
@@ -227,6 +251,25 @@ impl Switches {
         }
         Ok(())
     }
+}
+
+/// A surface that is touched, and whose normal would be another if a held value were `other`.
+#[cold]
+fn creased_surface(world: &mut World, slot: usize, other: f64) -> Option<usize> {
+    let table = world.system.table;
+    (0..table.surfaces.len()).find(|&surface| {
+        let (reading, gauge, system) = (world.read(surface, Place::Now), &table.gauges[surface], &mut world.system);
+        let rows = [other, system.held[slot]].map(|value| {
+            let mut rows = vec![0.0; table.rows];
+            system.held[slot] = value;
+            (system.kernels.rows)(&Inputs { group: gauge.group, ..system.inputs(world.t, &world.y) }, &mut rows);
+            rows
+        });
+        let [a, b] = rows.each_ref().map(|rows| gauge.row(rows).gradient);
+        let largest = a.iter().fold(0.0, |largest: f64, slope| largest.max(slope.abs()));
+        let is_kinked = a.iter().zip(b).any(|(a, b)| (a - b).abs() > 1e-3 * largest);
+        is_kinked && system.applies(surface) && reading.value <= 4.0 * reading.band()
+    })
 }
 
 fn differ(a: f64, b: f64) -> bool {

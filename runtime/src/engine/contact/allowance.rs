@@ -5,10 +5,10 @@
 //! tilt of a level block is nothing else, and could never meet a tolerance relative to its own size.
 
 use super::Contacts;
-use crate::engine::field::NOISE_GAIN;
+use crate::engine::noise::NOISE_GAIN;
 use crate::engine::system::System;
 use crate::engine::world::World;
-use crate::math::larger;
+use crate::math::{larger, sqrt};
 
 /// An acceleration may always err by this share of the tolerance, or by this many roundings, of the forces on it.
 const TOLERANCE_SHARE: f64 = 1e-3;
@@ -48,50 +48,40 @@ impl Contacts {
         let (system, tolerance) = (&world.system, world.accuracy.attainable());
         let (n, first) = (system.table.coordinates, Self::first_impulse(system));
         let share = larger(TOLERANCE_SHARE * tolerance, ROUNDINGS * f64::EPSILON);
+        if self.frame.lines.len() != self.closed.len() {
+            return;
+        }
         self.line_errors.clear();
         self.line_errors.extend(self.allowances.iter().map(|allowance| share * allowance.load));
         slack.fill(0.0);
         self.add_line_errors(system, slack);
+        // Nearly redundant gaps trade large forces that move nothing.
+        let conditioning = larger(1.0, NOISE_GAIN * f64::EPSILON / (share * self.press.basis.least_pivot()));
         for (line, allowance) in self.allowances.iter_mut().enumerate() {
-            allowance.force = larger(tolerance * allowance.load, self.line_errors[line]);
+            allowance.force = larger(tolerance * allowance.load, conditioning * self.line_errors[line]);
             allowance.drift = self.frame.spread(line, &slack[n..]) / self.frame.lines[line].scale;
             slack[first + line] = IMPULSE_SLACK * allowance.force;
         }
     }
 
-    /// Adds the rounding of the contact forces to that of the flow. Far from the origin, or between gaps that are nearly
-    /// redundant, it is more than the slack, and is found by changing the last digits of the state.
-    pub fn add_noise(&mut self, system: &System, t: f64, y: &[f64], noise: &mut [f64]) {
-        let (n, first) = (system.table.coordinates, Self::first_impulse(system));
-        let mut scratch = core::mem::take(&mut self.scratch);
-        scratch.resize(3 * noise.len(), 0.0);
-        let (point, flows) = scratch.split_at_mut(noise.len());
-        let (nudged, flow) = flows.split_at_mut(noise.len());
-        for (nudge, flow) in [(2.0 * f64::EPSILON, &mut *nudged), (0.0, &mut *flow)] {
-            // Thue–Morse signs, so that neighbouring bodies and axes are not all nudged alike.
-            for (i, (point, value)) in point.iter_mut().zip(y).enumerate() {
-                *point = value + value * if i.count_ones().is_multiple_of(2) { nudge } else { -nudge };
-            }
-            (system.kernels.flow)(&system.inputs(t + t * nudge, point), flow);
-            self.constrain(system, t + t * nudge, point, flow);
+    /// Adds the rounding of the contact forces to that of the flow, given a sample of the rounding of both together. Far
+    /// from the origin, or between gaps that are nearly redundant, it is more than the slack.
+    pub fn add_noise(&mut self, system: &System, sample: &[f64], noise: &mut [f64]) {
+        let (n, first, frame) = (system.table.coordinates, Self::first_impulse(system), &self.frame);
+        if frame.lines.len() != self.closed.len() {
+            return;
         }
-        if flow.iter().chain(&*nudged).all(|value| value.is_finite()) {
-            let (frame, change) = (&self.frame, |i: usize| (nudged[i] - flow[i]).abs());
-            let loudest =
-                LOUDEST_NOISE * self.allowances.iter().fold(0.0, |largest, allowance| larger(largest, allowance.load));
-            self.line_errors.clear();
-            for line in 0..self.closed.len() {
-                let tried =
-                    frame.columns(line).fold(0.0, |largest, i| larger(largest, change(n + i) / frame.lightness[i]));
-                self.line_errors.push(frame.spread(line, &noise[n..]) + (NOISE_GAIN * tried).min(loudest));
-                // Nearly redundant gaps trade large forces that move nothing.
-                noise[first + line] = NOISE_GAIN
-                    * (change(first + line)
-                        + f64::EPSILON * self.allowances[line].load / self.press.basis.least_pivot());
-            }
-            self.add_line_errors(system, noise);
+        let loudest =
+            LOUDEST_NOISE * self.allowances.iter().fold(0.0, |largest, allowance| larger(largest, allowance.load));
+        self.line_errors.clear();
+        for (line, allowance) in self.allowances.iter().enumerate() {
+            let sampled =
+                frame.columns(line).fold(0.0, |largest, i| larger(largest, sample[n + i] / frame.lightness[i]));
+            let solved = NOISE_GAIN * f64::EPSILON * allowance.load / sqrt(self.press.basis.least_pivot());
+            self.line_errors.push(frame.spread(line, &noise[n..]) + (sampled + solved).min(loudest));
+            noise[first + line] = sample[first + line];
         }
-        self.scratch = scratch;
+        self.add_line_errors(system, noise);
     }
 
     /// Raises each of `line_errors` to the largest among the lines that it is coupled to, and adds what follows from them.

@@ -77,7 +77,6 @@ pub struct Contacts {
     frame: Frame,
     solver: Solver,
     press: Press,
-    scratch: Vec<f64>,
 }
 
 impl Contacts {
@@ -98,7 +97,6 @@ impl Contacts {
             frame: Frame::new(system),
             solver: Solver::default(),
             press: Press::new(system),
-            scratch: Vec::new(),
         }
     }
 

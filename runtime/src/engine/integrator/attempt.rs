@@ -90,7 +90,7 @@ impl<F: Field, const SETS: usize> Task for Attempt<'_, F, SETS> {
         let mut error = sets.error::<C>(allowances, tolerance, &mut path.end);
         if error > suspect {
             // No shorter step would cure an error that is rounding. Bounding that costs as much as a few stages, so it
-            // waits until a step is about to fail, and then fades over the next ones.
+            // is done only now and then, and when a step is about to fail.
             field.noise(request.t, request.y, length, noise);
             for (i, noise) in noise.iter().enumerate() {
                 allowances[i / LANES][1][i % LANES] = request.slack_of(i, length) + noise;

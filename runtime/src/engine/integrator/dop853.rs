@@ -20,8 +20,8 @@ const SAFETY: f64 = 0.75;
 /// From one attempt to the next, the length changes by at most this factor.
 const GREATEST_CHANGE: f64 = 10.0;
 
-/// After this many steps that shrink, the next is checked for rounding.
-const PATIENCE: usize = 4;
+/// Rounding can keep the error just under the limit at any length, so it is bounded anew after this many steps.
+const NOISE_PERIOD: usize = 32;
 
 #[derive(Default)]
 pub struct Dop853 {
@@ -29,8 +29,7 @@ pub struct Dop853 {
     /// The rates at the start of the next step, if `is_continuing`.
     first_rates: Vec<Lanes>,
     is_continuing: bool,
-    /// How many steps in a row have passed, but asked for a shorter next one.
-    shrinks: usize,
+    steps: usize,
     last_length: f64,
     /// Zero before the first step.
     next_length: f64,
@@ -41,15 +40,16 @@ impl Integrator for Dop853 {
         let Request { t, until, .. } = *request;
         self.begin(field, request, path)?;
         let first_length = if self.next_length > 0.0 { self.next_length } else { self.first_length(request) };
-        let shortest = (4.0 * f64::EPSILON * t.abs()).max(1e-20 * first_length);
+        // A horizon may be absurdly far, and the first length with it.
+        let natural = if self.steps == 0 { first_length.min(1.0) } else { first_length };
+        let shortest = (4.0 * f64::EPSILON * t.abs()).max(1e-20 * natural);
         let (mut length, mut greatest_growth) = (first_length.max(shortest), GREATEST_CHANGE);
         loop {
             let finish = if t + 1.01 * length >= until { until } else { t + length };
             (path.start, path.length, path.finish) = (t, finish - t, finish);
-            self.set_allowances(request, path.length, length < 1e-6 * first_length || length <= shortest);
+            self.set_allowances(request, path.length, length < 1e-6 * natural || length <= shortest);
             let tolerance = LOCAL_SHARE * request.tolerance;
-            // Rounding alone can keep the error just under the limit, whatever the length.
-            let suspect = if self.shrinks % PATIENCE == PATIENCE - 1 { 0.0 } else { 1.0 };
+            let suspect = if self.steps % NOISE_PERIOD == NOISE_PERIOD - 1 { 1e-6 } else { 1.0 };
             let error = match self.work.slopes.len() {
                 1 => dispatch(Attempt::<_, 1> { work: &mut self.work, field, path, request, tolerance, suspect }),
                 _ => dispatch(Attempt::<_, 0> { work: &mut self.work, field, path, request, tolerance, suspect }),
@@ -57,8 +57,7 @@ impl Integrator for Dop853 {
             let change = SAFETY / sqrt(sqrt(sqrt(error)));
             if error <= 1.0 {
                 core::mem::swap(&mut self.first_rates, &mut self.work.end_rates);
-                self.work.noise.iter_mut().for_each(|noise| *noise *= 0.5);
-                self.shrinks = if change < 1.0 { self.shrinks + 1 } else { 0 };
+                self.steps += 1;
                 (self.last_length, self.next_length) = (path.length, path.length * change.min(greatest_growth));
                 return Ok(());
             }
@@ -84,7 +83,6 @@ impl Dop853 {
             if n != self.work.noise.len() {
                 self.resize(n, path);
             }
-            self.work.noise.fill(0.0);
             field.rates(request.t, request.y, self.first_rates.as_flattened_mut());
             if !all_finite(self.first_rates.as_flattened()) {
                 return Err(Stall::NotFinite { t: request.t, y: request.y.to_vec() });
@@ -109,6 +107,7 @@ impl Dop853 {
         slopes.resize(sets, [[0.0; LANES]; STAGES]);
         allowances.resize(sets, [[1.0; LANES]; 2]);
         path.coefficients.resize(sets, [[0.0; LANES]; TERMS]);
+        noise.clear();
         noise.resize(variables, 0.0);
     }
 

@@ -25,6 +25,9 @@ pub struct Limit {
 /// The edge of a root's domain is crossed later than any switch or surface that guards it.
 const DOMAIN_DEPTHS: f64 = 4.0;
 
+/// The time that is skipped at a pole, relative to the time itself.
+const POLE_WIDTH: f64 = 1024.0 * f64::EPSILON;
+
 impl Limit {
     fn margin(self, value: f64) -> f64 {
         self.side * (value - self.level)
@@ -83,7 +86,12 @@ impl Search {
             None => (Trigger::Barrier(limit.gauge), last_zero(exit, margin).unwrap_or(exit.at)),
             // An argument that has been on its surface all along should have had its new value all along.
             Some(switch) => {
-                let zero = last_zero(exit, margin).unwrap_or(0.0);
+                let zero = last_zero(exit, &mut margin).unwrap_or(0.0);
+                // The argument may have changed sign through a pole. It is all rounding there, so the run goes on from beyond.
+                let past = zero + POLE_WIDTH * (1.0 + path.start.abs() / path.length);
+                if past <= 1.0 && (-0.5 * margin(zero).abs()..0.0).contains(&margin(past)) {
+                    return Ok(Some(Crossing { trigger: leaving(switch), at: past, beyond: past }));
+                }
                 let mut is_on_surface = |at: f64| {
                     let reading = watch.measure(exit.index, at);
                     reading.value <= reading.band()
