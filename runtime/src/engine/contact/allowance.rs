@@ -52,7 +52,10 @@ impl Contacts {
             return;
         }
         self.line_errors.clear();
-        self.line_errors.extend(self.allowances.iter().map(|allowance| share * allowance.load));
+        for (line, allowance) in self.allowances.iter().enumerate() {
+            let pull = |i: usize| world.accuracy.accelerations[i] / self.frame.lightness[i];
+            self.line_errors.push(share * self.frame.columns(line).map(pull).fold(allowance.load, larger));
+        }
         slack.fill(0.0);
         self.add_line_errors(system, slack);
         // Nearly redundant gaps trade large forces that move nothing.
@@ -84,17 +87,17 @@ impl Contacts {
         self.add_line_errors(system, noise);
     }
 
-    /// Raises each of `line_errors` to the largest among the lines that it is coupled to, and adds what follows from them.
+    /// Raises each of `line_errors` to the largest among the lines that it shares coordinates with, however indirectly,
+    /// and adds what follows from them.
     fn add_line_errors(&mut self, system: &System, errors: &mut [f64]) {
-        let (n, first, frame, own) =
-            (system.table.coordinates, Self::first_impulse(system), &self.frame, &mut self.line_errors);
+        let (n, first, frame) = (system.table.coordinates, Self::first_impulse(system), &self.frame);
+        let (own, shared) = (&mut self.line_errors, &mut self.shared_errors);
+        shared.fill(0.0);
         let mut has_spread = own.len() > 1;
         while core::mem::take(&mut has_spread) {
-            for line in 0..own.len() {
-                let coupled = frame.coupling_of(line).iter().zip(&*own).filter(|(entry, _)| **entry != 0.0);
-                let largest = coupled.fold(own[line], |largest, (_, &error)| larger(largest, error));
-                has_spread |= largest > own[line];
-                own[line] = largest;
+            for (line, own) in own.iter_mut().enumerate() {
+                *own = frame.columns(line).fold(*own, |largest, i| larger(largest, shared[i]));
+                frame.columns(line).for_each(|i| has_spread |= core::mem::replace(&mut shared[i], *own) < *own);
             }
         }
         for (line, &error) in own.iter().enumerate() {

@@ -32,7 +32,6 @@ pub struct Solver {
     /// Aλ + b.
     pub slacks: Vec<f64>,
     demands: Vec<Demand>,
-    allowances: Vec<f64>,
     basis: Basis,
     entering: usize,
 }
@@ -41,7 +40,13 @@ impl Solver {
     pub fn solve(&mut self, matrix: &[f64], demands: impl Iterator<Item = Demand>) -> Result<(), Infeasible> {
         self.demands.clear();
         self.demands.extend(demands);
-        self.solve_demands(matrix)
+        while let Err(Infeasible) = self.solve_demands(matrix) {
+            if !self.is_excused() {
+                return Err(Infeasible);
+            }
+            self.demands[self.entering].allowance = f64::INFINITY;
+        }
+        Ok(())
     }
 
     /// After a failure, leaves out the rows that cannot be met, one at a time, until the others can.
@@ -54,18 +59,14 @@ impl Solver {
 
     fn solve_demands(&mut self, matrix: &[f64]) -> Result<(), Infeasible> {
         self.slacks.clear();
-        self.allowances.clear();
-        for demand in &self.demands {
-            self.slacks.push(demand.offset);
-            self.allowances.push(demand.allowance);
-        }
+        self.slacks.extend(self.demands.iter().map(|demand| demand.offset));
         let size = self.slacks.len();
         self.multipliers.clear();
         self.multipliers.resize(size, 0.0);
         self.basis.clear();
         // Each entry raises the dual objective, so only rounding can use up this many.
         for _ in 0..20 * size + 20 {
-            let violated = (0..size).filter(|&i| self.slacks[i] < -self.allowances[i]);
+            let violated = (0..size).filter(|&i| self.slacks[i] < -self.demands[i].allowance);
             match violated.min_by(|&i, &j| self.slacks[i].total_cmp(&self.slacks[j])) {
                 Some(row) => self.enter(matrix, row)?,
                 None => break,
@@ -93,7 +94,7 @@ impl Solver {
             let leaving = emptied.min_by(|a, b| a.1.total_cmp(&b.1)).filter(|leaving| leaving.1 < to_meet);
             let step = leaving.map_or(to_meet, |leaving| leaving.1);
             if !step.is_finite() {
-                return self.excuse(row);
+                return Err(Infeasible);
             }
             let changes = rows.iter().zip(shares).map(|(&row, share)| (row, -step * share)).chain([(row, step)]);
             for (changed, change) in changes {
@@ -115,12 +116,11 @@ impl Solver {
     }
 
     /// A row that opposes the basis is met as well as it can be if their allowances together cover what it lacks.
-    fn excuse(&mut self, row: usize) -> Result<(), Infeasible> {
-        let Basis { rows, shares, .. } = &self.basis;
-        let pooled: f64 = rows.iter().zip(shares).map(|(&other, share)| share.abs() * self.allowances[other]).sum();
-        let is_covered = -self.slacks[row] <= 64.0 * (pooled + self.allowances[row]);
-        self.allowances[row] = f64::INFINITY;
-        if is_covered { Ok(()) } else { Err(Infeasible) }
+    fn is_excused(&self) -> bool {
+        let (Basis { rows, shares, .. }, row) = (&self.basis, self.entering);
+        let pooled: f64 =
+            rows.iter().zip(shares).map(|(&other, share)| share.abs() * self.demands[other].allowance).sum();
+        -self.slacks[row] <= 64.0 * (pooled + self.demands[row].allowance)
     }
 }
 

@@ -63,6 +63,7 @@ pub struct Contacts {
     closed: Vec<Contact>,
     allowances: Vec<Allowance>,
     line_errors: Vec<f64>,
+    shared_errors: Vec<f64>,
     /// The closed gaps, and the redundant ones that share their load.
     lasting: Vec<Contact>,
     /// The barriers of those whose beginning has been logged, now and before this instant.
@@ -87,6 +88,7 @@ impl Contacts {
             closed: Vec::new(),
             allowances: Vec::new(),
             line_errors: Vec::new(),
+            shared_errors: vec![0.0; system.table.coordinates],
             lasting: Vec::new(),
             announced: Vec::new(),
             was_announced: Vec::new(),

@@ -25,6 +25,7 @@ pub struct Exit {
     pub at: f64,
     /// Roughly how long ago it was zero.
     pub lag: f64,
+    pub depth: f64,
 }
 
 /// The search has used all the windows that the run may have.
@@ -43,6 +44,7 @@ enum Finding {
     Crossed {
         at: f64,
         lag: f64,
+        depth: f64,
     },
     /// Clear up to `at`, from where a window of `width` should tell more.
     Unsure {
@@ -79,8 +81,8 @@ impl March {
                     finding => finding,
                 };
                 match finding {
-                    Finding::Crossed { at, lag } if at <= reached => {
-                        (reached, exit) = (at, Some(Exit { index, at, lag }))
+                    Finding::Crossed { at, lag, depth } if at <= reached => {
+                        (reached, exit) = (at, Some(Exit { index, at, lag, depth }))
                     }
                     Finding::Unsure { at, width } if at <= reached => (reached, exit, self.width) = (at, None, width),
                     _ => {}
@@ -96,7 +98,11 @@ impl March {
 }
 
 fn by_sample(reading: Reading, at: f64, lag: f64) -> Finding {
-    if reading.value >= -0.5 * reading.depth { Finding::Clear } else { Finding::Crossed { at, lag } }
+    if reading.value >= -0.5 * reading.depth {
+        Finding::Clear
+    } else {
+        Finding::Crossed { at, lag, depth: reading.depth }
+    }
 }
 
 /// Findings beyond `horizon` are of no interest.
@@ -109,7 +115,7 @@ fn examine(watch: &mut impl Watch, index: usize, function: &Series, from: f64, t
     if !error.is_finite() {
         let is_undefined = watch.measure(index, from).value.is_nan();
         return if is_undefined {
-            Finding::Crossed { at: from, lag: 0.0 }
+            Finding::Crossed { at: from, lag: 0.0, depth: 0.0 }
         } else {
             Finding::Unsure { at: from, width: 0.25 * width }
         };
@@ -127,7 +133,7 @@ fn examine(watch: &mut impl Watch, index: usize, function: &Series, from: f64, t
     // Variables that have only been zero give no depth, so the window's own rounding stands in.
     let depth = if depth > 0.0 { depth } else { 8.0 * rounding };
     if !(value >= -0.5 * depth) {
-        return Finding::Crossed { at, lag: time_to_fall(-value, s) };
+        return Finding::Crossed { at, lag: time_to_fall(-value, s), depth };
     }
     // The error of a window falls as the eighth power of its width.
     let narrowed = |target: f64| width * (0.8 * sqrt(sqrt(sqrt(target / error)))).clamp(1e-3, 0.5);
@@ -137,7 +143,7 @@ fn examine(watch: &mut impl Watch, index: usize, function: &Series, from: f64, t
     }
     match curve.first_below(error - depth, 0.1 * depth) {
         None => Finding::Clear,
-        Some(s) if error <= 0.2 * depth => Finding::Crossed { at: fraction(s), lag: time_to_fall(depth, s) },
+        Some(s) if error <= 0.2 * depth => Finding::Crossed { at: fraction(s), lag: time_to_fall(depth, s), depth },
         Some(s) => Finding::Unsure { at: fraction(s).max(at), width: narrowed(0.2 * depth) },
     }
 }
@@ -148,7 +154,6 @@ pub fn last_zero(exit: Exit, mut function: impl FnMut(f64) -> f64) -> Option<f64
     if !(below.1 < 0.0) {
         return Some(exit.at);
     }
-    let precision = -2e-3 * below.1;
     let mut back = (1.5 * exit.lag).clamp(f64::EPSILON * exit.at, 0.25 * exit.at);
     let mut above = loop {
         let at = (exit.at - back).max(0.0);
@@ -161,7 +166,8 @@ pub fn last_zero(exit: Exit, mut function: impl FnMut(f64) -> f64) -> Option<f64
     };
     // The bracket is about a depth high, so as a rule the first secant is exact to rounding. Bisection is for the
     // rest: a graze, a multiple root, a jump.
-    for round in 0..80 {
+    let precision = 2e-3 * above.1.min(-below.1).min(exit.depth);
+    for round in 0..128 {
         let share = if round % 2 == 0 { above.1 / (above.1 - below.1) } else { 0.5 };
         let at = above.0 + share * (below.0 - above.0);
         if !(above.0 < at && at < below.0) {
