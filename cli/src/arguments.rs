@@ -41,6 +41,7 @@ pub fn grammar() -> Command {
             .help("Print the end state, the events and the energy as JSON"),
     ]);
     Command::new("routh")
+        .version(env!("CARGO_PKG_VERSION"))
         .about("Run models that are written as their physics")
         .subcommand_required(true)
         .arg_required_else_help(true)

@@ -6,6 +6,8 @@ use routh::__private::erased::Kernels;
 use routh::{Equations, Model};
 use std::any::TypeId;
 
+const LONGEST_LIST: usize = 40;
+
 #[derive(Default)]
 pub struct Catalogue {
     pub entries: Vec<Entry>,
@@ -76,10 +78,17 @@ fn find<'a, T>(kind: &str, name: &str, items: &'a [T], name_of: impl Fn(&T) -> &
     }
 }
 
-pub fn unknown<'a>(kind: &str, name: &str, known: impl IntoIterator<Item = &'a str>) -> Trouble {
-    let hint = routh::__private::nearest(name, known)
+/// Suggests the nearest name, and lists them all if they are few.
+pub fn unknown<'a>(kind: &str, name: &str, known: impl Iterator<Item = &'a str>) -> Trouble {
+    let known: Vec<&str> = known.collect();
+    let hint = routh::__private::nearest(name, known.iter().copied())
         .map_or("there are none".into(), |nearest| format!("did you mean `{nearest}`?"));
-    Trouble::Input(format!("unknown {kind} `{}`; {hint}", name.escape_debug()))
+    let others = if (2..=LONGEST_LIST).contains(&known.len()) {
+        format!("\nThe names are: {}", known.join(", "))
+    } else {
+        String::new()
+    };
+    Trouble::Input(format!("unknown {kind} `{}`; {hint}{others}", name.escape_debug()))
 }
 
 fn kebab_case(name: &str) -> String {

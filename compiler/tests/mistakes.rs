@@ -54,17 +54,21 @@ fn syntax() {
         ("require 0 < x < 1;", "<", "join them with `&&`"),
         ("param k;", ";", "`param k = 0;`"),
         ("impact x >= 0;", "impact", "needs a label"),
-        ("fn f(a: f64) { a }", ":", "takes no type"),
+        ("fn f(a: f64) { a } potential f(x);", ":", "takes no types"),
+        ("fn f(a) -> f64 { a } potential f(x);", "->", "takes no types"),
+        ("fn f(a) { return a; } potential f(x);", "return", "its last expression"),
+        ("for i in (0..2).rev() { }", "rev", "N - 1 - i"),
         ("#[cfg(test)] param k = 1;", "[cfg(test)]", "only doc comments"),
     ]);
     assert!(mistakes("model M {} model M {}")[0].1.contains("already a model `M`"));
+    assert!(mistakes("model M {} model MState {}")[0].1.contains("clashes with the types of the model `M`"));
     assert!(mistakes("struct M {}")[0].1.contains("expected `model Name"));
 }
 
 #[test]
 fn what_is_not_built_says_so() {
     check(&[
-        ("constraint rod: x == 1;", "constraint", "not built yet"),
+        ("constraint rod: x == 1; output pull = reaction(rod);", "constraint", "not built yet"),
         ("mode Falling { der(s) = 1; }", "mode", "not built yet"),
         ("when x > 1 { stop; }", "when", "not built yet"),
         ("on start { s = 1; }", "on", "not built yet"),
@@ -92,6 +96,10 @@ fn names() {
         ("potential a; let a = x;", "a", "further down"),
         ("for i in 0..2 { let a = x; } potential a;", "a", "give it an index"),
         ("const A = B; const B = A;", "A", "in terms of itself"),
+        ("let a = a + 1;", "a", "in terms of itself"),
+        ("kinetic x_dot^2;", "x_dot", "write `der(x)`"),
+        ("potential π * x;", "π", "write `pi`"),
+        ("potential e^x;", "e", "`exp(x)`"),
         ("param x = 1;", "x", "declared already"),
         ("for i in 0..2 { output o = i; }", "o", "`o[i]`"),
         ("for i in 0..2 { impact w: x >= i; }", "w", "`w[i]`"),

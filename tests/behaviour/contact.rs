@@ -57,6 +57,16 @@ routh::model! {
         }
     }
 
+    model Road {
+        param height = 0.1;
+        coord x = 0;
+        coord y = 0;
+        start der(x) = 1;
+        kinetic (der(x)^2 + der(y)^2) / 2;
+        potential 10 * y;
+        impact road: y >= height * exp(-((x - 50) / 0.3)^2) { restitution: 0 }
+    }
+
     model Bowl {
         coord x = 0.8;
         coord y = -0.6;
@@ -166,4 +176,12 @@ fn a_run_can_start_from_any_state_of_another() {
             Simulation::new(&model).start(s).run(8.0).unwrap_or_else(|failure| panic!("from {s:?}: {failure}")).end();
         assert_near!([end.y, end.der.y], [5.0 / 6.0, 2.5], 1e-8);
     }
+}
+
+#[test]
+fn a_bump_far_down_a_level_road_is_not_passed_through() {
+    let run = run(Road::default(), 100.0);
+    assert_near!([run.end().der.x, run.sample(1e-3).map(|s| s.y).fold(0.0, f64::max)], [-1.0, 0.05], 1e-6);
+    routh::assert_energy_conserved!(run, 1e-9);
+    assert!(crate::support::run(Road { height: -0.01 }, 100.0).sample(0.01).any(|s| s.y < -0.0099));
 }

@@ -47,6 +47,7 @@ routh::model! {
         if kind == 3 { impact curved: exp(y) >= 1; }
         if kind == 4 { impact reversed: 0 <= atan(y); }
         if kind == 5 { impact steep: sqrt(y + 1e-3) >= sqrt(1e-3); }
+        if kind == 6 { impact flat: y^3 >= 0; }
     }
 
     model Ripple {
@@ -129,7 +130,7 @@ fn ten_thousand_bounces_keep_time_and_energy() {
 
 #[test]
 fn a_surface_is_the_same_in_any_spelling() {
-    for kind in 0..6 {
+    for kind in 0..7 {
         let run = run(Spellings { kind: kind.into() }, 2.0);
         assert_near!(times(&run, EventKind::Impact), [0.6f64.sqrt()], 1e-11);
         assert_near!(run.impacts().next().unwrap().after.der.y, 60f64.sqrt(), 1e-9);

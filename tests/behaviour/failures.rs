@@ -12,6 +12,12 @@ routh::model! {
         potential -1 / r;
     }
 
+    model Pole {
+        coord x = 0;
+        kinetic der(x)^2 / 2;
+        force x: tan(t);
+    }
+
     model OffTheEdge {
         coord x = 1;
         start der(x) = -2;
@@ -146,4 +152,13 @@ fn closing_walls_are_a_jam() {
 #[test]
 fn a_restitution_that_leaves_its_range_ends_the_run() {
     fails(Simulation::new(&Bouncy::default()), 10.0, Cause::Requirement, "the restitution of `floor` is 1.7071");
+}
+
+#[test]
+fn a_pole_of_a_force_is_not_stepped_across() {
+    assert_near!(
+        fails(Simulation::new(&Pole {}), 3.0, Cause::Singularity, "`der(x)`").time(),
+        std::f64::consts::FRAC_PI_2,
+        1e-12
+    );
 }

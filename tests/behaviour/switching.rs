@@ -65,6 +65,42 @@ routh::model! {
         if open && level > 0 { der(level) = -sqrt(level); }
     }
 
+    model SoftWell {
+        param n = 1.5;
+        coord x = 1;
+        coord y = 1;
+        kinetic (der(x)^2 + der(y)^2) / 2;
+        potential abs(x)^2.5 / 2 + abs(y)^n;
+    }
+
+    model Jumps {
+        state ahead = 0;
+        state steep = 0;
+        coord x = 0;
+        start der(x) = 3;
+        kinetic der(x)^2 / 2;
+        potential 0.1 * atan2(sin(x), cos(x));
+        if atan2(sin(t), cos(t)) > 1 { der(ahead) = 1; }
+        if tan(t) > 1 { der(steep) = 1; }
+    }
+
+    model Guarded {
+        coord p = [0, 0];
+        state sine_integral = 0;
+        kinetic norm(der(p))^2 / 2;
+        potential 10 * p[1];
+        if norm(der(p)) > 0 { force p: -der(p) / norm(der(p)); }
+        der(sine_integral) = if t > 0 { sin(t) / t } else { 1 };
+    }
+
+    model Groove {
+        coord x = 0.5;
+        coord y = 2;
+        kinetic (der(x)^2 + der(y)^2) / 2;
+        potential 10 * y;
+        impact groove: y >= abs(x) / 2 { restitution: 0.5 }
+    }
+
     model Terminal {
         coord y = 0;
         kinetic der(y)^2 / 2;
@@ -145,4 +181,38 @@ fn a_tank_empties_in_finite_time() {
 #[test]
 fn quadratic_drag_from_rest_reaches_its_terminal_speed() {
     run(Terminal {}, 10.0).sample(0.5).for_each(|s| assert_near!(s.der.y, -10.0 * s.t.tanh(), 1e-9));
+}
+
+#[test]
+fn a_power_of_an_absolute_value_goes_through_zero() {
+    let run = run(SoftWell::default(), 10.0);
+    // The first passage takes ∫dx/√(1 − x^2.5), as in the contact above.
+    assert!(times(&run, EventKind::Switch).iter().any(|t| (t - 2.943_275_184_325 / 2.0).abs() < 1e-9));
+    routh::assert_energy_conserved!(run, 1e-9);
+}
+
+#[test]
+fn a_cut_or_a_pole_switches_like_any_other_edge() {
+    let run = run(Jumps {}, 10.0 * PI);
+    assert_near!([run.end().ahead, run.end().steep], [5.0 * (PI - 1.0), 10.0 * PI / 4.0], 1e-9);
+    // The potential drops by 0.2π at each odd multiple of π, of which x passes seven on its way to 45.
+    assert_near!(run.energy().switched, -7.0 * 0.2 * PI, 1e-9);
+    routh::assert_energy_balanced!(run, 1e-10);
+    assert_eq!(names(&run, EventKind::Switch).iter().filter(|&&name| name == "tan(t) > 1").count(), 20);
+}
+
+#[test]
+fn a_branch_may_be_undefined_on_the_surface_that_guards_it() {
+    let end = run(Guarded {}, 2.0).end();
+    assert_near!([end.p[1], end.sine_integral], [-18.0, 1.605_412_976_802_695], 1e-9);
+}
+
+#[test]
+fn coming_to_rest_in_a_crease_says_how_to_write_it() {
+    let failure = Simulation::new(&Groove {}).run(20.0).unwrap_err();
+    assert!(
+        failure.cause() == Cause::Sliding && failure.to_string().contains("`abs(x)` of `groove`; write"),
+        "{failure}"
+    );
+    assert_near!([failure.run().end().x, failure.run().end().y], [0.0; 2], 1e-8);
 }

@@ -5,7 +5,7 @@ use super::value::{Key, LARGEST_ARRAY, Operand, Value};
 use super::{Elaborator, all};
 use crate::diagnostics::{Place, Reported, Result};
 use crate::graph::{Expr, FALSE, TRUE, Uses, ZERO};
-use crate::syntax::{Expression, Function, Label, Name, Role};
+use crate::syntax::{Expression, Function, Kind, Label, Name, Role};
 use crate::system::{Coordinate, Field, Layout, Variable};
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -28,12 +28,12 @@ impl<'a> Elaborator<'a> {
         &mut self,
         role: Role,
         label: &'a Label,
-        value: &'a Expression,
+        expression: &'a Expression,
         docs: &[String],
     ) -> Result<()> {
         let name = &label.name;
         let operand =
-            self.operand(value).and_then(|operand| self.check_declared_value(role, &operand).map(|()| operand));
+            self.operand(expression).and_then(|operand| self.check_declared_value(role, &operand).map(|()| operand));
         let value = operand.as_ref().map_or(Value::Poison, |operand| operand.value.clone());
         let is_field = !matches!(role, Role::Let { .. } | Role::Const);
         if !is_field && label.indices.is_empty() && self.scope.context.is_in_block {
@@ -49,7 +49,7 @@ impl<'a> Elaborator<'a> {
         self.check_field_name(name).inspect_err(|_| self.poison(name))?;
         self.check_unused(role, name, &keys)?;
         // A name with a mistake still gets a field, so that Rust code which uses it raises no further error.
-        let value = if operand.is_ok() { value } else { Value::Number(ZERO) };
+        let value = if operand.is_ok() { value } else { self.stand_in(expression, role) };
         let value = if role == Role::Output {
             value
         } else {
@@ -58,6 +58,21 @@ impl<'a> Elaborator<'a> {
         self.add_field(role, name, &keys, value.clone(), docs);
         self.bind(role, name, &keys, if operand.is_ok() { value } else { Value::Poison })?;
         operand.map(drop)
+    }
+
+    /// A value of the type that an expression with a mistake looks meant to have.
+    fn stand_in(&mut self, expression: &'a Expression, role: Role) -> Value<'a> {
+        let (first, count) = match &expression.kind {
+            Kind::Array(items) if !items.is_empty() => (&items[0], Some(items.len() as f64)),
+            Kind::Repeat(item, count) => {
+                (&**item, self.expression(count).ok().and_then(|count| self.graph.value(*count.scalars().first()?)))
+            }
+            Kind::Truth(_) | Kind::Not(_) if role != Role::Coord => return Value::Truth(FALSE),
+            _ => return Value::Number(ZERO),
+        };
+        let item = self.stand_in(first, role);
+        let count = count.filter(|&count| count * item.size() as f64 <= MOST_VARIABLES as f64);
+        count.map_or(Value::Number(ZERO), |count| Value::array(vec![item; count as usize]))
     }
 
     fn check_declared_value(&mut self, role: Role, operand: &Operand<'a>) -> Result<()> {

@@ -269,7 +269,8 @@ impl<'a> Elaborator<'a> {
         Ok(())
     }
 
-    pub(super) fn finish_dynamics(&mut self) {
+    /// If some statement `is_unread`, it may be the one that declares a label.
+    pub(super) fn finish_dynamics(&mut self, is_unread: bool) {
         let Dynamics { flows, implied, surface_names, reactions, .. } = &mut self.dynamics;
         for (state, rate) in &mut self.system.flowing {
             *rate = flows.get(&state.symbol).map_or(ZERO, |flow| flow.rate);
@@ -277,7 +278,8 @@ impl<'a> Elaborator<'a> {
         self.system.requirements.append(implied);
         let mut stated = FxHashSet::from_iter([TRUE]);
         self.system.requirements.retain(|requirement| stated.insert(requirement.truth));
-        for (name, place) in reactions.iter().filter(|reaction| !surface_names.contains(&reaction.0)) {
+        let is_unknown = |name: &String| !surface_names.contains(name) && !is_unread;
+        for (name, place) in reactions.iter().filter(|reaction| is_unknown(&reaction.0)) {
             let fix = likely(name, surface_names.iter().map(String::as_str))
                 .map_or(format!("declare it with `impact {name}: …`"), |known| format!("did you mean `{known}`?"));
             self.diagnostics.report(*place, format!("unknown surface `{name}`; {fix}"));

@@ -103,7 +103,7 @@ impl<'a> Elaborator<'a> {
         self.system.is_damaged |= model.is_damaged;
         self.finish_gravity();
         self.finish_declarations();
-        self.finish_dynamics();
+        self.finish_dynamics(model.is_damaged);
     }
 
     fn refuse(&mut self, place: Place, message: impl Into<String>) -> Reported {

@@ -165,6 +165,16 @@ impl<'a> Elaborator<'a> {
         let message = match (find_declaration(level.statements, text), likely(text, self.visible_names().chain(["pi"])))
         {
             _ if level.items.contains_key(text) => format!("`{text}` is defined in terms of itself"),
+            (Some(false), _)
+                if level
+                    .statements
+                    .get(self.scope.context.order)
+                    .and_then(declared_name)
+                    .is_some_and(|own| own.0 == text) =>
+            {
+                format!("`{text}` is defined in terms of itself")
+            }
+            (None, _) if let Some(fix) = self.usual_spelling(text) => format!("unknown name `{text}`; {fix}"),
             (Some(false), _) => format!("`{text}` is not declared until further down; move its declaration above this"),
             (Some(true), _) => {
                 format!(
@@ -180,6 +190,18 @@ impl<'a> Elaborator<'a> {
             (None, _) => format!("unknown name `{text}`; declare it, as in `param {text} = 1;` or `coord {text} = 0;`"),
         };
         self.refuse(name.place, message)
+    }
+
+    /// The fix for a name from mathematics or from another language.
+    fn usual_spelling(&self, name: &str) -> Option<String> {
+        let rate_of = ["_dot", "dot"].iter().find_map(|suffix| name.strip_suffix(suffix));
+        match (name, rate_of.filter(|&base| self.visible_names().any(|known| known == base))) {
+            ("π" | "PI", _) => Some("write `pi`".into()),
+            ("e", _) => {
+                Some("declare it, as in `param e = 1;`, or for a power of Euler's number write `exp(x)`".into())
+            }
+            (_, base) => base.map(|base| format!("write `der({base})`")),
+        }
     }
 
     pub(super) fn visible_names(&self) -> impl Iterator<Item = &'a str> {

@@ -86,8 +86,12 @@ pub fn types(model: &Model, names: &Names, system: &System, prepared: usize) -> 
     let model_docs = docs(&model.docs, format!("The params of the model `{text}`."));
     let (state_docs, module_docs) =
         (format!("A state of the model `{text}`."), format!("The helper types of the model `{text}`."));
-    let (name, lints) =
-        (generated(name), quote!(#[allow(non_snake_case, clippy::all, clippy::pedantic, clippy::nursery)]));
+    // Only where it is needed, since a crate may forbid it.
+    let is_snake_case =
+        |field: &Field| field.name.text == field.name.text.to_lowercase() && !field.name.text.contains("__");
+    let case = (!system.fields.iter().all(is_snake_case) || module.to_string().contains("__"))
+        .then(|| quote!(non_snake_case,));
+    let (name, lints) = (generated(name), quote!(#[allow(#case clippy::all, clippy::pedantic, clippy::nursery)]));
     let plain = quote!(#[derive(Clone, Copy, Debug, PartialEq)]);
     quote! {
         #model_docs
@@ -180,7 +184,7 @@ pub fn conversions(names: &Names, system: &System) -> TokenStream {
                 format!(
                     "__flat[{}] = {};",
                     places[&leaf.value] + offset,
-                    if leaf.is_bool { format!("f64::from({})", leaf.path) } else { leaf.path }
+                    if leaf.is_bool { format!("if {} {{ 1.0 }} else {{ 0.0 }}", leaf.path) } else { leaf.path }
                 )
             })
             .collect()

@@ -118,7 +118,12 @@ impl Parser<'_> {
             } else if self.take(".") {
                 let field = self.name()?;
                 if self.is_group(0, Delimiter::Parenthesis) {
-                    let fix = if field.text.starts_with("pow") { "x^n".into() } else { format!("{}(x)", field.text) };
+                    let fix = match field.text.as_str() {
+                        "powi" | "powf" | "pow" => "x^n".into(),
+                        "rev" => "for i in 0..N { let j = N - 1 - i; … }".into(),
+                        "iter" | "map" => "[f(x) for x in items]".into(),
+                        name => format!("{name}(x)"),
+                    };
                     return Err(self
                         .diagnostics
                         .report(field.place, format!("the model language has no methods; write `{fix}`")));

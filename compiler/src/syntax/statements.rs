@@ -2,7 +2,8 @@
 
 use super::parser::{Parser, TokenKind, tokenize};
 use super::{
-    Block, Expression, File, Function, Kind, Label, Model, Operator, Options, Role, Statement, StatementKind, TermKind,
+    Block, Expression, File, Function, Kind, Label, Model, Name, Operator, Options, Role, Statement, StatementKind,
+    TermKind,
 };
 use crate::diagnostics::{Diagnostics, Place, Reported, Result, likely};
 use proc_macro2::{Delimiter, Span, TokenStream};
@@ -89,6 +90,13 @@ impl Parser<'_> {
         } else if file.models.iter().any(|model| model.name.text == name.text) {
             self.diagnostics
                 .report(name.place, format!("there is already a model `{}`; rename one of them", name.text));
+        } else if let Some(other) =
+            file.models.iter().find(|model| is_state_of(&name, &model.name) || is_state_of(&model.name, &name))
+        {
+            self.diagnostics.report(
+                name.place,
+                format!("this clashes with the types of the model `{}`; rename one of them", other.name.text),
+            );
         } else {
             file.models.push(Model {
                 docs,
@@ -182,6 +190,11 @@ impl Parser<'_> {
         }
         if self.text(0) == "let" || self.is_assignment() {
             return self.statement().map(Some);
+        }
+        if self.text(0) == "return" {
+            return Err(self
+                .diagnostics
+                .report(self.here(), "a block's value is its last expression; drop the `return` and the `;`"));
         }
         let start = self.next;
         if self.take("if") {
@@ -310,16 +323,20 @@ impl Parser<'_> {
 
     fn function(&mut self) -> Result<StatementKind> {
         let name = self.name()?;
-        let argument = |inner: &mut Parser<'_>| {
-            let name = inner.name()?;
-            if inner.text(0) == ":" {
-                Err(inner.diagnostics.report(inner.here(), "an argument takes no type; drop the annotation"))
-            } else {
-                Ok(name)
-            }
-        };
+        let argument = |inner: &mut Parser<'_>| inner.name().inspect(|_| inner.skip_type(":"));
         let arguments = self.inside(Delimiter::Parenthesis, |inner| inner.separated(argument))?;
+        self.skip_type("->");
         Ok(StatementKind::Function(Function { name, arguments, body: self.block(Context::Value)? }))
+    }
+
+    /// Reports a type after `symbol`, and goes on as though it were not there.
+    fn skip_type(&mut self, symbol: &str) {
+        if self.text(0) == symbol {
+            self.diagnostics.report(self.here(), "a function takes no types; drop the annotation");
+            while !self.is_done() && self.text(0) != "," && !self.is_group(0, Delimiter::Brace) {
+                self.next += 1;
+            }
+        }
     }
 
     fn term(&mut self, kind: TermKind) -> Result<StatementKind> {
@@ -392,8 +409,16 @@ impl Parser<'_> {
             return Ok(());
         }
         let is_operand = !matches!(self.peek(0), Some(TokenKind::Symbol(_)));
-        Err(self.expected(if is_operand { "`;` or an operator; a product needs its `*`" } else { "`;`" }))
+        Err(self.expected(if is_operand {
+            "`;` or an operator; a product needs its `*`, and a call its parentheses"
+        } else {
+            "`;`"
+        }))
     }
+}
+
+fn is_state_of(name: &Name, model: &Name) -> bool {
+    name.text.strip_suffix("State") == Some(&model.text)
 }
 
 fn unknown_statement(word: &str) -> String {

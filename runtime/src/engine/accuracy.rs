@@ -19,7 +19,7 @@ pub struct Accuracy {
     pub tolerance: f64,
     /// The largest magnitude that each moving variable has had.
     pub sizes: Vec<f64>,
-    /// Likewise for each acceleration, with the contact forces or without.
+    /// Likewise for each acceleration, without the contact forces.
     pub accelerations: Vec<f64>,
     coordinates: usize,
     /// Room for the moving variables, in whole sets.
@@ -51,11 +51,14 @@ impl Accuracy {
 
     /// Takes in the middle of a step that was used up to `fraction`: a flight may be level at both ends.
     pub fn see_midway(&mut self, path: &Path, fraction: f64) {
-        let n = self.coordinates;
         path.write(0.5 * fraction, &mut self.scratch);
         grow(&mut self.sizes, &self.scratch);
+    }
+
+    /// Takes in the accelerations of a step with no closed gap.
+    pub fn see_flight(&mut self, path: &Path) {
         path.write_first_rates(&mut self.scratch);
-        grow(&mut self.accelerations, &self.scratch[n..]);
+        grow(&mut self.accelerations, &self.scratch[self.coordinates..]);
     }
 
     /// Writes the size that the integrator is to measure each moving variable against.

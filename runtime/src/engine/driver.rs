@@ -167,6 +167,8 @@ impl<I: Integrator> Driver<I> {
         }
         if !self.contacts.closed().is_empty() {
             self.contacts.project(world);
+        } else if !world.system.barriers.is_empty() {
+            world.accuracy.see_flight(&self.path);
         }
     }
 

@@ -6,6 +6,7 @@
 
 use super::Contacts;
 use crate::engine::noise::NOISE_GAIN;
+use crate::engine::record::Source;
 use crate::engine::system::System;
 use crate::engine::world::World;
 use crate::math::{larger, sqrt};
@@ -17,14 +18,19 @@ const ROUNDINGS: f64 = 256.0;
 /// A contact's impulse may err by this many times its force's tolerance, per unit time.
 const IMPULSE_SLACK: f64 = 10.0;
 
+/// The share of a load that is remembered from one step to the next. A spike must not loosen the rest of the run.
+const LOAD_MEMORY: f64 = 0.75;
+
 /// However ill-conditioned the contacts are, no more than this share of their force passes for rounding.
 const LOUDEST_NOISE: f64 = 1e-7;
 
 /// What is known of one closed gap's errors.
 #[derive(Clone, Copy)]
 pub struct Allowance {
-    /// The largest size that its force, or anything that cancels in it, has had.
+    /// The size that its force, or anything that cancels in it, has lately had.
     pub load: f64,
+    /// The share of that which is lost in the rounding of positions.
+    pub blur: f64,
     /// By how much its force must pull to count as pulling.
     pub force: f64,
     /// The error of φ̈, in the units of the gap as written.
@@ -33,13 +39,21 @@ pub struct Allowance {
     pub gap: f64,
 }
 
+/// The rounding of a barrier's levers, relative to their length. Far from the origin it is most of its error.
+pub fn blur(world: &World, barrier: usize) -> f64 {
+    let (system, Source::Pair(bodies)) = (&world.system, world.system.barriers[barrier].source) else { return 0.0 };
+    let radii: f64 =
+        bodies.iter().flat_map(|&body| world.gauges.balls.placement(system, body)).map(|ball| ball.radius).sum();
+    NOISE_GAIN * radii / system.shapes[bodies[0]].reach.min(system.shapes[bodies[1]].reach)
+}
+
 impl Contacts {
     /// Takes in the forces of the last evaluation.
     pub(super) fn see_forces(&mut self) {
         self.allowances
             .iter_mut()
             .zip(&self.press.multipliers)
-            .for_each(|(allowance, force)| allowance.load = larger(allowance.load, force.abs()));
+            .for_each(|(allowance, force)| allowance.load = larger(LOAD_MEMORY * allowance.load, force.abs()));
     }
 
     /// Writes the error per unit time of each velocity, of the contacts' work and of each impulse. The frame must hold
@@ -54,14 +68,16 @@ impl Contacts {
         self.line_errors.clear();
         for (line, allowance) in self.allowances.iter().enumerate() {
             let pull = |i: usize| world.accuracy.accelerations[i] / self.frame.lightness[i];
-            self.line_errors.push(share * self.frame.columns(line).map(pull).fold(allowance.load, larger));
+            self.line_errors
+                .push((share + allowance.blur) * self.frame.columns(line).map(pull).fold(allowance.load, larger));
         }
         slack.fill(0.0);
         self.add_line_errors(system, slack);
         // Nearly redundant gaps trade large forces that move nothing.
         let conditioning = larger(1.0, NOISE_GAIN * f64::EPSILON / (share * self.press.basis.least_pivot()));
         for (line, allowance) in self.allowances.iter_mut().enumerate() {
-            allowance.force = larger(tolerance * allowance.load, conditioning * self.line_errors[line]);
+            let load = larger(allowance.load, self.frame.spread(line, &world.accuracy.accelerations));
+            allowance.force = larger(tolerance * load, conditioning * self.line_errors[line]);
             allowance.drift = self.frame.spread(line, &slack[n..]) / self.frame.lines[line].scale;
             slack[first + line] = IMPULSE_SLACK * allowance.force;
         }

@@ -156,6 +156,10 @@ impl Contacts {
                 }
             }
             self.stop_creep(world, journal);
+            // What has only now come to rest may share a load.
+            if (0..self.touches.len()).any(|index| !self.press.is_resting[index] && self.is_still(world, index)) {
+                self.settle(world, journal)?;
+            }
             self.close(world);
         }
         self.log_changes(world, journal)?;
@@ -185,7 +189,13 @@ impl Contacts {
                 // Where some gaps only touch, pulling the closed ones to exactly zero could press those into an overlap.
                 let (force, line) = (self.press.tolerances[index], &self.frame.lines[index]);
                 let gap = if is_rigid { line.gap / line.scale } else { 0.0 };
-                self.allowances.push(Allowance { load: force / world.accuracy.attainable(), force, drift: 0.0, gap });
+                self.allowances.push(Allowance {
+                    load: force / world.accuracy.attainable(),
+                    blur: allowance::blur(world, barrier),
+                    force,
+                    drift: 0.0,
+                    gap,
+                });
                 self.standings[touch.contact.barrier] = Standing::Closed;
             }
         }

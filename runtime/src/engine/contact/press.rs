@@ -96,6 +96,10 @@ impl Contacts {
         world.accuracy.attainable() * (self.frame.spread(index, sizes) + self.frame.lines[index].drift.abs())
     }
 
+    pub(super) fn is_still(&self, world: &World, index: usize) -> bool {
+        self.frame.lines[index].rate.abs() <= self.still_speed(world, index)
+    }
+
     /// The height under which a rebound does not count. A gap that has sunk from rest has a speed to match its depth.
     fn least_height(&self, index: usize) -> f64 {
         let reading = self.touches[index].reading;
@@ -134,8 +138,7 @@ impl Contacts {
         let (count, tolerance) = (self.touches.len(), world.accuracy.attainable());
         self.press.is_resting.clear();
         for index in 0..count {
-            let is_still = self.frame.lines[index].rate.abs() <= self.still_speed(world, index);
-            self.press.is_resting.push(is_still);
+            self.press.is_resting.push(self.is_still(world, index));
         }
         // A gap's φ̈ depends on which others are held, so each one that joins can bring in more.
         let mut has_grown = true;
