@@ -4,8 +4,10 @@ use super::Contacts;
 use super::complementarity::Basis;
 use super::frame::Frame;
 use super::press::Press;
+use crate::engine::accuracy::DEPTHS_PER_BAND;
 use crate::engine::system::System;
 use crate::engine::world::World;
+use crate::linear::dot;
 use alloc::vec::Vec;
 
 impl Frame {
@@ -30,6 +32,22 @@ impl Contacts {
             self.frame.hold(0..self.closed.len(), &mut self.press.basis);
         }
         is_built
+    }
+
+    /// Whether the loaded touches can be brought to exactly zero without pressing any other into an overlap. If not, they
+    /// are held where they are.
+    pub(super) fn has_room_to_close(&mut self) -> bool {
+        let (frame, Press { forces, basis, multipliers, .. }) = (&self.frame, &mut self.press);
+        if !forces.iter().any(|&force| force > 0.0) {
+            return true;
+        }
+        frame.hold((0..forces.len()).filter(|&line| forces[line] > 0.0), basis);
+        frame.cancel(basis, |line| frame.lines[line].gap, multipliers);
+        self.touches.iter().zip(&frame.lines).enumerate().all(|(index, (touch, line))| {
+            let (gap, depth) =
+                (line.gap + dot(frame.coupling_of(index), multipliers), touch.reading.depth * line.scale);
+            self.sunk[touch.contact.barrier] == 0.0 && (-0.25 * depth..=4.0 * DEPTHS_PER_BAND * depth).contains(&gap)
+        })
     }
 
     /// Adds the contact forces to a flow, and appends their power and the forces themselves.

@@ -177,7 +177,7 @@ impl Contacts {
     }
 
     fn close(&mut self, world: &World) {
-        let is_rigid = self.press.forces.contains(&0.0) || self.sunk.iter().any(|&depth| depth > 0.0);
+        let is_rigid = !self.has_room_to_close();
         for (index, touch) in self.touches.iter().enumerate().filter(|(_, touch)| touch.is_lasting) {
             self.lasting.push(touch.contact);
             let barrier = touch.contact.barrier;
@@ -186,7 +186,6 @@ impl Contacts {
             }
             if self.press.forces[index] > 0.0 {
                 self.closed.push(touch.contact);
-                // Where some gaps only touch, pulling the closed ones to exactly zero could press those into an overlap.
                 let (force, line) = (self.press.tolerances[index], &self.frame.lines[index]);
                 let gap = if is_rigid { line.gap / line.scale } else { 0.0 };
                 self.allowances.push(Allowance {

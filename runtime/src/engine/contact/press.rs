@@ -16,6 +16,9 @@ use alloc::{vec, vec::Vec};
 const CREDIBLE_FORCE: f64 = 100.0;
 const ALWAYS_CREDIBLE: f64 = 1e-4;
 
+/// A line whose pivot is over this magnifies no error much.
+const CLEARLY_INDEPENDENT: f64 = 1e-4;
+
 /// The forces on the lines of a frame.
 #[derive(Clone)]
 pub struct Press {
@@ -121,6 +124,13 @@ impl Contacts {
             }
             let Press { forces, basis, multipliers, .. } = &mut self.press;
             self.frame.hold((0..forces.len()).filter(|&i| forces[i] > 0.0), basis);
+            // Those that only share the load come to rest too, or they would creep open.
+            let (coupling, count) = (&self.frame.coupling, forces.len());
+            for line in (0..count).filter(|&line| self.touches[line].is_lasting && forces[line] == 0.0) {
+                if basis.express(coupling, count, line) > CLEARLY_INDEPENDENT {
+                    basis.push(coupling, count, line);
+                }
+            }
             self.frame.cancel(basis, |line| self.frame.lines[line].rate, multipliers);
             let loss: f64 =
                 multipliers.iter().zip(&self.frame.lines).map(|(impulse, line)| -0.5 * impulse * line.rate).sum();
