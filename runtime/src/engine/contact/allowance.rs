@@ -5,6 +5,7 @@
 //! tilt of a level block is nothing else, and could never meet a tolerance relative to its own size.
 
 use super::Contacts;
+use crate::engine::accuracy::Accuracy;
 use crate::engine::noise::NOISE_GAIN;
 use crate::engine::record::Source;
 use crate::engine::system::System;
@@ -65,9 +66,12 @@ impl Contacts {
         if self.frame.lines.len() != self.closed.len() {
             return;
         }
+        let pace = 1.0 / self.duration;
         self.line_errors.clear();
         for (line, allowance) in self.allowances.iter().enumerate() {
-            let pull = |i: usize| world.accuracy.accelerations[i] / self.frame.lightness[i];
+            // With no force anywhere, the one that would double a speed within the run sets the scale.
+            let Accuracy { accelerations, sizes, .. } = &world.accuracy;
+            let pull = |i: usize| larger(accelerations[i], sizes[n + i] * pace) / self.frame.lightness[i];
             self.line_errors
                 .push((share + allowance.blur) * self.frame.columns(line).map(pull).fold(allowance.load, larger));
         }

@@ -95,7 +95,7 @@ impl Contacts {
         let overlap = |touch: &Touch, line: &Line| {
             Some(-line.gap / line.scale).filter(|&overlap| overlap > 0.25 * touch.reading.depth)
         };
-        if self.touches.iter().all(|touch| touch.reading.value >= -0.25 * touch.reading.depth) {
+        if self.touches.iter().zip(&self.frame.lines).all(|(touch, line)| overlap(touch, line).is_none()) {
             return Ok(());
         }
         if has_jumped {
