@@ -18,7 +18,7 @@ pub enum Cause {
     SingularMass,
     /// A term or a surface is infinite or not a number.
     NotFinite,
-    /// The motion becomes infinitely fast, as when two point masses collide.
+    /// The motion or a force has no bound, as when two point masses collide, or a body is forced through an exact fit.
     Singularity,
     /// Both sides of a switch push into it.
     Sliding,

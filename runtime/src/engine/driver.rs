@@ -1,5 +1,6 @@
 //! The loop of a run: flow, find, jump.
 
+use super::audit::Audit;
 use super::contact::Contacts;
 use super::field::Motion;
 use super::integrator::{Dop853, Integrator, Path, Request, Stall, copy};
@@ -56,12 +57,11 @@ struct Driver<I> {
     state: Vec<f64>,
     scales: Vec<f64>,
     slack: Vec<f64>,
-    energy_scale: f64,
+    audit: Audit,
 }
 
 impl Driver<Dop853> {
     fn new(mut world: World, journal: Journal, until: f64) -> Self {
-        let energy = world.energy();
         Self {
             contacts: Contacts::new(&world.system, &world.system.start_values(), until - world.t),
             switches: Switches::new(&world.system),
@@ -72,7 +72,7 @@ impl Driver<Dop853> {
             state: Vec::new(),
             scales: Vec::new(),
             slack: Vec::new(),
-            energy_scale: energy.kinetic.abs().max(energy.potential.abs()),
+            audit: Audit::new(&mut world),
             world,
             journal,
             until,
@@ -120,6 +120,7 @@ impl<I: Integrator> Driver<I> {
             } else if !self.contacts.closed().is_empty() {
                 self.integrator.restart(1.0);
             }
+            self.audit.check(&mut self.world, &mut self.contacts, &self.journal.totals)?;
         }
         Ok(())
     }
@@ -131,7 +132,7 @@ impl<I: Integrator> Driver<I> {
         if self.state.len() > moving {
             self.state[moving..].fill(0.0);
             let energies = moving..Contacts::first_impulse(&self.world.system).min(self.state.len());
-            self.scales[energies].fill(self.energy_scale.max(self.journal.totals.largest()));
+            self.scales[energies].fill(self.audit.scale(&self.journal.totals));
         }
         if !self.contacts.closed().is_empty() {
             self.contacts.write_slack(&self.world, &mut self.slack);

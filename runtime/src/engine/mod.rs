@@ -2,6 +2,7 @@
 //! instant, repeat.
 
 mod accuracy;
+mod audit;
 mod contact;
 mod diagnose;
 mod driver;

@@ -77,6 +77,7 @@ impl Contacts {
         }
         slack.fill(0.0);
         self.add_line_errors(system, slack);
+        self.least_pivot = self.least_pivot.min(self.press.basis.least_pivot());
         // Nearly redundant gaps trade large forces that move nothing.
         let conditioning = larger(1.0, NOISE_GAIN * f64::EPSILON / (share * self.press.basis.least_pivot()));
         for (line, allowance) in self.allowances.iter_mut().enumerate() {

@@ -75,6 +75,10 @@ impl Solver {
         Ok(())
     }
 
+    pub fn least_pivot(&self) -> f64 {
+        self.basis.least_pivot()
+    }
+
     /// After a failure, the rows that cannot be met together.
     pub fn culprits(&self) -> impl Iterator<Item = usize> {
         let involved = self.basis.rows.iter().zip(&self.basis.shares).filter(|(_, share)| share.abs() > 1e-8);

@@ -2,7 +2,7 @@
 
 use super::Contacts;
 use super::complementarity::Basis;
-use super::frame::Frame;
+use super::frame::{Frame, Line};
 use super::press::Press;
 use crate::engine::accuracy::DEPTHS_PER_BAND;
 use crate::engine::system::System;
@@ -10,10 +10,26 @@ use crate::engine::world::World;
 use crate::linear::dot;
 use alloc::vec::Vec;
 
+/// A line whose pivot is over this magnifies no error much.
+pub const CLEARLY_INDEPENDENT: f64 = 1e-4;
+
 impl Frame {
-    pub(super) fn hold(&self, lines: impl Iterator<Item = usize>, basis: &mut Basis) {
+    fn hold(&self, lines: impl Iterator<Item = usize>, basis: &mut Basis) {
         basis.clear();
         lines.for_each(|line| basis.push(&self.coupling, self.lines.len(), line));
+    }
+
+    /// Like [`Self::hold`], but for a correction. That would magnify the error of the run along a line which nearly depends
+    /// on the others, as two points of contact do just before they meet, so such a line is left out.
+    pub(super) fn hold_distinct(&self, lines: impl Iterator<Item = usize>, tolerance: f64, basis: &mut Basis) {
+        basis.clear();
+        for line in lines {
+            if basis.rows.is_empty()
+                || basis.express(&self.coupling, self.lines.len(), line) > (16.0 * tolerance).min(CLEARLY_INDEPENDENT)
+            {
+                basis.push(&self.coupling, self.lines.len(), line);
+            }
+        }
     }
 
     /// The multipliers that bring `excess` to zero on each line of the basis.
@@ -36,12 +52,12 @@ impl Contacts {
 
     /// Whether the loaded touches can be brought to exactly zero without pressing any other into an overlap. If not, they
     /// are held where they are.
-    pub(super) fn has_room_to_close(&mut self) -> bool {
+    pub(super) fn has_room_to_close(&mut self, world: &World) -> bool {
         let (frame, Press { forces, basis, multipliers, .. }) = (&self.frame, &mut self.press);
         if !forces.iter().any(|&force| force > 0.0) {
             return true;
         }
-        frame.hold((0..forces.len()).filter(|&line| forces[line] > 0.0), basis);
+        frame.hold_distinct((0..forces.len()).filter(|&line| forces[line] > 0.0), world.accuracy.attainable(), basis);
         frame.cancel(basis, |line| frame.lines[line].gap, multipliers);
         self.touches.iter().zip(&frame.lines).enumerate().all(|(index, (touch, line))| {
             let (gap, depth) =
@@ -67,19 +83,22 @@ impl Contacts {
     /// Takes out the drift of a step: the closed gaps and their rates go back to zero.
     pub fn project(&mut self, world: &mut World) {
         self.see_forces();
-        if self.build_closed(&world.system, world.t, &world.y) {
+        for is_velocity in [false, true] {
+            if !self.frame.build(&world.system, world.t, &world.y, self.closed.iter().copied()) {
+                return;
+            }
             let (frame, Press { basis, multipliers, .. }) = (&self.frame, &mut self.press);
-            frame.cancel(
-                basis,
-                |line| frame.lines[line].gap - self.allowances[line].gap * frame.lines[line].scale,
-                multipliers,
-            );
-            frame.push(multipliers, world.positions_mut());
+            let excess = |line: usize| {
+                let Line { rate, gap, scale, .. } = frame.lines[line];
+                if is_velocity { rate } else { gap - self.allowances[line].gap * scale }
+            };
+            frame.hold_distinct(0..self.closed.len(), world.accuracy.attainable(), basis);
+            frame.cancel(basis, excess, multipliers);
+            frame.push(multipliers, if is_velocity { world.velocities_mut() } else { world.positions_mut() });
         }
-        if self.build_closed(&world.system, world.t, &world.y) {
-            let (frame, Press { basis, multipliers, .. }) = (&self.frame, &mut self.press);
-            frame.cancel(basis, |line| frame.lines[line].rate, multipliers);
-            frame.push(multipliers, world.velocities_mut());
+        if self.press.basis.rows.len() < self.closed.len() {
+            self.frame.hold(0..self.closed.len(), &mut self.press.basis);
         }
+        self.least_pivot = self.least_pivot.min(self.press.basis.least_pivot());
     }
 }

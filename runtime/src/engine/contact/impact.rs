@@ -126,6 +126,7 @@ impl Contacts {
     /// Applies the solver's multipliers as impulses. They change the energy by Σ λ(½(φ̇⁺ + φ̇⁻) − drift).
     pub(super) fn give_impulses(&mut self, world: &mut World, journal: &mut Journal) {
         let impulses = &self.solver.multipliers;
+        self.least_pivot = self.least_pivot.min(self.solver.least_pivot()).min(self.press.basis.least_pivot());
         self.frame.push(impulses, world.velocities_mut());
         for index in 0..impulses.len() {
             let change = dot(self.frame.coupling_of(index), impulses);

@@ -18,8 +18,8 @@ use super::geometry::Feature;
 use super::journal::Journal;
 use super::system::System;
 use super::world::World;
-use crate::EventKind;
-use alloc::{vec, vec::Vec};
+use crate::{Cause, EventKind};
+use alloc::{format, string::String, vec, vec::Vec};
 use allowance::Allowance;
 use complementarity::Solver;
 
@@ -75,6 +75,8 @@ pub struct Contacts {
     duration: f64,
     /// For each coordinate, the largest force of any gap whose impulse has reached it.
     inherited_sizes: Vec<f64>,
+    /// The least of any solve since it was last taken.
+    least_pivot: f64,
     frame: Frame,
     solver: Solver,
     press: Press,
@@ -96,6 +98,7 @@ impl Contacts {
             declared_sizes: declared_start[..system.table.coordinates].iter().map(|value| value.abs()).collect(),
             duration,
             inherited_sizes: vec![0.0; system.table.coordinates],
+            least_pivot: 1.0,
             frame: Frame::new(system),
             solver: Solver::default(),
             press: Press::new(system),
@@ -177,7 +180,7 @@ impl Contacts {
     }
 
     fn close(&mut self, world: &World) {
-        let is_rigid = !self.has_room_to_close();
+        let is_rigid = !self.has_room_to_close(world);
         for (index, touch) in self.touches.iter().enumerate().filter(|(_, touch)| touch.is_lasting) {
             self.lasting.push(touch.contact);
             let barrier = touch.contact.barrier;
@@ -217,12 +220,44 @@ impl Contacts {
         Ok(())
     }
 
+    /// How near the gaps have lately been to depending on each other: 1 if they are orthogonal, or alone.
+    #[inline]
+    pub fn take_least_pivot(&mut self) -> f64 {
+        core::mem::replace(&mut self.least_pivot, 1.0)
+    }
+
+    /// What a billionth of the forces would give over the whole run. It stands in where all energies are zero.
+    pub fn negligible_energy(&self, world: &World) -> f64 {
+        let speeds = world
+            .accuracy
+            .accelerations
+            .iter()
+            .zip(&self.frame.lightness)
+            .map(|(size, lightness)| 1e-9 * self.duration * size / lightness);
+        speeds.map(|speed| speed * speed).sum()
+    }
+
+    pub fn wedged(&self, system: &System) -> Stop {
+        let names = self.names(system, 0..self.touches.len());
+        Stop::new(
+            Cause::Singularity,
+            format!(
+                "the contact forces among {names} have no bound, as where a body only just fits; leave some clearance"
+            ),
+        )
+    }
+
     fn jammed(&self, system: &System) -> Stop {
-        let mut barriers: Vec<usize> =
-            self.solver.culprits().map(|index| self.touches[index].contact.barrier).collect();
+        Stop::new(
+            Cause::Jammed,
+            format!("jammed: no motion can stay clear of {}", self.names(system, self.solver.culprits())),
+        )
+    }
+
+    fn names(&self, system: &System, touches: impl Iterator<Item = usize>) -> String {
+        let mut barriers: Vec<usize> = touches.map(|index| self.touches[index].contact.barrier).collect();
         barriers.sort_unstable();
         barriers.dedup();
-        let names = super::diagnose::list(barriers.into_iter().map(|barrier| system.barrier_name(barrier)));
-        Stop::new(crate::Cause::Jammed, alloc::format!("jammed: no motion can stay clear of {names}"))
+        super::diagnose::list(barriers.into_iter().map(|barrier| system.barrier_name(barrier)))
     }
 }

@@ -3,6 +3,7 @@
 use super::Contacts;
 use super::complementarity::{Basis, Demand, Solver};
 use super::frame::Frame;
+use super::held::CLEARLY_INDEPENDENT;
 use super::least_norm::LeastNorm;
 use crate::engine::accuracy::grow;
 use crate::engine::journal::Journal;
@@ -15,9 +16,6 @@ use alloc::{vec, vec::Vec};
 /// A force under this many times its tolerance may be the error of the run, unless it is this share of its peers.
 const CREDIBLE_FORCE: f64 = 100.0;
 const ALWAYS_CREDIBLE: f64 = 1e-4;
-
-/// A line whose pivot is over this magnifies no error much.
-const CLEARLY_INDEPENDENT: f64 = 1e-4;
 
 /// The forces on the lines of a frame.
 #[derive(Clone)]
@@ -123,7 +121,11 @@ impl Contacts {
                 return Ok(false);
             }
             let Press { forces, basis, multipliers, .. } = &mut self.press;
-            self.frame.hold((0..forces.len()).filter(|&i| forces[i] > 0.0), basis);
+            self.frame.hold_distinct(
+                (0..forces.len()).filter(|&i| forces[i] > 0.0),
+                world.accuracy.attainable(),
+                basis,
+            );
             // Those that only share the load come to rest too, or they would creep open.
             let (coupling, count) = (&self.frame.coupling, forces.len());
             for line in (0..count).filter(|&line| self.touches[line].is_lasting && forces[line] == 0.0) {
