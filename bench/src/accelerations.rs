@@ -70,7 +70,8 @@ pub fn report() {
             for (k, s) in states.iter_mut().enumerate() {
                 s.q = from_fn(|i| 2.0 * (1.0 + 1.7 * k as f64 + 2.3 * i as f64).sin());
                 s.der.q = from_fn(|i| 2.0 * (2.0 + 0.9 * k as f64 + 1.3 * i as f64).cos());
-                routh::approx::assert_relative_eq!(prepared.accelerations(s), by_hand(&model.m, &model.l, &s.q, &s.der.q).into(), epsilon = 1e-10);
+                let expected = by_hand(&model.m, &model.l, &s.q, &s.der.q).into();
+                routh::approx::assert_relative_eq!(prepared.accelerations(s), expected, epsilon = 1e-10);
             }
             let [with_prepare, without, peer] = race([
                 &mut sweep(&states, |s| black_box(&prepared).accelerations(s)),

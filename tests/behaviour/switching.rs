@@ -93,6 +93,13 @@ routh::model! {
         der(sine_integral) = if t > 0 { sin(t) / t } else { 1 };
     }
 
+    model Hump {
+        coord x = -2;
+        start der(x) = 2;
+        kinetic der(x)^2 / 2;
+        if abs(x) < 1 { potential exp(-1 / (1 - x^2)); }
+    }
+
     model Groove {
         coord x = 0.5;
         coord y = 2;
@@ -205,6 +212,14 @@ fn a_cut_or_a_pole_switches_like_any_other_edge() {
 fn a_branch_may_be_undefined_on_the_surface_that_guards_it() {
     let end = run(Guarded {}, 2.0).end();
     assert_near!([end.p[1], end.sine_integral], [-18.0, 1.605_412_976_802_695], 1e-9);
+
+    for k in 0..100 {
+        let mut s = Hump {}.start();
+        s.der.x = 0.9 + 0.05 * f64::from(k);
+        let run = Simulation::new(&Hump {}).start(s).run(8.0).unwrap();
+        assert!(run.end().x > 1.0);
+        routh::assert_energy_conserved!(run, 1e-9);
+    }
 }
 
 #[test]

@@ -84,7 +84,8 @@ impl<'a> Elaborator<'a> {
             if pose.iter().all(|&entry| self.graph.is_fixed(entry)) {
                 let name = &self.system.bodies[index].name;
                 let message = format!(
-                    "this body could never move; drop `at` and write `start {name}.position = …;`, or make it an `obstacle`"
+                    "this body could never move; drop `at` and write `start {name}.position = …;`, \
+                     or make it an `obstacle`"
                 );
                 return Err(self.refuse(at.place, message));
             }
@@ -210,7 +211,8 @@ impl<'a> Elaborator<'a> {
             let conditions = self.dynamics.colliding.entry(pair).or_default();
             if conditions.iter().any(|&other| other == rule.condition || other == TRUE || rule.condition == TRUE) {
                 let [a, b] = pair.map(|body| &self.system.bodies[body].name);
-                return Err(self.refuse(place, format!("`{a}` and `{b}` collide already; keep each pair in one statement, as `collide a with b, c` allows")));
+                let fix = "keep each pair in one statement, as `collide a with b, c` allows";
+                return Err(self.refuse(place, format!("`{a}` and `{b}` collide already; {fix}")));
             }
             conditions.push(rule.condition);
         }

@@ -209,7 +209,8 @@ impl<'a> Elaborator<'a> {
             Some((Role::Let { is_mutable: true }, _)) => self.scope.context.condition,
             Some((Role::Coord | Role::State | Role::Input, _)) => {
                 let message = format!(
-                    "`{0}` can be assigned only in events, which are not built yet; for its start value write `start {0} = …;`",
+                    "`{0}` can be assigned only in events, which are not built yet; \
+                     for its start value write `start {0} = …;`",
                     name.text
                 );
                 return Err(self.refuse(name.place, message));

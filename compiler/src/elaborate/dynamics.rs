@@ -77,7 +77,8 @@ impl<'a> Elaborator<'a> {
         let any_uses = |kinds: Uses| displacements.iter().any(|&entry| self.graph.uses(entry, kinds));
         let is_velocity = any_uses(Uses::VELOCITY);
         if !is_velocity && !any_uses(Uses::POSITION) && self.scope.context.spellings.is_empty() {
-            return Err(self.refuse(along.place, "a force acts along a function of the coordinates, and this uses none; a state changes by `der(s) = …;`"));
+            let rule = "a force acts along a function of the coordinates, and this uses none";
+            return Err(self.refuse(along.place, format!("{rule}; a state changes by `der(s) = …;`")));
         }
         let (weights, condition) = (force.value.scalars(), self.scope.context.condition);
         self.probe(

@@ -178,7 +178,8 @@ impl<'a> Elaborator<'a> {
             (Some(false), _) => format!("`{text}` is not declared until further down; move its declaration above this"),
             (Some(true), _) => {
                 format!(
-                    "`{text}` is not known here; to use it after its block, declare it outside, or in a loop give it an index: `{text}[i]`"
+                    "`{text}` is not known here; to use it after its block, declare it outside, \
+                     or in a loop give it an index: `{text}[i]`"
                 )
             }
             (None, Some(known)) if known.len() > 1 || known.eq_ignore_ascii_case(text) => {

@@ -99,7 +99,9 @@ impl Writer<'_> {
 
     fn add(&mut self, name: &str, body: &str) {
         self.text += &format!(
-            "pub struct {name}; impl r::Kernel for {name} {{ #[inline(always)] fn eval<S: r::Scalar, C: r::Cpu>(i: &r::Inputs<'_, S>, out: &mut [S]) {{ {body} }} }}"
+            "pub struct {name}; impl r::Kernel for {name} {{
+                #[inline(always)] fn eval<S: r::Scalar, C: r::Cpu>(i: &r::Inputs<'_, S>, out: &mut [S]) {{ {body} }}
+            }}"
         );
     }
 }

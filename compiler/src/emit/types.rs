@@ -194,7 +194,9 @@ pub fn conversions(names: &Names, system: &System) -> TokenStream {
     rust(&format!(
         "#[inline(always)] fn write_params(__model: &Self, __flat: &mut [f64]) {{ {} }}
         #[inline(always)] fn write_state(__state: &{state}, __flat: &mut [f64]) -> f64 {{ {} {} __state.t }}
-        #[inline] fn read_state(__time: f64, __flat: &[f64]) -> {state} {{ {state} {{ t: __time, {} der: {module}::Velocities {{ {} }} }} }}
+        #[inline] fn read_state(__time: f64, __flat: &[f64]) -> {state} {{
+            {state} {{ t: __time, {} der: {module}::Velocities {{ {} }} }}
+        }}
         #[inline] fn read_outputs(__flat: &[f64]) -> {module}::Outputs {{ {module}::Outputs {{ {} }} }}",
         writes(&[Role::Param], "__model", 0),
         writes(&STATE_ROLES, "__state", 0),

@@ -34,7 +34,8 @@ fn each_coordinate_has_inertia(system: &System, dynamics: &Dynamics, graph: &Gra
 fn each_dissipation_has_a_velocity(system: &System, graph: &Graph, diagnostics: &mut Diagnostics) {
     let is_idle = |value| graph.uses(value, Uses::MOVING) && !graph.uses(value, Uses::VELOCITY);
     for term in system.terms.iter().filter(|term| term.kind == TermKind::Dissipation && is_idle(term.value)) {
-        diagnostics.report(term.place, "a dissipation acts through the velocities of coordinates, and this uses none; write it like `c * der(x)^2 / 2`");
+        let rule = "a dissipation acts through the velocities of coordinates, and this uses none";
+        diagnostics.report(term.place, format!("{rule}; write it like `c * der(x)^2 / 2`"));
     }
 }
 
@@ -48,7 +49,8 @@ fn impacts_meet_a_quadratic_lagrangian(
     if let (Some(rule), Some(row)) = (system.rules().next(), varying) {
         let name = graph.name(system.coordinates[row].velocity.symbol).unwrap_or_default();
         let message = format!(
-            "impacts need energies that are at most quadratic in the velocities, and they are not in `{name}`; use a stiff potential instead"
+            "impacts need energies that are at most quadratic in the velocities, and they are not in `{name}`; \
+             use a stiff potential instead"
         );
         diagnostics.report(rule.place, message);
     }
@@ -68,7 +70,8 @@ fn no_surface_drifts_with_a_velocity(system: &System, gauges: &Gauges, graph: &G
                 .find(|collision| collision.first.contains(&body) || collision.second.contains(&body))
                 .map(|collision| collision.rule)
         });
-        let message = "what is hit here moves with a state whose rate uses a velocity; make that state a function of the coordinates";
+        let message = "what is hit here moves with a state whose rate uses a velocity; \
+                       make that state a function of the coordinates";
         rule.map(|rule| diagnostics.report(rule.place, message));
     }
 }

@@ -90,12 +90,7 @@ impl<I: Integrator> Driver<I> {
                 return Err(self.step_limit());
             }
             steps += 1;
-            self.step()?;
-            let crossing = self
-                .search
-                .first_crossing(&mut self.world, &self.path, &self.contacts, &self.switches)
-                .map_err(exhausted)?;
-            let crossing = crossing.map(|crossing| self.switches.clear_of_guard(&mut self.world, &self.path, crossing));
+            let crossing = self.step()?;
             let fraction = crossing.map_or(1.0, |crossing| crossing.at);
             // A step that ends where the drift began has its cause in view. If it drifts too, it is cut and projected.
             is_retaken = !is_retaken && matches!(crossing, Some(Crossing { trigger: Trigger::Drift(_), .. }));
@@ -125,7 +120,26 @@ impl<I: Integrator> Driver<I> {
         Ok(())
     }
 
-    fn step(&mut self) -> Result<(), Stop> {
+    /// Takes a step into `path`, and finds what ends it early.
+    fn step(&mut self) -> Result<Option<Crossing>, Stop> {
+        let stall = self.integrate().err();
+        let Self { world, path, contacts, switches, search, .. } = self;
+        match stall {
+            None => {
+                let crossing = search.first_crossing(world, path, contacts, switches).map_err(exhausted)?;
+                Ok(crossing.map(|crossing| switches.clear_of_guard(world, path, crossing)))
+            }
+            Some(Stall::NotFinite { t, y }) => {
+                let crossing = Switches::guard_passed(&world.system, t, &y)
+                    .filter(|_| y[..world.y.len()] != world.y || t > world.t);
+                path.stand_still(&world.y);
+                crossing.map(Some).ok_or_else(|| diagnose::not_finite(&world.system, t, &y, None))
+            }
+            Some(Stall::TooFast { variable }) => Err(diagnose::too_fast(&world.system, world.t, &world.y, variable)),
+        }
+    }
+
+    fn integrate(&mut self) -> Result<(), Stall> {
         let (t, moving, tolerance) = (self.world.t, self.world.y.len(), self.world.accuracy.tolerance);
         copy(&mut self.state, &self.world.y);
         self.world.accuracy.write_scales(&mut self.scales);
@@ -148,10 +162,7 @@ impl<I: Integrator> Driver<I> {
             positions,
         };
         let field = &mut Motion { world: &self.world, contacts: &mut self.contacts, noise: &mut self.noise };
-        self.integrator.step(field, &request, &mut self.path).map_err(|stall| match stall {
-            Stall::NotFinite { t, y } => diagnose::not_finite(&self.world.system, t, &y, None),
-            Stall::TooFast { variable } => diagnose::too_fast(&self.world.system, t, &self.world.y, variable),
-        })
+        self.integrator.step(field, &request, &mut self.path)
     }
 
     /// Moves the present along the step.

@@ -101,6 +101,25 @@ impl Switches {
         if flow.iter().all(|rate| rate.is_finite()) { crossing } else { Crossing { at: crossing.beyond, ..crossing } }
     }
 
+    /// A branch may also be undefined just past its surface, as exp(−1/(1 − x²)) is, so that no step can cross. Given
+    /// where the shortest step was not finite, this finds the switch to change.
+    #[cold]
+    pub fn guard_passed(system: &System, t: f64, y: &[f64]) -> Option<Crossing> {
+        let (table, held) = (system.table, &system.held[system.first_switch()..]);
+        let fresh = system.collect(system.kernels.switches, t, y, table.switches.len());
+        let has_passed = |&switch: &usize| {
+            table.switches[switch].kind == SwitchKind::Sign
+                && system.uses_switch(switch)
+                && (fresh[switch] - held[switch]).abs() > 0.5
+        };
+        let switch = (0..fresh.len()).find(has_passed)?;
+        Some(Crossing {
+            trigger: Trigger::Switch { switch, is_rising: fresh[switch] > held[switch] },
+            at: 0.0,
+            beyond: 0.0,
+        })
+    }
+
     /// Gives each switch the value that it has just after this instant, and says whether any changed.
     pub fn settle(
         &mut self,
@@ -121,7 +140,8 @@ impl Switches {
             }
             let reading = world.reading(gauge);
             let is_clear = self.margin(&world.system, switch, reading.value) > reading.band();
-            let is_trigger = matches!(crossing, Some((_, Crossing { trigger: Trigger::Switch { switch: fired, .. }, .. })) if fired == switch);
+            let trigger = crossing.map(|(_, crossing)| crossing.trigger);
+            let is_trigger = matches!(trigger, Some(Trigger::Switch { switch: fired, .. }) if fired == switch);
             if is_clear && !is_trigger && !self.latches[switch].previous.is_nan() {
                 self.latches[switch].has_left |= self.latches[switch].changes == 0;
                 continue;

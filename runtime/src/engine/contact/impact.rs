@@ -90,8 +90,8 @@ impl Contacts {
         result
     }
 
-    /// Gives the round's impulses, and logs each barrier that had a part in them, redundant or not. In a long clatter, the later
-    /// rounds are logged as one.
+    /// Gives the round's impulses, and logs each barrier that had a part in them, redundant or not. In a long
+    /// clatter, the later rounds are logged as one.
     fn play_round(&mut self, world: &mut World, journal: &mut Journal, is_distinct: bool) -> Result<(), Stop> {
         if is_distinct {
             journal.begin_round(world);

@@ -14,6 +14,10 @@ use alloc::vec::Vec;
 /// Keeps the allowance of a variable that is exactly zero, or subnormal, out of a division by zero.
 pub const LEAST_ALLOWANCE: f64 = 1e-295;
 
+/// A stage strays if it differs this many times as much from the first as others do. It counts as this large an error.
+const STRAY_FACTOR: f64 = 8.0;
+const STRAY_ERROR: f64 = 1e4;
+
 /// Each list has one entry for each set of variables, but `noise` one for each variable.
 #[derive(Default)]
 pub struct Workspace {
@@ -89,12 +93,7 @@ impl<F: Field, const SETS: usize> Task for Attempt<'_, F, SETS> {
         sets.form_stage::<C, END, SETS>();
         let mut error = sets.error::<C>(allowances, tolerance, &mut path.end);
         if error > suspect {
-            // No shorter step would cure an error that is rounding. Bounding that costs as much as a few stages, so it
-            // is done only now and then, and when a step is about to fail.
-            field.noise(request.t, request.y, length, noise);
-            for (i, noise) in noise.iter().enumerate() {
-                allowances[i / LANES][1][i % LANES] = request.slack_of(i, length) + noise;
-            }
+            allow_for_noise(field, request, length, noise, allowances);
             error = sets.error::<C>(allowances, tolerance, &mut path.end);
         }
         if !(error <= 1.0) {
@@ -105,7 +104,30 @@ impl<F: Field, const SETS: usize> Task for Attempt<'_, F, SETS> {
         end_rates[..count].copy_from_slice(sets.rates);
         field.rates(begin + NODES[13] * length, sets.stage.as_flattened(), sets.rates.as_flattened_mut());
         stages!(14 15);
-        if sets.interpolate::<C>(&mut path.coefficients) { error } else { f64::NAN }
+        if !sets.interpolate::<C>(&mut path.coefficients) {
+            return f64::NAN;
+        }
+        if sets.has_stray_stage(allowances, tolerance) {
+            allow_for_noise(field, request, length, noise, allowances);
+            return if sets.has_stray_stage(allowances, tolerance) { STRAY_ERROR } else { error };
+        }
+        error
+    }
+}
+
+/// No shorter step would cure an error that is rounding. Bounding that costs as much as a few stages, so it is done only
+/// now and then, and when a step is about to fail.
+#[inline(never)]
+fn allow_for_noise(
+    field: &mut impl Field,
+    request: &Request<'_>,
+    length: f64,
+    noise: &mut [f64],
+    allowances: &mut [[Lanes; 2]],
+) {
+    field.noise(request.t, request.y, length, noise);
+    for (i, noise) in noise.iter().enumerate() {
+        allowances[i / LANES][1][i % LANES] = request.slack_of(i, length) + noise;
     }
 }
 
@@ -161,7 +183,23 @@ impl Sets<'_> {
         error + poison.iter().sum::<f64>()
     }
 
-    /// Expands the interpolant y₀ + θ(F₀ + (1−θ)(F₁ + θ(F₂ + (1−θ)(F₃ + …)))) in powers of θ, and says if it is finite.
+    /// The estimate does not see the interpolant's own stages. One that stands out has hit a spike that the rest missed.
+    #[inline(always)]
+    fn has_stray_stage(&self, allowances: &[[Lanes; 2]], tolerance: f64) -> bool {
+        let (mut is_stray, per_size) = (false, tolerance / self.length);
+        for ((slopes, start), [fixed, per_time]) in self.slopes.iter().zip(self.start).zip(allowances) {
+            for lane in 0..LANES {
+                let size = |stage: usize| slopes[stage][lane].abs();
+                let (usual, own) = (size(5) + size(6) + size(8) + size(END), size(13) + size(14) + size(15));
+                is_stray |=
+                    own > STRAY_FACTOR * usual + per_size * larger(fixed[lane], start[lane].abs()) + per_time[lane];
+            }
+            keep_apart();
+        }
+        is_stray
+    }
+
+    /// Expands the interpolant y₀ + θ(F₀ + (1−θ)(F₁ + θ(F₂ + …))) in powers of θ, and says if it is finite.
     #[inline(always)]
     fn interpolate<C: Cpu>(&mut self, coefficients: &mut [[Lanes; TERMS]]) -> bool {
         let (h, mut poison) = (self.length, [0.0; LANES]);

@@ -85,6 +85,12 @@ impl Path {
         &self.coefficients[..variables.div_ceil(LANES)]
     }
 
+    /// Makes the first variables constant, in place of a step that could not be taken.
+    pub fn stand_still(&mut self, y: &[f64]) {
+        self.coefficients.fill([[0.0; LANES]; TERMS]);
+        self.coefficients.iter_mut().zip(y.chunks(LANES)).for_each(|(set, values)| copy(&mut set[0], values));
+    }
+
     /// Writes the first variables at a fraction of the step, and returns the time.
     pub fn write(&self, fraction: f64, y: &mut [f64]) -> f64 {
         if fraction == 1.0 {

@@ -87,7 +87,7 @@ impl Search {
             // An argument that has been on its surface all along should have had its new value all along.
             Some(switch) => {
                 let zero = last_zero(exit, &mut margin).unwrap_or(0.0);
-                // The argument may have changed sign through a pole. It is all rounding there, so the run goes on from beyond.
+                // The argument may have changed sign through a pole. It is all rounding there, so skip past it.
                 let past = zero + POLE_WIDTH * (1.0 + path.start.abs() / path.length);
                 if past <= 1.0 && (-0.5 * margin(zero).abs()..0.0).contains(&margin(past)) {
                     return Ok(Some(Crossing { trigger: leaving(switch), at: past, beyond: past }));
