@@ -64,7 +64,7 @@ pub fn scenarios() -> Vec<Scenario<AngryBirdsSpace>> {
     vec![
         launch(
             "story",
-            "The bird knocks pig1 past planet2, and ends up lying on planet1.",
+            "The bird bounces pig1 off planet2, and ends up lying on planet1.",
             0.85,
             20.0,
             0.5,
