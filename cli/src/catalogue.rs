@@ -28,13 +28,12 @@ impl Catalogue {
         let index =
             self.entries.iter().position(|entry| entry.model == TypeId::of::<M>()).unwrap_or(self.entries.len());
         if index == self.entries.len() {
-            let (name, own) = (kebab_case(M::TABLE.name), Scenario::<M>::new("", "").erase());
             self.entries.push(Entry {
-                name,
+                name: M::TABLE.kebab_name.into(),
                 kernels: Kernels::of::<M>(),
                 equations: M::DERIVED,
                 plans: Vec::new(),
-                own,
+                own: Scenario::<M>::new("", "").erase(),
                 model: TypeId::of::<M>(),
             });
         }
@@ -89,22 +88,4 @@ pub fn unknown<'a>(kind: &str, name: &str, known: impl Iterator<Item = &'a str>)
         String::new()
     };
     Trouble::Input(format!("unknown {kind} `{}`; {hint}{others}", name.escape_debug()))
-}
-
-fn kebab_case(name: &str) -> String {
-    let letters: Vec<char> = name.replace('_', "-").chars().collect();
-    let mut kebab = String::new();
-    for (index, letter) in letters.iter().enumerate() {
-        let ends_word = index > 0
-            && (!letters[index - 1].is_uppercase() || letters.get(index + 1).is_some_and(|next| next.is_lowercase()));
-        kebab.extend((letter.is_uppercase() && ends_word && !kebab.ends_with('-')).then_some('-'));
-        kebab.extend(letter.to_lowercase());
-    }
-    kebab
-}
-
-#[test]
-fn names_split_at_each_word() {
-    let names = ["AngryBirdsSpace", "Ball", "RLCCircuit", "Chain10", "Cart_Pole"].map(kebab_case);
-    assert_eq!(names, ["angry-birds-space", "ball", "rlc-circuit", "chain10", "cart-pole"]);
 }

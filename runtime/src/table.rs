@@ -5,6 +5,8 @@
 pub struct Table {
     /// The name of the model's struct.
     pub name: &'static str,
+    /// That name as a command line spells it.
+    pub kebab_name: &'static str,
     /// Its doc comment.
     pub doc: &'static str,
     /// The params, element by element.

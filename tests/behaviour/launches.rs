@@ -1,5 +1,6 @@
 //! Angry Birds Space from seeded random starts, checked by a geometry of its own.
 
+use crate::support::beyond_rectangle;
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 use routh::{EventKind, Run, Simulation};
@@ -19,17 +20,14 @@ fn between_squares(a: Body, b: Body, side: f64) -> f64 {
     [a.angle, a.angle + FRAC_PI_2, b.angle, b.angle + FRAC_PI_2].map(along).into_iter().fold(f64::MIN, f64::max)
 }
 
-fn between_square_and_disc(body: Body, side: f64, [x, y]: [f64; 2], radius: f64) -> f64 {
-    let (x, y, (sin, cos)) = (x - body.x, y - body.y, body.angle.sin_cos());
-    let outside = |offset: f64| (offset.abs() - side / 2.0).max(0.0);
-    outside(x * cos + y * sin).hypot(outside(y * cos - x * sin)) - radius
-}
-
 fn least_gap(model: &AngryBirdsSpace, s: &AngryBirdsSpaceState) -> f64 {
     let squares =
         [(s.bird, s.pig1), (s.bird, s.pig2), (s.pig1, s.pig2)].map(|(a, b)| between_squares(a, b, model.side));
-    let planets = [s.bird, s.pig1, s.pig2]
-        .map(|body| [0, 1].map(|i| between_square_and_disc(body, model.side, model.centre[i], model.radius[i])));
+    let planets = [s.bird, s.pig1, s.pig2].map(|body| {
+        [0, 1].map(|i| {
+            beyond_rectangle([body.x, body.y, body.angle], [model.side / 2.0; 2], model.centre[i]) - model.radius[i]
+        })
+    });
     squares.iter().chain(planets.as_flattened()).fold(f64::MAX, |least, &gap| least.min(gap))
 }
 

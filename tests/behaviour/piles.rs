@@ -1,6 +1,6 @@
 //! Many contacts at once.
 
-use crate::support::assert_near;
+use crate::support::{assert_near, beyond_rectangle};
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 use routh::Simulation;
@@ -50,12 +50,8 @@ fn deepest_coin(model: &Bin, s: &BinState) -> f64 {
         let walls = [radius - (coin.y - model.origin), (coin.x - model.origin).abs() + radius - 1.3];
         let coins =
             (0..i).map(move |j| radius + 0.3 + 0.1 * j as f64 - (coin.x - s.coin[j].x).hypot(coin.y - s.coin[j].y));
-        let bricks = (0..3).map(move |j| {
-            let (x, y, (sin, cos)) = (coin.x - s.brick[j].x, coin.y - s.brick[j].y, s.brick[j].angle.sin_cos());
-            radius
-                - ((x * cos + y * sin).abs() - 0.3 - 0.1 * j as f64)
-                    .max(0.0)
-                    .hypot(((y * cos - x * sin).abs() - 0.25).max(0.0))
+        let bricks = s.brick.iter().enumerate().map(move |(j, brick)| {
+            radius - beyond_rectangle([brick.x, brick.y, brick.angle], [0.3 + 0.1 * j as f64, 0.25], [coin.x, coin.y])
         });
         walls.into_iter().chain(coins).chain(bricks)
     });

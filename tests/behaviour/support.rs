@@ -65,3 +65,9 @@ pub fn times<M: Model>(run: &Run<M>, kind: EventKind) -> Vec<f64> {
 pub fn names<M: Model>(run: &Run<M>, kind: EventKind) -> Vec<&str> {
     of_kind(run, kind).map(Event::name).collect()
 }
+
+/// How far a point lies outside a rectangle, given its x, y and angle, and half of its width and height.
+pub fn beyond_rectangle(pose: [f64; 3], half: [f64; 2], point: [f64; 2]) -> f64 {
+    let (x, y, (sin, cos)) = (point[0] - pose[0], point[1] - pose[1], pose[2].sin_cos());
+    ((x * cos + y * sin).abs() - half[0]).max(0.0).hypot(((y * cos - x * sin).abs() - half[1]).max(0.0))
+}

@@ -162,16 +162,11 @@ impl<'a> Elaborator<'a> {
 
     pub(super) fn unknown_name(&mut self, name: &Name) -> Reported {
         let (text, level) = (name.text.as_str(), &self.scope.levels[self.scope.context.level]);
-        let message = match (find_declaration(level.statements, text), likely(text, self.visible_names().chain(["pi"])))
-        {
-            _ if level.items.contains_key(text) => format!("`{text}` is defined in terms of itself"),
-            (Some(false), _)
-                if level
-                    .statements
-                    .get(self.scope.context.order)
-                    .and_then(declared_name)
-                    .is_some_and(|own| own.0 == text) =>
-            {
+        let declaration = find_declaration(level.statements, text);
+        let current = level.statements.get(self.scope.context.order).and_then(declared_name);
+        let is_being_declared = declaration == Some(false) && current.is_some_and(|own| own.0 == text);
+        let message = match (declaration, likely(text, self.visible_names().chain(["pi"]))) {
+            _ if level.items.contains_key(text) || is_being_declared => {
                 format!("`{text}` is defined in terms of itself")
             }
             (None, _) if let Some(fix) = self.usual_spelling(text) => format!("unknown name `{text}`; {fix}"),

@@ -1,5 +1,6 @@
 //! The constant description of a model, as the runtime's `Table`.
 
+use super::types::lower_case;
 use crate::graph::{Expr, Function, Graph, Node, TRUE, Uses};
 use crate::mechanics::{Gauge, Gauges, Mechanics, Power};
 use crate::syntax::Model;
@@ -36,6 +37,7 @@ pub fn table(
     let docs: Vec<&str> = model.docs.iter().flat_map(|doc| doc.split('\n')).map(str::trim).collect();
     let fields = [
         ("name", format!("{:?}", model.name.text)),
+        ("kebab_name", format!("{:?}", lower_case(&model.name.text, '-'))),
         ("doc", format!("{:?}", docs.join("\n").trim())),
         ("params", slice(&system.params, variable)),
         ("variables", slice(system.variables(), variable)),

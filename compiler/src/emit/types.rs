@@ -17,21 +17,25 @@ pub struct Names {
 impl Names {
     pub fn of(model: &Model) -> Self {
         let (text, span) = (&model.name.text, Span::call_site().located_at(model.name.ident.span()));
-        let letters: Vec<char> = text.chars().collect();
-        let mut module = String::new();
-        for (index, &letter) in letters.iter().enumerate() {
-            let after_word = index > 0
-                && (!letters[index - 1].is_uppercase()
-                    || letters.get(index + 1).is_some_and(|next| next.is_lowercase()));
-            module.extend((letter.is_uppercase() && after_word && !module.ends_with('_')).then_some('_'));
-            module.extend(letter.to_lowercase());
-        }
         Self {
             model: model.name.ident.clone(),
             state: Ident::new(&format!("{text}State"), span),
-            module: Ident::new(&(module + "_types"), span),
+            module: Ident::new(&(lower_case(text, '_') + "_types"), span),
         }
     }
+}
+
+/// The words of a struct's name in lower case, with `separator` between them.
+pub fn lower_case(name: &str, separator: char) -> String {
+    let letters: Vec<char> = name.chars().map(|letter| if letter == '_' { separator } else { letter }).collect();
+    let mut words = String::new();
+    for (index, &letter) in letters.iter().enumerate() {
+        let after_word = index > 0
+            && (!letters[index - 1].is_uppercase() || letters.get(index + 1).is_some_and(|next| next.is_lowercase()));
+        words.extend((letter.is_uppercase() && after_word && !words.ends_with(separator)).then_some(separator));
+        words.extend(letter.to_lowercase());
+    }
+    words
 }
 
 fn with_roles<'a>(system: &'a System, roles: &'a [Role]) -> impl Iterator<Item = &'a Field> {
@@ -205,4 +209,10 @@ pub fn conversions(names: &Names, system: &System) -> TokenStream {
         construct_fields(system, &[Role::Coord], names, |position, _| read(places[&position] + n, false)),
         construct_fields(system, &[Role::Output], names, |_, is_bool| read(outputs.next().unwrap_or(0), is_bool)),
     ))
+}
+
+#[test]
+fn names_split_at_each_word() {
+    let names = ["AngryBirdsSpace", "Ball", "RLCCircuit", "Chain10", "Cart_Pole"].map(|name| lower_case(name, '-'));
+    assert_eq!(names, ["angry-birds-space", "ball", "rlc-circuit", "chain10", "cart-pole"]);
 }

@@ -3,6 +3,7 @@
 use super::contact::Contacts;
 use super::integrator::Field;
 use super::noise::Noise;
+use super::system::System;
 use super::world::World;
 
 /// The moving variables, the ledger's powers, and in contact the contacts' power and forces.
@@ -15,11 +16,7 @@ pub struct Motion<'a> {
 impl Field for Motion<'_> {
     #[inline(always)]
     fn rates(&mut self, t: f64, y: &[f64], rates: &mut [f64]) {
-        let system = &self.world.system;
-        (system.kernels.flow)(&system.inputs(t, y), rates);
-        if !self.contacts.closed().is_empty() {
-            self.contacts.constrain(system, t, y, rates);
-        }
+        constrained_flow(&self.world.system, self.contacts, t, y, rates);
     }
 
     fn noise(&mut self, t: f64, y: &[f64], step: f64, noise: &mut [f64]) {
@@ -27,12 +24,7 @@ impl Field for Motion<'_> {
         self.noise.bound(self.world, t, step, noise);
         let is_coupled = system.table.blocks.len() < n;
         if is_coupled || !self.contacts.closed().is_empty() {
-            let changes = self.noise.sample(t, y, |t, y, flow| {
-                (system.kernels.flow)(&system.inputs(t, y), flow);
-                if !self.contacts.closed().is_empty() {
-                    self.contacts.constrain(system, t, y, flow);
-                }
-            });
+            let changes = self.noise.sample(t, y, |t, y, flow| constrained_flow(system, self.contacts, t, y, flow));
             // The bound leaves out the solve with the mass matrix, and the contact forces.
             for block in system.table.blocks.iter().filter(|block| block.len() > 1) {
                 block.iter().for_each(|&i| noise[n + i] += changes[n + i]);
@@ -43,5 +35,13 @@ impl Field for Motion<'_> {
             (0..n).for_each(|i| noise[i] = noise[i].max(step * noise[n + i]));
         }
         self.noise.deny_near_poles(self.world, t, step, noise);
+    }
+}
+
+#[inline(always)]
+fn constrained_flow(system: &System, contacts: &mut Contacts, t: f64, y: &[f64], rates: &mut [f64]) {
+    (system.kernels.flow)(&system.inputs(t, y), rates);
+    if !contacts.closed().is_empty() {
+        contacts.constrain(system, t, y, rates);
     }
 }

@@ -77,9 +77,10 @@ impl Contacts {
         }
         slack.fill(0.0);
         self.add_line_errors(system, slack);
-        self.least_pivot = self.least_pivot.min(self.press.basis.least_pivot());
+        let pivot = self.press.basis.least_pivot();
+        self.least_pivot = self.least_pivot.min(pivot);
         // Nearly redundant gaps trade large forces that move nothing.
-        let conditioning = larger(1.0, NOISE_GAIN * f64::EPSILON / (share * self.press.basis.least_pivot()));
+        let conditioning = larger(1.0, NOISE_GAIN * f64::EPSILON / (share * pivot));
         for (line, allowance) in self.allowances.iter_mut().enumerate() {
             let load = larger(allowance.load, self.frame.spread(line, &world.accuracy.accelerations));
             allowance.force = larger(tolerance * load, conditioning * self.line_errors[line]);
@@ -97,11 +98,12 @@ impl Contacts {
         }
         let loudest =
             LOUDEST_NOISE * self.allowances.iter().fold(0.0, |largest, allowance| larger(largest, allowance.load));
+        let root_pivot = sqrt(self.press.basis.least_pivot());
         self.line_errors.clear();
         for (line, allowance) in self.allowances.iter().enumerate() {
             let sampled =
                 frame.columns(line).fold(0.0, |largest, i| larger(largest, sample[n + i] / frame.lightness[i]));
-            let solved = NOISE_GAIN * f64::EPSILON * allowance.load / sqrt(self.press.basis.least_pivot());
+            let solved = NOISE_GAIN * f64::EPSILON * allowance.load / root_pivot;
             self.line_errors.push(frame.spread(line, &noise[n..]) + (sampled + solved).min(loudest));
             noise[first + line] = sample[first + line];
         }

@@ -1,4 +1,4 @@
-//! Motion with the closed gaps held at zero.
+//! Motion with the closed gaps held shut.
 
 use super::Contacts;
 use super::complementarity::Basis;
@@ -80,7 +80,7 @@ impl Contacts {
         flow[first..first + forces.len()].copy_from_slice(forces);
     }
 
-    /// Takes out the drift of a step: the closed gaps and their rates go back to zero.
+    /// Takes out the drift of a step: the closed gaps go back to their held values, and their rates to zero.
     pub fn project(&mut self, world: &mut World) {
         self.see_forces();
         for is_velocity in [false, true] {

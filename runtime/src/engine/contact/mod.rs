@@ -38,7 +38,7 @@ pub enum Standing {
     /// It came into force while violated, and counts only once it is clear.
     Waiting,
     Open,
-    /// At least one of its gaps is held at zero.
+    /// At least one of its gaps is held shut.
     Closed,
 }
 
@@ -59,7 +59,7 @@ pub struct Contacts {
     standings: Vec<Standing>,
     /// By how much each barrier was left overlapping at the last instant. It counts as crossed only below that.
     sunk: Vec<f64>,
-    /// Independent gaps that are held at zero.
+    /// Independent gaps that are held shut, each at a value within its band.
     closed: Vec<Contact>,
     allowances: Vec<Allowance>,
     line_errors: Vec<f64>,

@@ -102,8 +102,7 @@ pub fn choose_fences(
                 fences.extend((0..shapes[1 - owner].points.len()).map(|point| plane(shapes, owner, side, point)));
             }
             Feature::Points(points) => {
-                let radius = shapes[0].radius + shapes[1].radius;
-                fences.push(Fence::Apart { points: [0, 1].map(|i| shapes[i].points[points[i]]), radius });
+                fences.push(Fence::beneath(shapes, Feature::Points(points), 0.0));
                 corner_borders(shapes, points, fences);
             }
         };

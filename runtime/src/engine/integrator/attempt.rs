@@ -100,10 +100,8 @@ impl<F: Field, const SETS: usize> Task for Attempt<'_, F, SETS> {
             return error;
         }
         field.rates(path.finish, sets.stage.as_flattened(), sets.rates.as_flattened_mut());
-        sets.form_stage::<C, 13, SETS>();
         end_rates[..count].copy_from_slice(sets.rates);
-        field.rates(begin + NODES[13] * length, sets.stage.as_flattened(), sets.rates.as_flattened_mut());
-        stages!(14 15);
+        stages!(13 14 15);
         if !sets.interpolate::<C>(&mut path.coefficients) {
             return f64::NAN;
         }
