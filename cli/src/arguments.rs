@@ -17,24 +17,31 @@ pub fn grammar() -> Command {
     };
     let number = |name, value, help| option(name, value, help).allow_hyphen_values(true).value_parser(number);
     let count = |name, help| option(name, "N", help).value_parser(value_parser!(usize));
-    let run = Command::new("run").about("Run a model and print a summary").args_override_self(true).args([
+    let file = |name, value, help| option(name, value, help).value_parser(value_parser!(PathBuf));
+    let setup = [
         model.clone(),
         option("scenario", "NAME", "The scenario to start from [default: the model's first]"),
+        file("config", "FILE", "A scenario as a .toml or .json file; with --scenario, it changes that one"),
         option("set", "NAME=VALUE", "Set a param or a start value, such as e=0.9 or 'der(bird.x)=7'")
             .action(ArgAction::Append)
             .value_parser(setting),
+        option("seed", "N", "Fix the random draws [default: the scenario's]")
+            .allow_hyphen_values(true)
+            .value_parser(seed),
+    ];
+    let play = Command::new("play").about("Play a model in the terminal").args_override_self(true).args(&setup);
+    let run = Command::new("run").about("Run a model and print a summary").args_override_self(true).args(setup).args([
+        file("inputs", "FILE.csv", "Drive the inputs from a column t and one for each, in place of the scenario's"),
         number("until", "T", "The time at which to end [default: the scenario's]"),
         number(
             "every",
             "DT",
-            "The time between samples, which go to --out or else are printed [default: a thousandth of the run]",
+            "The time between samples, which go to --out or else are printed [default: the scenario's, or a thousandth of the run]",
         ),
         number("tolerance", "X", "The error allowed, relative to each variable's size [default: 1e-10]"),
         count("max-steps", "The limit on steps"),
         count("max-events", "The limit on events"),
-        option("out", "FILE.csv", "Write the samples to a file")
-            .action(ArgAction::Append)
-            .value_parser(value_parser!(PathBuf)),
+        file("out", "FILE.csv", "Write the samples to a file").action(ArgAction::Append),
         Arg::new("json")
             .long("json")
             .action(ArgAction::SetTrue)
@@ -48,6 +55,7 @@ pub fn grammar() -> Command {
         .subcommands([
             Command::new("list").about("List the models and their scenarios"),
             run,
+            play,
             Command::new("equations").about("Print the equations that were derived from a model").arg(model),
         ])
 }
@@ -58,6 +66,10 @@ pub fn number(text: &str) -> Result<f64, String> {
         let hint = if text.contains(',') { ", with a point and no comma" } else { "" };
         format!("expected a number such as 0.5 or 1e-3{hint}")
     })
+}
+
+pub fn seed(text: &str) -> Result<u64, String> {
+    text.trim().parse().map_err(|_| format!("expected a whole number from 0 to {}", u64::MAX))
 }
 
 fn setting(text: &str) -> Result<Setting, String> {

@@ -1,6 +1,7 @@
 //! The models of a command line, by name.
 
 use crate::exit::Trouble;
+use crate::game::Rules;
 use crate::scenario::{Plan, Scenario};
 use routh::__private::erased::Kernels;
 use routh::{Equations, Model};
@@ -19,7 +20,8 @@ pub struct Entry {
     pub equations: Equations,
     pub plans: Vec<Plan>,
     /// What runs if there are no scenarios.
-    own: Plan,
+    pub own: Plan,
+    pub game: Option<Rules>,
     model: TypeId,
 }
 
@@ -34,6 +36,7 @@ impl Catalogue {
                 equations: M::DERIVED,
                 plans: Vec::new(),
                 own: Scenario::<M>::new("", "").erase(),
+                game: None,
                 model: TypeId::of::<M>(),
             });
         }
@@ -73,12 +76,12 @@ fn find<'a, T>(kind: &str, name: &str, items: &'a [T], name_of: impl Fn(&T) -> &
         (Some(_), Some(_)) => {
             Err(Trouble::Input(format!("more than one {kind} is named `{name}`; rename one in the program")))
         }
-        _ => Err(unknown(kind, name, items.iter().map(|item| name_of(item).as_str()))),
+        _ => Err(Trouble::Input(unknown(kind, name, items.iter().map(|item| name_of(item).as_str())))),
     }
 }
 
 /// Suggests the nearest name, and lists them all if they are few.
-pub fn unknown<'a>(kind: &str, name: &str, known: impl Iterator<Item = &'a str>) -> Trouble {
+pub fn unknown<'a>(kind: &str, name: &str, known: impl Iterator<Item = &'a str>) -> String {
     let known: Vec<&str> = known.collect();
     let hint = routh::__private::nearest(name, known.iter().copied())
         .map_or("there are none".into(), |nearest| format!("did you mean `{nearest}`?"));
@@ -87,5 +90,5 @@ pub fn unknown<'a>(kind: &str, name: &str, known: impl Iterator<Item = &'a str>)
     } else {
         String::new()
     };
-    Trouble::Input(format!("unknown {kind} `{}`; {hint}{others}", name.escape_debug()))
+    format!("unknown {kind} `{}`; {hint}{others}", name.escape_debug())
 }

@@ -9,6 +9,13 @@ pub enum Trouble {
     Input(String),
 }
 
+impl Trouble {
+    pub fn into_message(self) -> String {
+        let (Self::Run(message) | Self::Input(message)) = self;
+        message
+    }
+}
+
 /// Writes to the standard output. A reader that has had enough, such as `head`, is no trouble.
 pub fn print(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<(), Trouble> {
     let mut out = io::BufWriter::new(io::stdout().lock());
@@ -21,11 +28,8 @@ pub fn print(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<(),
 }
 
 pub fn finish(result: Result<(), Trouble>) -> ! {
-    let (status, message) = match result {
-        Ok(()) => std::process::exit(0),
-        Err(Trouble::Run(message)) => (1, message),
-        Err(Trouble::Input(message)) => (2, message),
-    };
+    let Err(trouble) = result else { std::process::exit(0) };
+    let (status, message) = (if let Trouble::Run(_) = trouble { 1 } else { 2 }, trouble.into_message());
     // With no standard error either, the status is all that is left to say it.
     _ = writeln!(io::stderr(), "error: {message}");
     std::process::exit(status)

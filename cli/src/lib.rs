@@ -1,4 +1,4 @@
-//! A command line for any routh model: `list`, `run` and `equations`.
+//! A command line for any routh model: `list`, `run`, `play` and `equations`.
 //!
 //! ```no_run
 //! routh::model! {
@@ -16,17 +16,23 @@
 //! }
 //! ```
 //!
-//! [`Cli`] serves several models, and gives them [`Scenario`]s.
+//! [`Cli`] serves several models, and gives them [`Scenario`]s and [`Game`]s.
 
 mod arguments;
 mod catalogue;
 mod commands;
 mod exit;
+mod files;
+mod game;
 mod json;
+mod play;
 mod samples;
 mod scenario;
+mod setup;
+mod slots;
 mod summary;
 
+pub use game::{Game, Key};
 pub use scenario::Scenario;
 
 use catalogue::Catalogue;
@@ -59,6 +65,12 @@ impl Cli {
     /// Adds scenarios, and their model if that is new. A model's first scenario is its default.
     pub fn scenarios<M: Model>(mut self, scenarios: impl IntoIterator<Item = Scenario<M>>) -> Self {
         self.catalogue.entry::<M>().plans.extend(scenarios.into_iter().map(Scenario::erase));
+        self
+    }
+
+    /// Sets how a model is played, and adds the model if it is new.
+    pub fn game<M: Model>(mut self, game: Game<M>) -> Self {
+        self.catalogue.entry::<M>().game = Some(game.rules);
         self
     }
 

@@ -1,6 +1,7 @@
 //! A run as rows at even times.
 
 use crate::exit::Trouble;
+use crate::slots::{show, word};
 use routh::__private::Slot;
 use routh::__private::erased::{Reader, Record, Rounded};
 use std::fs::{self, File};
@@ -29,11 +30,6 @@ pub fn read(reader: &mut Reader<'_>, t: f64) -> Vec<f64> {
         values.extend_from_slice(reader.outputs());
     }
     values
-}
-
-/// A value for a person.
-pub fn show(slot: &Slot, value: f64) -> String {
-    if slot.is_bool { (value > 0.5).to_string() } else { Rounded(value).to_string() }
 }
 
 /// Refuses before the run what would fail after it.
@@ -97,7 +93,7 @@ impl Sampling {
         writer.write_record(["t"].into_iter().chain(columns(record).map(|slot| slot.name)))?;
         for (t, values) in self.rows(record) {
             let cell =
-                |(slot, value): (&Slot, f64)| if slot.is_bool { show(slot, value) } else { format!("{value:?}") };
+                |(slot, value): (&Slot, f64)| word(slot, value).map_or_else(|| format!("{value:?}"), String::from);
             writer.write_record([format!("{t:?}")].into_iter().chain(columns(record).zip(values).map(cell)))?;
         }
         writer.flush()

@@ -1,7 +1,8 @@
 //! Named starting points.
 
 use routh::__private::Buffer;
-use routh::{Failure, Model, Run, Simulation};
+use routh::__private::erased::{Controller, InputTable, Settings, edit_as};
+use routh::{Failure, InputRow, Model, Run, Simulation};
 use std::fmt::{self, Debug};
 use std::sync::Arc;
 
@@ -10,7 +11,7 @@ const DEFAULT_HORIZON: f64 = 10.0;
 
 type Edit<S> = Arc<dyn Fn(&mut S) + Send + Sync>;
 
-/// A model's params, start values and horizon, under a name that `--scenario` picks.
+/// A model's params, start values, inputs, seed and horizon, under a name that `--scenario` picks.
 ///
 /// ```
 /// # routh::model! { pub model Ball { param e = 1; coord y = 1; kinetic der(y)^2 / 2; potential 10 * y; impact floor: y >= 0 { restitution: e } } }
@@ -28,6 +29,8 @@ pub struct Scenario<M: Model> {
     params: M,
     start: Edit<M::State>,
     until: f64,
+    every: Option<f64>,
+    settings: Settings,
 }
 
 impl<M: Model> Scenario<M> {
@@ -39,6 +42,8 @@ impl<M: Model> Scenario<M> {
             params: M::default(),
             start: Arc::new(|_| {}),
             until: DEFAULT_HORIZON,
+            every: None,
+            settings: Settings::default(),
         }
     }
 
@@ -64,6 +69,34 @@ impl<M: Model> Scenario<M> {
         self
     }
 
+    /// Sets the time between the samples that `--out` writes.
+    pub fn every(mut self, interval: f64) -> Self {
+        self.every = Some(interval);
+        self
+    }
+
+    /// As [`Simulation::seed`].
+    pub fn seed(mut self, seed: u64) -> Self {
+        self.settings.seed = seed;
+        self
+    }
+
+    /// As [`Simulation::input_table`].
+    pub fn input_table(mut self, input: impl Into<String>, rows: impl IntoIterator<Item = impl InputRow>) -> Self {
+        self.settings.tables.push(InputTable::new(input, rows));
+        self
+    }
+
+    /// As [`Simulation::control`].
+    pub fn control(
+        mut self,
+        period: f64,
+        controller: impl FnMut(&mut M::State) + Clone + Send + Sync + 'static,
+    ) -> Self {
+        self.settings.controllers.push(Controller::new::<M>(period, controller));
+        self
+    }
+
     /// The name that picks it.
     pub fn name(&self) -> &str {
         &self.name
@@ -75,25 +108,28 @@ impl<M: Model> Scenario<M> {
     ///
     /// As for [`Simulation::run`].
     pub fn run(&self) -> Result<Run<M>, Failure<M>> {
+        self.simulation().run(self.until)
+    }
+
+    /// All of it but the horizon, to change further or to make live.
+    pub fn simulation(&self) -> Simulation<M> {
         let mut state = routh::__private::direct::start::<M>(&routh::__private::direct::prepare(&self.params));
         (self.start)(&mut state);
-        Simulation::new(&self.params).start(state).run(self.until)
+        Simulation::new(&self.params).start(state).with_settings(self.settings.clone())
     }
 
     pub(crate) fn erase(self) -> Plan {
         let mut params = M::ParamBuffer::ZERO;
         M::write_params(&self.params, params.as_mut());
-        let start = move |variables: &mut [f64]| {
-            let mut state = M::read_state(0.0, variables);
-            (self.start)(&mut state);
-            M::write_state(&state, variables)
-        };
+        let start = move |variables: &mut [f64]| edit_as::<M>(0.0, variables, &*self.start);
         Plan {
             name: self.name,
             description: self.description,
             params: params.as_ref().to_vec(),
             start: Box::new(start),
             until: self.until,
+            every: self.every,
+            settings: self.settings,
         }
     }
 }
@@ -118,4 +154,6 @@ pub struct Plan {
     pub params: Vec<f64>,
     pub start: ErasedEdit,
     pub until: f64,
+    pub every: Option<f64>,
+    pub settings: Settings,
 }

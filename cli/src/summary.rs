@@ -1,8 +1,8 @@
 //! What is printed for a person.
 
-use crate::catalogue::{Catalogue, Entry};
-use crate::samples::{columns, read, show};
-use crate::scenario::Plan;
+use crate::catalogue::Catalogue;
+use crate::samples::{columns, read};
+use crate::slots::show;
 use routh::__private::erased::{Reader, Record, Rounded};
 use routh::Ledger;
 use std::io::{self, Write};
@@ -25,15 +25,21 @@ pub fn list(out: &mut dyn Write, catalogue: &Catalogue) -> io::Result<()> {
         line(&entry.name, &entry.description())?;
         entry.plans.iter().try_for_each(|plan| line(&format!("  {}", plan.name), &plan.description))?;
     }
-    Ok(())
+    let games: Vec<&str> =
+        catalogue.entries.iter().filter(|entry| entry.game.is_some()).map(|entry| entry.name.as_str()).collect();
+    if games.is_empty() { Ok(()) } else { writeln!(out, "\nGames for `play`: {}", games.join(", ")) }
 }
 
-pub fn run(out: &mut dyn Write, entry: &Entry, plan: &Plan, record: &Record) -> io::Result<()> {
-    let scenario = if entry.plans.is_empty() { String::new() } else { format!(", scenario {}", plan.name) };
+pub fn run(out: &mut dyn Write, title: &str, record: &Record) -> io::Result<()> {
     let (start, end, steps) = (Rounded(record.start_time()), Rounded(record.end_time()), record.steps());
-    writeln!(out, "{}{scenario}: t = {start} to {end}, steps: {steps}", entry.name)?;
+    let stop = record.stopped().map(|entry| format!(", stopped by {}", record.name(&record.entries()[entry])));
+    writeln!(out, "{title}: t = {start} to {end}{}, steps: {steps}", stop.unwrap_or_default())?;
     events(out, record)?;
     end_state(out, record)?;
+    // Only coordinates have an energy.
+    if record.table().coordinates == 0 {
+        return Ok(());
+    }
     writeln!(out, "\nEnergy")?;
     Ledger::of(record).to_string().lines().try_for_each(|line| writeln!(out, "  {line}"))
 }

@@ -3,9 +3,11 @@
 //! The stages are `syntax`, `elaborate`, `mechanics` and `emit`, and all but the first stand on `graph`.
 
 mod diagnostics;
+mod dimension;
 mod elaborate;
 mod emit;
 mod graph;
+mod layout;
 mod mechanics;
 mod syntax;
 mod system;
@@ -38,9 +40,9 @@ fn compile(runtime: &TokenStream, text: TokenStream) -> (TokenStream, Diagnostic
     let mut code = TokenStream::new();
     for model in &file.models {
         let mut graph = graph::Graph::new();
-        let system = elaborate::elaborate(model, &file.shared, &mut graph, &mut diagnostics);
+        let system = elaborate::elaborate(model, &file, &mut graph, &mut diagnostics);
         let mechanics = mechanics::derive(&system, model.name.place, &mut graph, &mut diagnostics);
-        code.extend(emit::emit(runtime, model, &system, mechanics.as_ref(), &mut graph));
+        code.extend(emit::emit(runtime, &file, model, &system, mechanics.as_ref(), &mut graph));
     }
     (code, diagnostics)
 }

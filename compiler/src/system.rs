@@ -2,7 +2,8 @@
 
 use crate::diagnostics::Place;
 use crate::graph::{Expr, Seed};
-use crate::syntax::{Name, Role, TermKind};
+use crate::layout::{Field, Leaf, SlotKind};
+use crate::syntax::{Role, TermKind};
 use rustc_hash::FxHashMap;
 
 #[derive(Default)]
@@ -14,6 +15,11 @@ pub struct System {
     pub flowing: Vec<(Variable, Expr)>,
     /// The other states, and the inputs.
     pub held: Vec<Variable>,
+    pub inputs: Vec<Input>,
+    /// Copies of coordinates and velocities that partial derivatives do not see. Connections are made of them.
+    pub echoes: Vec<Echo>,
+    /// Where the first connection stands.
+    pub connection: Option<Place>,
     /// How all these, and the outputs, appear in Rust.
     pub fields: Vec<Field>,
     pub requirements: Vec<Requirement>,
@@ -24,6 +30,8 @@ pub struct System {
     pub surfaces: Vec<Surface>,
     pub bodies: Vec<Body>,
     pub collisions: Vec<Collision>,
+    pub handlers: Vec<Handler>,
+    pub figures: Vec<Figure>,
     /// Each statement's text and values, to find the one that is not finite.
     pub probes: Vec<(String, Vec<Expr>)>,
     pub switch_names: FxHashMap<Expr, String>,
@@ -31,14 +39,16 @@ pub struct System {
     pub is_damaged: bool,
 }
 
+/// Sorts things as the text has them, with those of a part where the part is declared.
+pub type Order = Vec<usize>;
+
 pub struct Variable {
     pub symbol: Expr,
-    pub is_bool: bool,
+    pub kind: SlotKind,
     /// For a param, its default.
     pub start: Expr,
     pub place: Place,
-    /// The top-level statement that declares it.
-    pub order: usize,
+    pub order: Order,
 }
 
 pub struct Coordinate {
@@ -47,25 +57,64 @@ pub struct Coordinate {
     pub acceleration: Expr,
 }
 
-pub struct Field {
-    /// A free body counts as a `Coord`.
-    pub role: Role,
-    pub name: Name,
-    pub docs: Vec<String>,
-    pub layout: Layout,
+pub struct Input {
+    pub symbol: Expr,
+    /// The slope and the origin of a number.
+    pub ramp: Option<[Expr; 2]>,
 }
 
-/// The Rust type of a field, with what each of its scalars stands for.
-#[derive(Clone)]
-pub enum Layout {
-    Number(Expr),
-    Truth(Expr),
-    Array(Vec<Layout>),
-    /// Its x, y and angle.
-    Body([Expr; 3]),
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub struct Echo {
+    pub symbol: Expr,
+    pub original: Expr,
+    pub rate: Expr,
 }
 
-pub const BODY_COORDINATES: [&str; 3] = ["x", "y", "angle"];
+/// A `when`, an `on` or an `every`.
+pub struct Handler {
+    pub name: String,
+    pub cue: Cue,
+    /// Whether its mode and its `if`s hold.
+    pub is_active: Expr,
+    pub body: Reset,
+    pub order: Order,
+}
+
+pub enum Cue {
+    On(Expr),
+    When(Expr),
+    Start,
+    Every(Expr),
+    Impact { surfaces: Vec<usize>, pairs: Vec<[usize; 2]> },
+}
+
+/// What an event's body does, in terms of the state before it.
+#[derive(Default)]
+pub struct Reset {
+    /// Each variable that it may assign, and its new value.
+    pub assignments: Vec<(Expr, Expr)>,
+    pub stops: Expr,
+    /// A symbol for each random number, and whether that is normal or else uniform.
+    pub draws: Vec<(Expr, bool)>,
+    /// A symbol for each value from before the impact, and its variable.
+    pub recalls: Vec<(Expr, Expr)>,
+}
+
+/// A `draw` statement.
+pub struct Figure {
+    pub form: Form,
+    pub color: Option<[u8; 3]>,
+    pub is_shown: Expr,
+    pub pose: [Expr; 3],
+    pub trail: Expr,
+    pub order: Order,
+}
+
+pub enum Form {
+    Shape(Shape),
+    Line([[Expr; 2]; 2]),
+    Text(String, Vec<Expr>),
+}
 
 pub struct Requirement {
     pub truth: Expr,
@@ -93,6 +142,7 @@ pub struct Surface {
     pub gap: Expr,
     pub reaction: Expr,
     pub rule: Rule,
+    pub order: Order,
 }
 
 pub struct Body {
@@ -103,7 +153,9 @@ pub struct Body {
     pub inertia: Option<[Expr; 2]>,
     pub shape: Option<Shape>,
     pub is_free: bool,
-    pub order: usize,
+    /// The namespace of the model or part that declares it.
+    pub owner: usize,
+    pub order: Order,
 }
 
 #[derive(Clone)]
@@ -145,50 +197,43 @@ impl System {
         self.surfaces.iter().map(|surface| surface.rule).chain(self.collisions.iter().map(|collision| collision.rule))
     }
 
+    /// What moves but is held fixed in partial derivatives, with its rate: the states that flow, and the echoes.
+    pub fn drifting(&self) -> impl Iterator<Item = (Expr, Expr)> {
+        let flows = self.flowing.iter().map(|(state, rate)| (state.symbol, *rate));
+        flows.chain(self.echoes.iter().map(|echo| (echo.symbol, echo.rate)))
+    }
+
+    /// The slope and the origin of each input that is a number. The runtime holds them after the variables.
+    pub fn ramps(&self) -> impl Iterator<Item = Expr> {
+        self.inputs.iter().flat_map(|input| input.ramp).flatten()
+    }
+
+    /// Where the switches start among the held values.
+    pub fn first_switch(&self) -> usize {
+        self.held.len() + self.ramps().count()
+    }
+
+    /// The index of each variable, and of each echo's original.
+    pub fn places(&self) -> FxHashMap<Expr, usize> {
+        let mut places: FxHashMap<Expr, usize> = self.variables().map(|variable| variable.symbol).zip(0..).collect();
+        for echo in &self.echoes {
+            places.insert(echo.symbol, places.get(&echo.original).copied().unwrap_or(0));
+        }
+        places
+    }
+
     /// Each scalar of each output.
     pub fn outputs(&self) -> Vec<Leaf> {
-        self.fields
-            .iter()
-            .filter(|field| field.role == Role::Output)
-            .flat_map(|field| field.layout.leaves(&field.name.text))
-            .collect()
+        Field::leaves(&self.fields, &[Role::Output], "", |name| name.text.clone())
     }
 }
 
-/// One scalar of a field.
-pub struct Leaf {
-    /// Such as `q[2]` or `bird.x`.
-    pub path: String,
-    pub value: Expr,
-    pub is_bool: bool,
-}
-
-impl Layout {
-    pub fn leaves(&self, path: &str) -> Vec<Leaf> {
-        let leaf = |path: String, value: Expr, is_bool: bool| Leaf { path, value, is_bool };
+impl Form {
+    pub fn numbers(&self) -> Vec<Expr> {
         match self {
-            Self::Number(value) => vec![leaf(path.into(), *value, false)],
-            Self::Truth(value) => vec![leaf(path.into(), *value, true)],
-            Self::Array(items) => {
-                items.iter().enumerate().flat_map(|(index, item)| item.leaves(&format!("{path}[{index}]"))).collect()
-            }
-            Self::Body(pose) => BODY_COORDINATES
-                .iter()
-                .zip(pose)
-                .map(|(name, &value)| leaf(format!("{path}.{name}"), value, false))
-                .collect(),
-        }
-    }
-
-    /// Its Rust type, given that of a body.
-    pub fn rust_type(&self, body: &str) -> String {
-        match self {
-            Self::Number(_) => "f64".into(),
-            Self::Truth(_) => "bool".into(),
-            Self::Array(items) => {
-                format!("[{}; {}]", items.first().map_or("f64".into(), |item| item.rust_type(body)), items.len())
-            }
-            Self::Body(_) => body.into(),
+            Self::Shape(shape) => shape.dimensions(),
+            Self::Line(ends) => ends.concat(),
+            Self::Text(_, numbers) => numbers.clone(),
         }
     }
 }
@@ -200,12 +245,5 @@ impl Shape {
             Self::Polygon(vertices) => vertices.concat(),
             Self::Wall(normal) => normal.to_vec(),
         }
-    }
-}
-
-impl Field {
-    /// Whether it is a free body, or an array of them.
-    pub fn is_body(&self) -> bool {
-        self.layout.rust_type("Body").contains("Body")
     }
 }

@@ -1,6 +1,7 @@
 //! Angry Birds Space.
 
-use routh_cli::Scenario;
+use routh::Simulation;
+use routh_cli::{Game, Key, Scenario};
 
 routh::model! {
     /// A square bird and two square pigs tumble past two planets.
@@ -50,6 +51,14 @@ routh::model! {
 
         // The elastic impulse is twice the plastic one, so alpha of it leaves the restitution 2 alpha − 1.
         collide bird, pig1, pig2, planet1, planet2 { restitution: 2 * alpha - 1 }
+
+        for i in 0..2 {
+            draw disc(field_radius[i]) { at: centre[i], color: "teal" }
+        }
+        draw square(side) { at: bird.frame, color: "red", trail: 1 }
+        for pig in [pig1, pig2] {
+            draw square(side) { at: pig.frame, color: "lime" }
+        }
     }
 }
 
@@ -79,4 +88,31 @@ pub fn scenarios() -> Vec<Scenario<AngryBirdsSpace>> {
         launch("flat-side", "A side of the bird, not a corner, meets planet1.", 0.9, 3.5, 0.4, [4.1, 0.0, -1.5]),
         launch("pig-corner", "The pigs' corners meet the bird's sides.", 0.85, 3.0, 0.8, [8.4, 0.0, -1.5]),
     ]
+}
+
+/// Where the bird would fly in the next four seconds.
+pub fn forecast(model: &AngryBirdsSpace, state: &AngryBirdsSpaceState) -> Vec<[f64; 2]> {
+    let run = Simulation::new(model).start(*state).tolerance(1e-8).run(state.t + 4.0);
+    run.unwrap_or_else(|failure| failure.run().clone()).sample(0.02).map(|s| [s.bird.x, s.bird.y]).collect()
+}
+
+/// Aim, see the predicted path, and launch.
+pub fn game() -> Game<AngryBirdsSpace> {
+    let aim = |turn: f64, boost: f64| {
+        move |s: &mut AngryBirdsSpaceState| {
+            if s.t == 0.0 {
+                let bird = &mut s.der.bird;
+                let (speed, heading) = ((bird.x.hypot(bird.y) + boost).clamp(1.0, 15.0), bird.y.atan2(bird.x) + turn);
+                (bird.x, bird.y) = (speed * heading.cos(), speed * heading.sin());
+            }
+        }
+    };
+    Game::<AngryBirdsSpace>::new()
+        .key(Key::Up, "aim", aim(0.02, 0.0))
+        .key(Key::Down, "aim", aim(-0.02, 0.0))
+        .key(Key::Left, "power", aim(0.0, -0.2))
+        .key(Key::Right, "power", aim(0.0, 0.2))
+        .wait_for(Key::Space, "launch")
+        .overlay(|model, s| if s.t == 0.0 { vec![forecast(model, s)] } else { Vec::new() })
+        .view(|_| [[-12.0, -9.0], [21.0, 8.0]])
 }

@@ -19,6 +19,9 @@ routh::model! {
         kinetic m * der(y)^2 / 2;
         potential m * g * y;
         impact floor: y >= 0 { restitution: e }
+
+        draw line([-0.5, 0], [0.5, 0]);
+        draw disc(0.05) { at: [0, y + 0.05], color: "orange" }
     }
 }
 

@@ -24,6 +24,11 @@ routh::model! {
             kinetic m[i] * norm(der(joint))^2 / 2;
             potential m[i] * g * joint[1];
         }
+
+        draw line([0, 0], bob[0]);
+        draw line(bob[0], bob[1]);
+        draw disc(0.08) { at: bob[0], color: "skyblue" }
+        draw disc(0.08) { at: bob[1], color: "orange", trail: 1.5 }
     }
 }
 

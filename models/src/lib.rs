@@ -2,6 +2,15 @@
 
 pub mod angry_birds_space;
 pub mod ball;
+pub mod cart_pole;
 pub mod double_pendulum;
+pub mod flappy_arcade;
+pub mod flappy_bird;
+pub mod horde;
+pub mod lander;
 pub mod newtons_cradle;
+pub mod orrery;
 pub mod pendulum;
+pub mod pong;
+pub mod rimless_wheel;
+pub mod walker;

@@ -1,13 +1,30 @@
 //! The `routh` command, which runs the gallery.
 
-use routh_models::{angry_birds_space, ball, double_pendulum, newtons_cradle, pendulum};
+use routh_models::{
+    angry_birds_space, ball, cart_pole, double_pendulum, flappy_arcade, flappy_bird, horde, lander, newtons_cradle,
+    orrery, pendulum, pong, rimless_wheel, walker,
+};
 
 fn main() {
     routh_cli::Cli::new()
         .scenarios(angry_birds_space::scenarios())
+        .game(angry_birds_space::game())
+        .scenarios(flappy_bird::scenarios())
+        .game(flappy_bird::game())
+        .scenarios(flappy_arcade::scenarios())
+        .game(flappy_arcade::game())
+        .scenarios(pong::scenarios())
+        .game(pong::game())
+        .scenarios(lander::scenarios())
+        .game(lander::game())
+        .scenarios(orrery::scenarios())
+        .scenarios(horde::scenarios())
         .scenarios(ball::scenarios())
         .scenarios(pendulum::scenarios())
         .scenarios(double_pendulum::scenarios())
+        .scenarios(cart_pole::scenarios())
         .scenarios(newtons_cradle::scenarios())
+        .scenarios(rimless_wheel::scenarios())
+        .scenarios(walker::scenarios())
         .main()
 }

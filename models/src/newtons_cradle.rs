@@ -24,6 +24,7 @@ routh::model! {
 
         for i in 0..N {
             body ball[i] { mass: m, shape: disc(r), at: [2 * r * i + l * sin(q[i]), -l * cos(q[i])] }
+            draw line([2 * r * i, 0], ball[i].position);
         }
         gravity [0, -g];
         collide ball { restitution: e }

@@ -24,6 +24,9 @@ routh::model! {
         kinetic m * norm(der(bob))^2 / 2;
         potential m * g * bob[1];
         dissipation pivot: damping * der(theta)^2 / 2;
+
+        draw line([0, 0], bob);
+        draw disc(l / 12) { at: bob, color: "orange", trail: 0.3 }
     }
 }
 

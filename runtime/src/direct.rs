@@ -21,7 +21,7 @@ impl<'a, M: Model> Point<'a, M> {
     fn new<C: Cpu>(prepared: &'a M::PreparedBuffer, state: &M::State) -> Self {
         let (mut variables, prepared) = (M::VariableBuffer::ZERO, prepared.as_ref());
         let t = M::write_state(state, variables.as_mut());
-        let (known, switches) = variables.as_mut().split_at_mut(M::TABLE.variables.len());
+        let (known, switches) = variables.as_mut().split_at_mut(M::TABLE.moving + M::TABLE.first_switch);
         let (y, held) = known.split_at(M::TABLE.moving);
         M::Switches::eval::<f64, C>(&Inputs { t, y, held, prepared, extra: &[], group: 0 }, switches);
         Self { t, variables, prepared }

@@ -1,6 +1,8 @@
-//! The error of calls other than runs. It needs no allocator.
+//! The error of calls other than whole runs. For a model's own methods it needs no allocator.
 
 use core::fmt::{self, Debug, Display};
+#[cfg(feature = "alloc")]
+use {crate::Cause, alloc::string::String};
 
 /// The longest name, in bytes, that a message repeats whole.
 const LONGEST_NAME: usize = 64;
@@ -30,6 +32,11 @@ enum Problem {
         start: f64,
         end: f64,
     },
+    #[cfg(feature = "alloc")]
+    Failed {
+        cause: Cause,
+        message: String,
+    },
 }
 
 impl Error {
@@ -49,6 +56,17 @@ impl Error {
     pub(crate) fn outside(t: f64, start: f64, end: f64) -> Self {
         Self(Problem::Outside { t, start, end })
     }
+
+    #[cfg(feature = "alloc")]
+    pub(crate) fn failed(cause: Cause, message: String) -> Self {
+        Self(Problem::Failed { cause, message })
+    }
+
+    /// The kind of trouble, if a [`Live`](crate::Live) simulation has failed or has refused a call.
+    #[cfg(feature = "alloc")]
+    pub fn cause(&self) -> Option<Cause> {
+        if let Problem::Failed { cause, .. } = self.0 { Some(cause) } else { None }
+    }
 }
 
 impl Display for Error {
@@ -62,6 +80,8 @@ impl Display for Error {
             Problem::Restitution { name, value } => write!(f, "the restitution of `{name}` is {value}, outside [0, 1]"),
             #[cfg(feature = "alloc")]
             Problem::Outside { t, start, end } => write!(f, "t = {t} is outside the run, from {start} to {end}"),
+            #[cfg(feature = "alloc")]
+            Problem::Failed { message, .. } => f.write_str(message),
         }
     }
 }

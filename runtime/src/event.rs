@@ -1,7 +1,8 @@
 //! The instants at which a run is not smooth.
 
 use crate::Model;
-use alloc::borrow::Cow;
+use crate::engine::{Entry, Record, Source};
+use alloc::{collections::BTreeMap, sync::Arc};
 use core::fmt::{self, Display};
 
 /// Something that happened at one instant of a run.
@@ -16,14 +17,64 @@ pub struct Event<M: Model> {
     pub before: M::State,
     /// The state just after. Impacts that are resolved together share both states.
     pub after: M::State,
-    pub(crate) name: Cow<'static, str>,
+    name: Name,
+}
+
+#[derive(Clone, PartialEq)]
+enum Name {
+    Declared(&'static str),
+    Pair(Arc<str>),
+}
+
+impl fmt::Debug for Name {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Debug::fmt(self.as_str(), f)
+    }
+}
+
+impl Name {
+    fn as_str(&self) -> &str {
+        match self {
+            Self::Declared(name) => name,
+            Self::Pair(name) => name,
+        }
+    }
+}
+
+/// Gives a record's entries their model's types. The events of one pair of shapes share their name.
+#[derive(Clone, Default)]
+pub(crate) struct Scribe {
+    pairs: BTreeMap<[usize; 2], Arc<str>>,
+}
+
+impl Scribe {
+    /// One that never allocates.
+    pub(crate) fn with_all_names(record: &Record) -> Self {
+        let mut scribe = Self::default();
+        record.barrier_sources().for_each(|source| _ = scribe.name(record, source));
+        scribe
+    }
+
+    fn name(&mut self, record: &Record, source: Source) -> Name {
+        match source.declared_name(record.table()) {
+            Ok(name) => Name::Declared(name),
+            Err(pair) => {
+                Name::Pair(self.pairs.entry(pair).or_insert_with(|| source.name(record.table()).into()).clone())
+            }
+        }
+    }
+
+    pub(crate) fn event<M: Model>(&mut self, record: &Record, entry: &Entry) -> Event<M> {
+        let [before, after] = record.around(entry).map(|variables| M::read_state(entry.time, variables));
+        Event { time: entry.time, kind: entry.kind, before, after, name: self.name(record, entry.source) }
+    }
 }
 
 impl<M: Model> Event<M> {
-    /// A surface's label (`floor`, `wall[2]`), two colliding shapes in the order declared (`bird/pig1`), or the text
-    /// of a switch.
+    /// A label (`floor`, `wall[2]`, `field.serve`), two colliding shapes in the order declared (`bird/pig1`), or the text
+    /// of a switch or of an event that has no label.
     pub fn name(&self) -> &str {
-        &self.name
+        self.name.as_str()
     }
 }
 
@@ -39,6 +90,8 @@ pub enum EventKind {
     Contact,
     /// A lasting contact ends.
     LiftOff,
+    /// The body of an `on` or a `when` runs. That of an `every` is logged only if it ends the run.
+    Event,
 }
 
 impl Display for EventKind {
@@ -48,6 +101,7 @@ impl Display for EventKind {
             Self::Switch => "switch",
             Self::Contact => "contact",
             Self::LiftOff => "lift-off",
+            Self::Event => "event",
         })
     }
 }

@@ -8,15 +8,15 @@ use core::fmt::{self, Debug, Display};
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Cause {
-    /// A param, a start value, the end time or the tolerance is not a usable number.
+    /// A param, a start value, a setting, a table or an edit is not usable.
     InvalidInput,
     /// A `require` does not hold, or a mass, a shape or a restitution is out of range.
     Requirement,
-    /// The start, or a switch, puts the state beyond a surface or one shape inside another.
+    /// The start, a switch or an event puts the state beyond a surface or one shape inside another.
     Overlap,
     /// Some motion has no kinetic energy.
     SingularMass,
-    /// A term or a surface is infinite or not a number.
+    /// A term, a surface or a value that an event assigns is infinite or not a number.
     NotFinite,
     /// The motion or a force has no bound, as when two point masses collide, or a body is forced through an exact fit.
     Singularity,
@@ -24,6 +24,10 @@ pub enum Cause {
     Sliding,
     /// No motion stays clear of all the surfaces.
     Jammed,
+    /// Events make each other due without end at one instant.
+    EventLoop,
+    /// Events come ever faster towards one time, and the model does not say what follows.
+    Accumulation,
     /// The run needs more than [`max_steps`](crate::Simulation::max_steps).
     StepLimit,
     /// The run has more than [`max_events`](crate::Simulation::max_events).

@@ -16,7 +16,7 @@ pub struct Inputs<'a, S> {
     pub prepared: &'a [S],
     /// The kernel's own arguments, if it has any.
     pub extra: &'a [S],
-    /// Which group of gauges to evaluate, for the kernels that work by group.
+    /// Which part to evaluate, for the kernels that work by group of gauges, by comparison or by handler.
     pub group: usize,
 }
 

@@ -22,7 +22,7 @@ pub struct Ledger {
     pub dissipated: f64,
     /// Taken by the impulses: −½ Σ λ(φ̇⁺ + φ̇⁻).
     pub impact_loss: f64,
-    /// The steps of the energy at switches.
+    /// The steps of the energy at switches, events, edits and changes of inputs.
     pub switched: f64,
     /// What the others leave unexplained.
     pub residual: f64,

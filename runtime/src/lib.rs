@@ -62,15 +62,19 @@ mod failure;
 #[cfg(feature = "alloc")]
 mod ledger;
 #[cfg(feature = "alloc")]
+mod live;
+#[cfg(feature = "alloc")]
 mod run;
 #[cfg(feature = "alloc")]
 mod simulation;
 
 #[cfg(feature = "alloc")]
 pub use {
+    engine::InputRow,
     event::{Event, EventKind},
     failure::{Cause, Failure},
     ledger::Ledger,
+    live::{Events, EventsIter, Live},
     run::Run,
     simulation::Simulation,
 };
@@ -105,7 +109,8 @@ pub mod __private {
     #[cfg(feature = "alloc")]
     pub mod erased {
         pub use crate::engine::{
-            Entry, Kernels, Outcome, Reader, Record, Rounded, Settings, Stop, simulate, start_values,
+            Controller, Entry, InputTable, Kernels, Mark, Ongoing, Outcome, Painter, Reader, Record, Rounded, Settings,
+            Start, Stop, Stroke, edit_as, simulate, start_values,
         };
     }
 

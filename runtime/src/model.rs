@@ -22,7 +22,7 @@ pub trait Model: Copy + Debug + Default + PartialEq + Send + Sync + 'static {
     /// Room for the prepared values.
     #[doc(hidden)]
     type PreparedBuffer: Buffer;
-    /// Room for the variables and then the switches.
+    /// Room for the variables, the ramps and the switches.
     #[doc(hidden)]
     type VariableBuffer: Buffer;
     /// Room for the flow.
@@ -53,8 +53,8 @@ pub trait Model: Copy + Debug + Default + PartialEq + Send + Sync + 'static {
     /// The value of each switch, worked out afresh.
     #[doc(hidden)]
     type Switches: Kernel;
-    /// For each surface and then each `collide`, whether it applies and its restitution; then whether each switch
-    /// is in use.
+    /// For each surface and then each `collide`, whether it applies and its restitution; then for each switch 2 if
+    /// it acts on the motion, 1 if only events need it, and else 0.
     #[doc(hidden)]
     type Rules: Kernel;
     /// The rate of each moving variable, then the powers.
@@ -84,9 +84,27 @@ pub trait Model: Copy + Debug + Default + PartialEq + Send + Sync + 'static {
     /// For each term, a number that is finite if the term and its derivatives are.
     #[doc(hidden)]
     type Terms: Kernel;
+    /// The period of each `every`.
+    #[doc(hidden)]
+    type Periods: Kernel;
+    /// For each handler, whether its mode and its `if`s hold, and whether its condition does.
+    #[doc(hidden)]
+    type Conditions: Kernel;
+    /// The argument of the comparison `group`, and its first two rates. `extra` holds the accelerations.
+    #[doc(hidden)]
+    type Trends: Kernel;
+    /// Whether the body of the handler `group` stops the run, then what it assigns. `extra` holds its comparisons, its
+    /// draws and what it recalls.
+    #[doc(hidden)]
+    type Bodies: Kernel;
+    /// The numbers of each figure. `extra` is as for the outputs.
+    #[doc(hidden)]
+    type Figures: Kernel;
 
     #[doc(hidden)]
     fn write_params(model: &Self, params: &mut [f64]);
+    #[doc(hidden)]
+    fn read_params(params: &[f64]) -> Self;
     /// Returns the time.
     #[doc(hidden)]
     fn write_state(state: &Self::State, variables: &mut [f64]) -> f64;

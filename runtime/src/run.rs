@@ -1,6 +1,7 @@
 //! The result of a simulation.
 
-use crate::engine::{Entry, Reader, Record};
+use crate::engine::{Reader, Record};
+use crate::event::Scribe;
 use crate::kernel::Buffer;
 use crate::{Error, Event, EventKind, Ledger, Model};
 use alloc::vec::Vec;
@@ -15,14 +16,12 @@ pub struct Run<M: Model> {
 
 impl<M: Model> Run<M> {
     pub(crate) fn new(record: Record) -> Self {
-        let event = |entry: &Entry| {
-            let [before, after] = record.around(entry).map(|variables| M::read_state(entry.time, variables));
-            Event { time: entry.time, kind: entry.kind, before, after, name: record.name(entry) }
-        };
-        Self { events: record.entries().iter().map(event).collect(), record }
+        let mut scribe = Scribe::default();
+        Self { events: record.entries().iter().map(|entry| scribe.event(&record, entry)).collect(), record }
     }
 
-    pub(crate) fn record(&self) -> &Record {
+    #[doc(hidden)]
+    pub fn record(&self) -> &Record {
         &self.record
     }
 
@@ -52,9 +51,14 @@ impl<M: Model> Run<M> {
         self.record.sample_times(interval).filter_map(|t| self.at(t))
     }
 
-    /// The impacts, switches and changes of contact, in order.
+    /// The impacts, switches, changes of contact, and `on` and `when` events, in order.
     pub fn events(&self) -> &[Event<M>] {
         &self.events
+    }
+
+    /// The event that ended the run, by `stop` or by [`stop_at`](crate::Simulation::stop_at), if one did.
+    pub fn stopped(&self) -> Option<&Event<M>> {
+        self.record.stopped().map(|entry| &self.events[entry])
     }
 
     /// The impacts among the events.

@@ -1,8 +1,9 @@
 //! Sets up a run.
 
-use crate::engine::{Kernels, Settings, simulate};
+use crate::engine::{Controller, InputRow, InputTable, Kernels, Ongoing, Settings, Start, simulate};
 use crate::kernel::Buffer;
-use crate::{Failure, Model, Run, direct};
+use crate::{Error, Failure, Live, Model, Run, direct};
+use alloc::string::String;
 
 /// A model, a start and the settings of a run. Only the end time has no default.
 #[derive(Clone, Debug)]
@@ -31,6 +32,46 @@ impl<M: Model> Simulation<M> {
         self
     }
 
+    /// Fixes the draws of `random`, `normal` and `choose`. The default is 0.
+    pub fn seed(mut self, seed: u64) -> Self {
+        self.settings.seed = seed;
+        self
+    }
+
+    /// Ends the run at the first event of this name, once its instant is settled. It may be given for several names.
+    pub fn stop_at(mut self, event: impl Into<String>) -> Self {
+        self.settings.stop_at.push(event.into());
+        self
+    }
+
+    /// Drives an input from rows of a time and a value, in place of any earlier table for it.
+    ///
+    /// Numbers are joined by straight lines, a repeated time makes a step, and bools are held. The input has its start
+    /// value up to the first row, and keeps that of the last.
+    pub fn input_table(mut self, input: impl Into<String>, rows: impl IntoIterator<Item = impl InputRow>) -> Self {
+        self.settings.tables.push(InputTable::new(input, rows));
+        self
+    }
+
+    /// Calls `controller` at the start and after each `period`, before the model's own events of that instant. It may
+    /// change anything but the time.
+    ///
+    /// Each run, and each clone of a [`Live`] simulation, has its own copy of what the controller has captured.
+    pub fn control(
+        mut self,
+        period: f64,
+        controller: impl FnMut(&mut M::State) + Clone + Send + Sync + 'static,
+    ) -> Self {
+        self.settings.controllers.push(Controller::new::<M>(period, controller));
+        self
+    }
+
+    #[doc(hidden)]
+    pub fn with_settings(mut self, settings: Settings) -> Self {
+        self.settings = settings;
+        self
+    }
+
     /// The limit on steps. The default is ten million, or fewer if those would take over 1 GiB.
     pub fn max_steps(mut self, steps: usize) -> Self {
         self.settings.max_steps = Some(steps);
@@ -49,15 +90,28 @@ impl<M: Model> Simulation<M> {
     ///
     /// If the params or the start are refused, or the run cannot go on. [`Cause`](crate::Cause) lists the reasons.
     pub fn run(&self, until: f64) -> Result<Run<M>, Failure<M>> {
+        let outcome = self.with_start(|start| simulate(start, until, &self.settings));
+        match (outcome.complaint(), outcome.stop) {
+            (Some(message), Some(stop)) => Err(Failure::new(Run::new(outcome.record), stop.cause, message)),
+            _ => Ok(Run::new(outcome.record)),
+        }
+    }
+
+    /// Settles the start, for a simulation that is then advanced in pieces. The limits apply to each piece.
+    ///
+    /// # Errors
+    ///
+    /// If the params, the start or a setting are refused, or the events at the start fail.
+    pub fn live(&self) -> Result<Live<M>, Error> {
+        self.with_start(|start| Ongoing::new(start, &self.settings, false)).map(Live::new)
+    }
+
+    fn with_start<T>(&self, work: impl FnOnce(&Start<'_>) -> T) -> T {
         let start = self.start.unwrap_or_else(|| direct::start::<M>(&direct::prepare(&self.model)));
         let (mut params, mut variables) = (M::ParamBuffer::ZERO, M::VariableBuffer::ZERO);
         M::write_params(&self.model, params.as_mut());
         let t = M::write_state(&start, variables.as_mut());
         let variables = &variables.as_ref()[..M::TABLE.variables.len()];
-        let outcome = simulate(Kernels::of::<M>(), params.as_ref(), t, variables, until, &self.settings);
-        match (outcome.complaint(), outcome.stop) {
-            (Some(message), Some(stop)) => Err(Failure::new(Run::new(outcome.record), stop.cause, message)),
-            _ => Ok(Run::new(outcome.record)),
-        }
+        work(&Start { kernels: Kernels::of::<M>(), params: params.as_ref(), t, variables })
     }
 }

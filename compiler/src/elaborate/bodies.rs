@@ -5,9 +5,11 @@ use super::shapes::uniformly_filled;
 use super::value::{Operand, Value};
 use super::{Elaborator, all};
 use crate::diagnostics::{Place, Reported, Result};
+use crate::dimension::{KILOGRAM, METRE, SECOND};
 use crate::graph::{Expr, TRUE, Uses, ZERO};
+use crate::layout::BODY_COORDINATES;
 use crate::syntax::{Expression, Label, Options, Role, TermKind};
-use crate::system::{BODY_COORDINATES, Body, Collision, Shape, Term};
+use crate::system::{Body, Collision, Shape, Term};
 
 impl<'a> Elaborator<'a> {
     pub(super) fn body(
@@ -21,9 +23,16 @@ impl<'a> Elaborator<'a> {
         let (keys, is_free) =
             (self.field_keys(word, label), !is_obstacle && options.iter().all(|option| option.0.text != "at"));
         let keys = keys.inspect_err(|_| self.poison(&label.name))?;
-        let (name, place) = (self.spell_keys(&label.name.text, &keys), label.name.place);
-        let mut body =
-            Body { name, pose: [ZERO; 3], inertia: None, shape: None, is_free, order: self.scope.context.order };
+        let (name, place) = (self.qualified(&label.name.text, &keys), label.name.place);
+        let mut body = Body {
+            name,
+            pose: [ZERO; 3],
+            inertia: None,
+            shape: None,
+            is_free,
+            owner: self.scope.context.level,
+            order: self.scope.next_order(),
+        };
         if is_free {
             self.check_field_name(&label.name)?;
             self.check_unused(Role::Coord, &label.name, &keys)?;
@@ -124,6 +133,11 @@ impl<'a> Elaborator<'a> {
             (self.graph.at_least(value, ZERO), "not be negative")
         };
         let complaint = format!("the {word} of `{name}` must {rule}");
+        self.demand(
+            operand,
+            if word == "mass" { KILOGRAM } else { KILOGRAM * METRE * METRE },
+            &format!("a body's {word}"),
+        );
         self.forbid_solved(&[value], operand.place)?;
         self.imply(is_valid, operand.place, &complaint).map(|()| value)
     }
@@ -135,10 +149,15 @@ impl<'a> Elaborator<'a> {
         }
     }
 
+    /// The x, y and angle of a frame or a point.
+    pub(super) fn pose(&mut self, at: &Operand<'a>) -> Result<[Expr; 3]> {
+        Ok(if let Value::Frame(frame) = at.value { frame } else { Frame { position: self.point(at)?, angle: ZERO } }
+            .pose())
+    }
+
     fn pose_option(&mut self, at: &Operand<'a>) -> Result<[Expr; 3]> {
-        let pose =
-            if let Value::Frame(frame) = at.value { frame } else { Frame { position: self.point(at)?, angle: ZERO } }
-                .pose();
+        let pose = self.pose(at)?;
+        self.demand(at, METRE, "a position");
         self.forbid(&pose, Uses::VELOCITY | Uses::SOLVED, at.place, "`at` may use coordinates, states and `t`")
             .map(|()| pose)
     }
@@ -146,6 +165,7 @@ impl<'a> Elaborator<'a> {
     pub(super) fn gravity(&mut self, field: &'a Expression) -> Result<()> {
         let operand = self.operand(field)?;
         let acceleration = self.point(&operand)?;
+        self.demand(&operand, METRE / SECOND / SECOND, "`gravity`");
         self.forbid(
             &acceleration,
             Uses::POSITION | Uses::VELOCITY | Uses::SOLVED,
@@ -154,16 +174,20 @@ impl<'a> Elaborator<'a> {
         )?;
         let acceleration = acceleration.map(|entry| self.graph.select(self.scope.context.condition, entry, ZERO));
         self.system.probes.push((self.name_of("gravity ", field), acceleration.into()));
-        self.dynamics.gravities.push((acceleration, field.place));
+        self.dynamics.gravities.push((acceleration, self.scope.context.level, field.place));
         Ok(())
     }
 
-    /// V = −m g·p for each body, wherever it is declared.
+    /// V = −m g·p for each body, wherever it is declared. A part with a `gravity` of its own feels no other.
     pub(super) fn finish_gravity(&mut self) {
-        for (acceleration, place) in std::mem::take(&mut self.dynamics.gravities) {
-            let count = self.system.terms.len();
+        let gravities = std::mem::take(&mut self.dynamics.gravities);
+        for &(acceleration, level, place) in &gravities {
+            let mut has_bodies = false;
             for body in &self.system.bodies {
-                if let Some([mass, _]) = body.inertia {
+                let nearest =
+                    self.scope.lineage(body.owner).find(|&own| gravities.iter().any(|gravity| gravity.1 == own));
+                has_bodies |= body.inertia.is_some() && self.scope.lineage(body.owner).any(|own| own == level);
+                if let Some([mass, _]) = body.inertia.filter(|_| nearest == Some(level)) {
                     let fall = self.graph.dot(&acceleration, &body.pose[..2]);
                     self.system.terms.push(Term {
                         kind: TermKind::Potential,
@@ -173,7 +197,7 @@ impl<'a> Elaborator<'a> {
                     });
                 }
             }
-            if self.system.terms.len() == count && !self.system.is_damaged {
+            if !has_bodies && !self.system.is_damaged {
                 self.refuse(place, "`gravity` acts on bodies, and this model has none; write `potential m * g * y;`");
             }
         }
@@ -225,7 +249,7 @@ impl<'a> Elaborator<'a> {
         Ok(groups.concat())
     }
 
-    fn shaped_bodies(&mut self, operand: &Operand<'a>) -> Result<Vec<usize>> {
+    pub(super) fn shaped_bodies(&mut self, operand: &Operand<'a>) -> Result<Vec<usize>> {
         match operand.value {
             Value::Body(body) if self.system.bodies[body].shape.is_some() => Ok(vec![body]),
             Value::Body(body) => Err(self.refuse(

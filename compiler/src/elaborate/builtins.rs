@@ -2,14 +2,16 @@
 
 use super::control::count_arguments;
 use super::operators::{matrix, transpose};
+use super::units::Unit;
 use super::value::{Operand, Value};
 use super::{Elaborator, all};
 use crate::diagnostics::{Place, Reported, Result, likely};
+use crate::dimension::PURE;
 use crate::graph::{Expr, Function, Operation, Uses, ZERO};
 use crate::syntax::{Expression, Name};
 
 /// Each function, as a message shows how to call it.
-const SIGNATURES: [&str; 38] = [
+const SIGNATURES: [&str; 42] = [
     "der(x)",
     "sin(x)",
     "cos(x)",
@@ -48,9 +50,13 @@ const SIGNATURES: [&str; 38] = [
     "rectangle(width, height)",
     "polygon(vertices)",
     "wall(normal)",
+    "pre(x)",
+    "random(low, high)",
+    "normal(mean, sd)",
+    "choose(array)",
 ];
 
-const UNBUILT: [&str; 7] = ["rotation_x", "rotation_y", "rotation_z", "random", "normal", "choose", "pre"];
+const UNBUILT: [&str; 3] = ["rotation_x", "rotation_y", "rotation_z"];
 
 /// Names from other languages, and what to write instead.
 const FOREIGN: [(&str, &str); 10] = [
@@ -97,7 +103,7 @@ impl<'a> Elaborator<'a> {
         is_declared: bool,
     ) -> Result<Value<'a>> {
         if let ("reaction", [label]) = (name.text.as_str(), arguments) {
-            return self.reaction(label).map(Value::Number);
+            return self.reaction(label).map(Value::number);
         }
         let operands = all(arguments.iter().map(|argument| self.operand(argument)));
         self.check_call(name, arguments.len(), is_declared)?;
@@ -124,6 +130,7 @@ impl<'a> Elaborator<'a> {
             _ if is_declared || matches!(text, "t" | "pi") => {
                 format!("`{text}` is not a function; for a product write `{text} * (…)`, and for an entry `{text}[…]`")
             }
+            _ if matches!(text, "line" | "text") => format!("a `{text}` can only be drawn; write `draw {text}(…);`"),
             _ if UNBUILT.contains(&text) => format!("`{text}` is not built yet"),
             (Some((_, fix)), _) => format!("unknown function `{text}`; write `{fix}`"),
             (_, Some(known)) => format!("unknown function `{text}`; did you mean `{known}`?"),
@@ -138,39 +145,59 @@ impl<'a> Elaborator<'a> {
         match name {
             "der" => self.rate_of(first),
             "dot" | "cross" => self.vector_product(name, first, &operands[1], place),
-            "norm" => self.norm(first).map(Value::Number),
+            "norm" => self.norm(first),
             "transpose" => {
                 let rows = first
                     .value
                     .as_matrix()
                     .map(|rows| transpose(&rows))
                     .or(first.value.as_vector().map(|row| vec![row]));
-                rows.map(matrix).ok_or_else(|| self.expected("a vector or a matrix", first))
+                rows.map(|rows| matrix(rows).in_unit(first.value.unit()))
+                    .ok_or_else(|| self.expected("a vector or a matrix", first))
             }
             "sum" => {
                 let operand = |value: Value<'a>| Operand { value, place: first.place };
                 self.items(first)?
                     .into_iter()
-                    .try_fold(Value::Number(ZERO), |sum, item| self.add(&operand(sum), &operand(item)))
+                    .try_fold(Value::number(ZERO), |sum, item| self.add(&operand(sum), &operand(item)))
             }
             "jacobian" => self.jacobian(first),
             "min" | "max" if operands.len() == 1 => {
                 let entries = self.vector(first)?;
+                let unit = self.all_agree(first.value.units(), "compared", first.place);
                 self.scalar_function(name, &entries)
+                    .map(|number| Value::Number(number, unit))
                     .ok_or_else(|| self.refuse(first.place, format!("an empty array has no `{name}`")))
             }
             "translation" | "rotation" | "inverse" | "twist" | "velocity" => self.frame_function(name, operands),
             "disc" | "square" | "rectangle" | "polygon" | "wall" => self.shape(name, operands),
+            "pre" | "random" | "normal" | "choose" => self.event_function(name, operands, place),
             _ => {
                 let numbers = all(operands.iter().map(|operand| self.number(operand)))?;
-                self.scalar_function(name, &numbers).ok_or(Reported)
+                let number = self.scalar_function(name, &numbers).ok_or(Reported)?;
+                Ok(Value::Number(number, self.scalar_unit(name, operands, place)))
             }
         }
     }
 
-    fn scalar_function(&mut self, name: &str, numbers: &[Expr]) -> Option<Value<'a>> {
+    fn scalar_unit(&mut self, name: &str, operands: &[Operand<'a>], place: Place) -> Unit {
+        let units = operands.iter().map(|operand| operand.value.unit());
+        let unit = self.all_agree(units, &format!("given to `{name}`"), place);
+        match name {
+            "abs" | "min" | "max" | "clamp" | "floor" | "rem" => unit,
+            "sqrt" => unit.powf(0.5),
+            "sign" => Unit::Bare,
+            "atan2" => unit.pure(),
+            _ => {
+                self.demand(&operands[0], PURE, &format!("the argument of `{name}`"));
+                unit.pure()
+            }
+        }
+    }
+
+    fn scalar_function(&mut self, name: &str, numbers: &[Expr]) -> Option<Expr> {
         let graph = &mut *self.graph;
-        Some(Value::Number(match (name, numbers) {
+        Some(match (name, numbers) {
             ("sqrt", &[x]) => graph.powf(x, 0.5),
             ("abs", &[x]) => graph.abs(x),
             ("asin", &[x]) => graph.arc(Operation::Asin, x),
@@ -184,22 +211,28 @@ impl<'a> Elaborator<'a> {
                 graph.select(is_low, low, capped)
             }
             _ => graph.apply(elementary(name)?, numbers[0]),
-        }))
+        })
     }
 
     fn vector_product(&mut self, name: &str, a: &Operand<'a>, b: &Operand<'a>, place: Place) -> Result<Value<'a>> {
+        let (unit, products) = (a.value.unit() * b.value.unit(), a.value.units().into_iter().zip(b.value.units()));
         let (a, b) = (self.vector(a), self.vector(b));
         let (a, b) = (a?, b?);
         self.spend(a.len(), place)?;
         let mut minor = |i: usize, j: usize| self.graph.dot(&[a[i], -a[j]], &[b[j], b[i]]);
         match (name, a.len(), b.len()) {
-            ("cross", 2, 2) => Ok(Value::Number(minor(0, 1))),
-            ("cross", 3, 3) => Ok(Value::vector([minor(1, 2), minor(2, 0), minor(0, 1)])),
+            ("cross", 2, 2) => Ok(Value::Number(minor(0, 1), unit)),
+            ("cross", 3, 3) => Ok(Value::vector([minor(1, 2), minor(2, 0), minor(0, 1)]).in_unit(unit)),
             ("cross", m, n) => Err(self.refuse(
                 place,
                 format!("`cross` takes two vectors of 2 or two of 3, but these have {m} and {n} entries"),
             )),
-            (_, m, n) if m == n => Ok(Value::Number(self.graph.dot(&a, &b))),
+            (_, m, n) if m == n => {
+                // A literal entry beside others with a unit has that unit too.
+                let is_mixed = |(p, q): &(Unit, Unit)| (*p == Unit::Bare) != (*q == Unit::Bare);
+                let terms = products.map(|pair| if is_mixed(&pair) { unit } else { pair.0 * pair.1 });
+                Ok(Value::Number(self.graph.dot(&a, &b), self.all_agree(terms, "added in a `dot` product", place)))
+            }
             (_, m, n) => {
                 Err(self
                     .refuse(place, format!("`dot` takes vectors of one length, but these have {m} and {n} entries")))
@@ -207,22 +240,28 @@ impl<'a> Elaborator<'a> {
         }
     }
 
-    fn norm(&mut self, operand: &Operand<'a>) -> Result<Expr> {
-        let entries = if let Value::Number(number) = operand.value { vec![number] } else { self.vector(operand)? };
+    fn norm(&mut self, operand: &Operand<'a>) -> Result<Value<'a>> {
+        let entries = if let Value::Number(number, _) = operand.value { vec![number] } else { self.vector(operand)? };
         self.spend(entries.len(), operand.place)?;
         let square = self.graph.dot(&entries, &entries);
-        Ok(self.graph.powf(square, 0.5))
+        Ok(Value::Number(
+            self.graph.powf(square, 0.5),
+            self.all_agree(operand.value.units(), "entries of one `norm`", operand.place),
+        ))
     }
 
     fn jacobian(&mut self, operand: &Operand<'a>) -> Result<Value<'a>> {
-        let entries = if let Value::Number(number) = operand.value { vec![number] } else { self.vector(operand)? };
+        let entries = if let Value::Number(number, _) = operand.value { vec![number] } else { self.vector(operand)? };
         self.has_read_positions = true;
-        let positions = &self.assumed.positions;
+        let is_own = |&position: &Expr| {
+            self.graph.name(position).is_some_and(|name| name.starts_with(&self.scope.owner().prefix))
+        };
+        let positions = &self.assumed.positions.iter().copied().filter(is_own).collect::<Vec<_>>();
         self.spend(entries.len() * positions.len(), operand.place)?;
         let mut rows = vec![vec![ZERO; positions.len()]; entries.len()];
         for (row, sparse) in rows.iter_mut().zip(self.graph.jacobian(&entries, positions, Uses::POSITION)) {
             sparse.into_iter().for_each(|(column, entry)| row[column] = entry);
         }
-        Ok(if let Value::Number(_) = operand.value { Value::vector(rows.concat()) } else { matrix(rows) })
+        Ok(if let Value::Number(..) = operand.value { Value::vector(rows.concat()) } else { matrix(rows) })
     }
 }

@@ -1,13 +1,11 @@
 //! Statements, blocks, loops, `if`s and calls of the model's own functions.
 
 use super::scope::{Closure, Context};
-use super::value::{Key, Operand, Value};
+use super::value::{Operand, Value};
 use super::{Elaborator, all};
 use crate::diagnostics::{Place, Reported, Result};
 use crate::graph::{Expr, FALSE, TRUE};
-use crate::syntax::{
-    Block, Expression, If, Kind, Label, Loop, Name, Operator, Role, Spelling, Statement, StatementKind,
-};
+use crate::syntax::{Block, Expression, If, Kind, Loop, Name, Role, Spelling, Statement, StatementKind};
 use std::rc::Rc;
 
 const LOCAL: Role = Role::Let { is_mutable: false };
@@ -19,7 +17,9 @@ impl<'a> Elaborator<'a> {
     pub(super) fn statement(&mut self, statement: &'a Statement) {
         let place = statement.place;
         let result = self.deeper(place, |this| match &statement.kind {
-            StatementKind::Declare { role, label, value } => this.declare(*role, label, value, &statement.docs),
+            StatementKind::Declare { role, label, unit, value } => {
+                this.declare(*role, label, *unit, value, &statement.docs)
+            }
             StatementKind::Function(function) => this.declare_function(function),
             StatementKind::Assign { target, operator, value } => this.assign(target, *operator, value),
             StatementKind::Start { target, value } => this.start(target, value),
@@ -34,13 +34,20 @@ impl<'a> Elaborator<'a> {
             }
             StatementKind::Gravity(field) => this.gravity(field),
             StatementKind::Collide { first, second, options } => this.collide(first, second.as_deref(), options, place),
-            StatementKind::For(head, block) => this.repeat(head, &mut |this| this.statements_of(block)),
+            StatementKind::For(head, block) => this.repeat(head, true, &mut |this| this.statements_of(block)),
             StatementKind::If(choice) => this.branch(choice, Self::statements_of).map(drop),
+            StatementKind::Mode(name, block) => this.mode(name, block),
+            StatementKind::Event { word, label, cue, body } => this.event(*word, label.as_ref(), cue, body),
+            StatementKind::Goto(mode) => this.goto(mode),
+            StatementKind::Stop => this.stop(),
+            StatementKind::Part { label, model, params } => this.part(label, model, params, &statement.docs),
+            StatementKind::Connect { input, source } => this.connect(input, source),
+            StatementKind::Draw { figure, options } => this.draw(figure, options),
         });
         self.system.is_damaged |= result.is_err();
     }
 
-    fn statements_of(&mut self, block: &'a Block) -> Result<()> {
+    pub(super) fn statements_of(&mut self, block: &'a Block) -> Result<()> {
         self.scoped(|this| block.statements.iter().for_each(|statement| this.statement(statement)));
         match &block.value {
             Some(value) if !matches!(value.kind, Kind::Invalid) => {
@@ -51,18 +58,29 @@ impl<'a> Elaborator<'a> {
     }
 
     pub(super) fn value_of(&mut self, block: &'a Block) -> Result<Operand<'a>> {
-        self.scoped(|this| {
+        let was_in_value = std::mem::replace(&mut self.scope.context.is_in_value, true);
+        let value = self.scoped(|this| {
             block.statements.iter().for_each(|statement| this.statement(statement));
             let missing = "this block needs a value at its end, with no `;` after it";
             let value = block.value.as_ref().ok_or_else(|| this.refuse(block.place, missing))?;
             this.operand(value)
-        })
+        });
+        self.scope.context.is_in_value = was_in_value;
+        value
     }
 
     /// Calls `turn` with the loop's variable bound to each item.
-    pub(super) fn repeat(&mut self, head: &'a Loop, turn: &mut dyn FnMut(&mut Self) -> Result<()>) -> Result<()> {
+    pub(super) fn repeat(
+        &mut self,
+        head: &'a Loop,
+        is_statement: bool,
+        turn: &mut dyn FnMut(&mut Self) -> Result<()>,
+    ) -> Result<()> {
         let (is_free, items) = (self.check_not_reserved(&head.variable), self.operand(&head.items));
-        let items = items.and_then(|items| self.items(&items));
+        let items = items.and_then(|Operand { value, place }| {
+            let value = if is_statement { self.taken(value, &head.variable.text, &head.items) } else { value };
+            value.clone().settled().and_then(|_| self.items(&Operand { value, place }))
+        });
         let mut result = is_free.and(items.as_ref().map(drop).map_err(|_| Reported));
         // After a mistake in the head, one turn still finds those in the body.
         for (index, item) in items.unwrap_or_else(|_| vec![Value::Poison]).into_iter().enumerate() {
@@ -80,8 +98,11 @@ impl<'a> Elaborator<'a> {
     fn spell_item(&self, items: &Expression, index: usize, item: &Value<'a>) -> String {
         let own = match *item {
             Value::Body(body) => Some(self.system.bodies[body].name.clone()),
-            Value::Number(number) if number.is_negated() => self.graph.value(number).map(|value| format!("({value})")),
-            Value::Number(number) => {
+            Value::Part(level) => Some(self.scope.levels[level].prefix.trim_end_matches('.').into()),
+            Value::Number(number, _) if number.is_negated() => {
+                self.graph.value(number).map(|value| format!("({value})"))
+            }
+            Value::Number(number, _) => {
                 self.graph.value(number).map(|value| value.to_string()).or(self.graph.name(number).map(String::from))
             }
             _ => None,
@@ -108,9 +129,12 @@ impl<'a> Elaborator<'a> {
         spelling.into_text()
     }
 
-    /// Text that tells the turns of a loop apart.
+    /// Text that tells parts, and the turns of a loop, apart.
     pub(super) fn name_of(&self, prefix: &str, expression: &Expression) -> String {
         let mut spelling = Spelling::new(&self.scope.context.spellings);
+        if let Some(part) = self.scope.owner().prefix.strip_suffix('.') {
+            spelling.word(part).word(": ");
+        }
         spelling.word(prefix).expression(expression);
         spelling.into_name()
     }
@@ -126,8 +150,13 @@ impl<'a> Elaborator<'a> {
         let mut results = Vec::new();
         for (index, (condition, block)) in arms.chain(choice.otherwise.iter().map(|block| (None, block))).enumerate() {
             let remaining = self.scope.context.condition;
-            let holds = condition
-                .map_or(Ok(TRUE), |condition| self.operand(condition).and_then(|operand| self.truth(&operand)));
+            let holds = condition.map_or(Ok(TRUE), |condition| {
+                let mut operand = self.operand(condition)?;
+                if block.value.is_none() {
+                    operand.value = self.taken(operand.value, "a condition", condition).settled()?;
+                }
+                self.truth(&operand)
+            });
             // A condition with a mistake may have guarded a recursion, so only the model's own statements go on.
             let Ok(holds) = holds.or_else(|reported| if block.value.is_none() { Ok(remaining) } else { Err(reported) })
             else {
@@ -167,9 +196,9 @@ impl<'a> Elaborator<'a> {
         name: &Name,
         arguments: &'a [Expression],
     ) -> Result<Value<'a>> {
-        let (function, values) = (closure.function, all(arguments.iter().map(|argument| self.expression(argument))));
+        let (function, values) = (closure.function, all(arguments.iter().map(|argument| self.operand(argument))));
         if arguments.len() != function.arguments.len() {
-            let names: Vec<&str> = function.arguments.iter().map(|argument| argument.text.as_str()).collect();
+            let names: Vec<&str> = function.arguments.iter().map(|argument| argument.0.text.as_str()).collect();
             let message = format!(
                 "`{}({})` takes {}, but is given {}",
                 name.text,
@@ -183,81 +212,31 @@ impl<'a> Elaborator<'a> {
             .arguments
             .iter()
             .zip(arguments)
-            .map(|(name, argument)| (name.text.clone(), self.spell_operand(argument)));
+            .map(|((name, _), argument)| (name.text.clone(), self.spell_operand(argument)));
         let outer = &self.scope.context;
         let inner = Context {
             locals: closure.locals.clone(),
             spellings: spellings.filter(|spelling| spelling.1.len() <= LONGEST_SPELLING).collect(),
             condition: outer.condition,
+            owner: outer.owner,
+            is_drawing: outer.is_drawing,
             ..Context::top(closure.level, outer.order)
         };
         let values = values?;
-        let outer = std::mem::replace(&mut self.scope.context, inner);
+        let mut outer = std::mem::replace(&mut self.scope.context, inner);
+        // The locals of a function are all its own.
+        let first_local = outer.draft.as_mut().map(|draft| std::mem::take(&mut draft.first_local));
+        self.scope.context.draft = outer.draft.take();
         self.scope.push_local(&function.name, Value::Function(closure.clone()), Role::Const);
-        function.arguments.iter().zip(values).for_each(|(name, value)| self.scope.push_local(name, value, LOCAL));
+        for ((name, unit), operand) in function.arguments.iter().zip(values) {
+            let value = self.annotated(operand, *unit, &format!("the argument `{}`", name.text));
+            self.scope.push_local(name, value, LOCAL);
+        }
         let result = self.value_of(&function.body);
+        outer.draft = self.scope.context.draft.take();
+        outer.draft.iter_mut().zip(first_local).for_each(|(draft, first_local)| draft.first_local = first_local);
         self.scope.context = outer;
-        result.map(|operand| operand.value)
-    }
-
-    /// Under an `if` that is decided during a run, the name keeps its old value while that does not hold.
-    fn assign(&mut self, target: &'a Label, operator: Option<Operator>, value: &'a Expression) -> Result<()> {
-        let (name, keys, value) = (&target.name, self.keys(&target.indices), self.operand(value));
-        let whole = self.look_up(name)?;
-        let condition = match self.scope.binding_mut(&name.text).map(|binding| (binding.role, binding.condition)) {
-            Some((Role::Let { is_mutable: true }, declared)) if declared == self.scope.context.condition => TRUE,
-            Some((Role::Let { is_mutable: true }, _)) => self.scope.context.condition,
-            Some((Role::Coord | Role::State | Role::Input, _)) => {
-                let message = format!(
-                    "`{0}` can be assigned only in events, which are not built yet; \
-                     for its start value write `start {0} = …;`",
-                    name.text
-                );
-                return Err(self.refuse(name.place, message));
-            }
-            _ => {
-                return Err(self.refuse(
-                    name.place,
-                    format!("`{0}` cannot be reassigned; declare it with `let mut {0}`", name.text),
-                ));
-            }
-        };
-        let updated = keys.and_then(|keys| {
-            let value = value?;
-            self.replace(whole, &keys, name.place, &mut |this, old| {
-                let old = Operand { value: old.settled()?, place: name.place };
-                let new = operator.map_or(Ok(value.value.clone()), |operator| this.binary(operator, &old, &value))?;
-                this.select(condition, &new, &old.value, value.place)
-            })
-        });
-        let updated = updated.and_then(|updated| match updated {
-            Value::Array(items) => self.new_array(items.to_vec(), name.place),
-            other => Ok(other),
-        });
-        self.scope.binding_mut(&name.text).ok_or(Reported)?.value = updated.clone().unwrap_or(Value::Poison);
-        updated.map(drop)
-    }
-
-    fn replace(
-        &mut self,
-        whole: Value<'a>,
-        keys: &[Key],
-        place: Place,
-        change: &mut dyn FnMut(&mut Self, Value<'a>) -> Result<Value<'a>>,
-    ) -> Result<Value<'a>> {
-        let [key, rest @ ..] = keys else { return change(self, whole) };
-        let member = self.member(&Operand { value: whole.clone(), place }, *key, place)?;
-        let member = self.replace(member, rest, place, change)?;
-        Ok(match (whole, *key) {
-            (Value::Array(items), Key::Number(index)) => {
-                Value::array(items[..index].iter().cloned().chain([member]).chain(items[index + 1..].iter().cloned()))
-            }
-            (Value::Family(mut members), key) => {
-                Rc::make_mut(&mut members).insert(key, member);
-                Value::Family(members)
-            }
-            _ => Value::Poison,
-        })
+        result.map(|operand| self.annotated(operand, function.unit, &format!("the value of `{}`", function.name.text)))
     }
 }
 

@@ -1,12 +1,15 @@
-//! Declarations, start values, and how the declared names are laid out in Rust.
+//! Declarations and start values.
 
 use super::scope::{Binding, Closure, RESERVED};
-use super::value::{Key, LARGEST_ARRAY, Operand, Value};
+use super::units::Unit;
+use super::value::{Key, Operand, Value};
 use super::{Elaborator, all};
-use crate::diagnostics::{Place, Reported, Result};
-use crate::graph::{Expr, FALSE, TRUE, Uses, ZERO};
+use crate::diagnostics::{Place, Result};
+use crate::dimension::Dimension;
+use crate::graph::{Expr, FALSE, Function as Elementary, Node, Operation, TRUE, Uses, ZERO};
+use crate::layout::SlotKind;
 use crate::syntax::{Expression, Function, Kind, Label, Name, Role};
-use crate::system::{Coordinate, Field, Layout, Variable};
+use crate::system::{Coordinate, Input, Variable};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 /// The work of deriving, and of compiling what is derived, grows at least as fast as this.
@@ -14,11 +17,14 @@ const MOST_VARIABLES: usize = 10_000;
 
 #[derive(Default)]
 pub struct Declared<'a> {
-    /// With the number of the statement that declares each.
-    fields: Vec<(usize, Field, Value<'a>)>,
-    /// What `start` may name, and what `der(…) =` may.
+    pub fields: Vec<super::fields::Entry<'a>>,
+    /// What `start` may name, what an event may assign, and what `der(…) =` may name.
     variables: FxHashSet<Expr>,
+    pub assignable: FxHashSet<Expr>,
     pub states: FxHashSet<Expr>,
+    /// The name of each scalar of each input, and the values of those that are connected.
+    pub inputs: FxHashSet<String>,
+    driven: FxHashSet<Expr>,
     /// Each `start` statement's variable, condition and value.
     starts: Vec<(Expr, Expr, Expr)>,
 }
@@ -28,18 +34,30 @@ impl<'a> Elaborator<'a> {
         &mut self,
         role: Role,
         label: &'a Label,
+        unit: Option<Dimension>,
         expression: &'a Expression,
         docs: &[String],
     ) -> Result<()> {
         let name = &label.name;
-        let operand =
-            self.operand(expression).and_then(|operand| self.check_declared_value(role, &operand).map(|()| operand));
-        let value = operand.as_ref().map_or(Value::Poison, |operand| operand.value.clone());
+        let operand = self.operand(expression).and_then(|operand| {
+            self.check_declared_value(role, &operand)?;
+            // A name without a unit is unchecked, unless it only stands for an expression that has one.
+            let keeps_units = matches!(role, Role::Let { .. } | Role::Output);
+            let value = self.annotated(operand, unit, &format!("`{}`", name.text));
+            Ok(value.map_units(&mut |own| {
+                if unit.is_some() || (keeps_units && own != Unit::Bare) { own } else { Unit::Unknown }
+            }))
+        });
+        let value = operand.clone().unwrap_or(Value::Poison);
         let is_field = !matches!(role, Role::Let { .. } | Role::Const);
         if !is_field && label.indices.is_empty() && self.scope.context.is_in_block {
             self.check_not_reserved(name)?;
+            let value = self.taken(value, &name.text, expression);
             self.scope.push_local(name, value, role);
             return operand.map(drop);
+        }
+        if self.scope.context.draft.is_some() {
+            return Err(self.refuse(name.place, "a name with an index would outlive the event; use a `let mut` array"));
         }
         if !is_field {
             let keys = self.keys(&label.indices).inspect_err(|_| self.poison(name))?;
@@ -50,13 +68,13 @@ impl<'a> Elaborator<'a> {
         self.check_unused(role, name, &keys)?;
         // A name with a mistake still gets a field, so that Rust code which uses it raises no further error.
         let value = if operand.is_ok() { value } else { self.stand_in(expression, role) };
-        let value = if role == Role::Output {
-            value
-        } else {
-            self.new_variables(role, &self.spell_keys(&name.text, &keys), &value, name.place)
+        let (stored, seen) = match self.given_param(role, name, &keys, &value) {
+            Some(given) => (value, given.unwrap_or(Value::Poison)),
+            None if role == Role::Output => (value.clone(), value),
+            None => self.new_variables(role, &self.qualified(&name.text, &keys), &value, name.place),
         };
-        self.add_field(role, name, &keys, value.clone(), docs);
-        self.bind(role, name, &keys, if operand.is_ok() { value } else { Value::Poison })?;
+        self.add_field(role, name, &keys, stored, docs);
+        self.bind(role, name, &keys, if operand.is_ok() { seen } else { Value::Poison })?;
         operand.map(drop)
     }
 
@@ -68,11 +86,11 @@ impl<'a> Elaborator<'a> {
                 (&**item, self.expression(count).ok().and_then(|count| self.graph.value(*count.scalars().first()?)))
             }
             Kind::Truth(_) | Kind::Not(_) if role != Role::Coord => return Value::Truth(FALSE),
-            _ => return Value::Number(ZERO),
+            _ => return Value::number(ZERO),
         };
         let item = self.stand_in(first, role);
         let count = count.filter(|&count| count * item.size() as f64 <= MOST_VARIABLES as f64);
-        count.map_or(Value::Number(ZERO), |count| Value::array(vec![item; count as usize]))
+        count.map_or(Value::number(ZERO), |count| Value::array(vec![item; count as usize]))
     }
 
     fn check_declared_value(&mut self, role: Role, operand: &Operand<'a>) -> Result<()> {
@@ -112,9 +130,9 @@ impl<'a> Elaborator<'a> {
 
     pub(super) fn declare_function(&mut self, function: &'a Function) -> Result<()> {
         let mut checks = vec![self.check_not_reserved(&function.name)];
-        for (index, argument) in function.arguments.iter().enumerate() {
+        for (index, (argument, _)) in function.arguments.iter().enumerate() {
             checks.push(self.check_not_reserved(argument));
-            if function.arguments[..index].iter().any(|earlier| earlier.text == argument.text) {
+            if function.arguments[..index].iter().any(|earlier| earlier.0.text == argument.text) {
                 checks.push(Err(self.refuse(
                     argument.place,
                     format!("there is already an argument `{}`; rename one of them", argument.text),
@@ -130,42 +148,6 @@ impl<'a> Elaborator<'a> {
             self.bind(Role::Const, &function.name, &[], closure)?;
         }
         all(checks).map(drop)
-    }
-
-    /// The indices of a name that becomes part of a Rust type.
-    pub(super) fn field_keys(&mut self, word: &str, label: &'a Label) -> Result<Vec<Key>> {
-        if !self.is_unconditional() {
-            let fix = if word == "output" {
-                "write `output x = if … { … } else { … };`"
-            } else {
-                "move it out of the `if`"
-            };
-            return Err(self.refuse(
-                label.name.place,
-                format!("only a condition on consts can decide whether this {word} exists; {fix}"),
-            ));
-        }
-        let keys = self.keys(&label.indices)?;
-        match keys.iter().position(|key| !matches!(key, Key::Number(index) if *index < LARGEST_ARRAY)) {
-            Some(index) => Err(self.refuse(
-                label.indices[index].place,
-                format!("this becomes an index of a Rust array, so it must be a number under {LARGEST_ARRAY}"),
-            )),
-            None => Ok(keys),
-        }
-    }
-
-    pub(super) fn check_field_name(&mut self, name: &Name) -> Result<()> {
-        self.check_not_reserved(name)?;
-        if name.text == "gen" && name.ident == "gen"
-            || syn::parse2::<syn::Ident>(quote::ToTokens::to_token_stream(&name.ident)).is_err()
-        {
-            return Err(self.refuse(
-                name.place,
-                format!("`{0}` is a Rust keyword, so it cannot name a field; write `{0}_`", name.text),
-            ));
-        }
-        Ok(())
     }
 
     pub(super) fn check_unused(&mut self, role: Role, name: &'a Name, keys: &[Key]) -> Result<()> {
@@ -210,42 +192,52 @@ impl<'a> Elaborator<'a> {
         }
     }
 
-    pub(super) fn add_field(&mut self, role: Role, name: &Name, keys: &[Key], value: Value<'a>, docs: &[String]) {
-        let fields = &mut self.declared.fields;
-        let index = fields.iter().rposition(|known| known.1.name.text == name.text).unwrap_or_else(|| {
-            let field = Field { role, name: name.clone(), docs: docs.to_vec(), layout: Layout::Array(Vec::new()) };
-            fields.push((self.scope.context.order, field, Value::empty_family()));
-            fields.len() - 1
-        });
-        if keys.is_empty() {
-            fields[index].2 = value;
-        } else {
-            fields[index].2.insert(keys, value);
-        }
+    /// A variable for each scalar of `start`: as its field holds them, and as expressions see them. The field of a
+    /// connected input holds constants.
+    fn new_variables(&mut self, role: Role, path: &str, start: &Value<'a>, place: Place) -> (Value<'a>, Value<'a>) {
+        let (first, kind) = match *start {
+            Value::Array(ref items) => {
+                let variables = |(index, item)| self.new_variables(role, &format!("{path}[{index}]"), item, place);
+                let (stored, seen): (Vec<_>, Vec<_>) = items.iter().enumerate().map(variables).unzip();
+                return (Value::array(stored), Value::array(seen));
+            }
+            Value::Number(first, _) => (first, SlotKind::Number),
+            Value::Truth(first) => (first, SlotKind::Truth),
+            _ => return (Value::Poison, Value::Poison),
+        };
+        let [stored, seen] = match role {
+            Role::Coord => [self.new_coordinate(path, first, place); 2],
+            Role::Input => self.new_input(path, first, kind, place),
+            _ => [self.new_variable(role, path, first, kind, place); 2],
+        };
+        (start.with_scalars(&mut || stored), start.with_scalars(&mut || seen))
     }
 
-    /// A symbol for each scalar of `start`.
-    fn new_variables(&mut self, role: Role, path: &str, start: &Value<'a>, place: Place) -> Value<'a> {
-        match *start {
-            Value::Array(ref items) => Value::array(
-                items
-                    .iter()
-                    .enumerate()
-                    .map(|(index, item)| self.new_variables(role, &format!("{path}[{index}]"), item, place)),
-            ),
-            Value::Number(start) if role == Role::Coord => Value::Number(self.new_coordinate(path, start, place)),
-            Value::Number(start) => Value::Number(self.new_variable(role, path, start, false, place)),
-            Value::Truth(start) => Value::Truth(self.new_variable(role, path, start, true, place)),
-            _ => Value::Poison,
+    fn new_input(&mut self, path: &str, start: Expr, kind: SlotKind, place: Place) -> [Expr; 2] {
+        self.declared.inputs.insert(path.into());
+        if let Some(&source) = self.assumed.sources.get(path) {
+            // It must not pass for the variable that drives it.
+            let seen =
+                if self.graph.name(source).is_some() { self.graph.apply(Elementary::Sealed, source) } else { source };
+            self.declared.driven.insert(seen);
+            return [if self.graph.value(start).is_some() { start } else { ZERO }, seen];
         }
+        let ramp = (kind == SlotKind::Number)
+            .then(|| ["der", "origin"].map(|word| self.graph.symbol(&format!("{word}({path})"), Uses::HELD)));
+        let symbol = self.new_variable(Role::Input, path, start, kind, place);
+        self.system.inputs.push(Input { symbol, ramp });
+        [symbol, ramp.map_or(symbol, |ramp| self.graph.ramp(symbol, ramp))]
     }
 
-    fn new_variable(&mut self, role: Role, path: &str, start: Expr, is_bool: bool, place: Place) -> Expr {
+    pub(super) fn new_variable(&mut self, role: Role, path: &str, start: Expr, kind: SlotKind, place: Place) -> Expr {
         let rate = self.assumed.rates.get(path).copied();
         let symbol = self
             .graph
             .symbol(path, if role == Role::Param { Uses::PARAM } else { rate.map_or(Uses::HELD, |_| Uses::FLOWING) });
-        let variable = Variable { symbol, is_bool, start, place, order: self.scope.context.order };
+        self.declared.variables.extend((role != Role::Param).then_some(symbol));
+        self.declared.assignable.extend((role == Role::State && !matches!(kind, SlotKind::Mode(_))).then_some(symbol));
+        self.declared.states.extend((role == Role::State && kind == SlotKind::Number).then_some(symbol));
+        let variable = Variable { symbol, kind, start, place, order: self.scope.next_order() };
         match rate {
             _ if role == Role::Param => self.system.params.push(variable),
             Some(rate) => {
@@ -254,8 +246,6 @@ impl<'a> Elaborator<'a> {
             }
             None => self.system.held.push(variable),
         }
-        self.declared.variables.extend((role != Role::Param).then_some(symbol));
-        self.declared.states.extend((role == Role::State && !is_bool).then_some(symbol));
         symbol
     }
 
@@ -266,13 +256,10 @@ impl<'a> Elaborator<'a> {
         self.tangent.set(symbols[0], symbols[1]);
         self.tangent.set(symbols[1], acceleration);
         self.declared.variables.extend(symbols);
-        let variable = |symbol: Expr, start: Expr| Variable {
-            symbol,
-            is_bool: false,
-            start,
-            place,
-            order: self.scope.context.order,
-        };
+        self.declared.assignable.extend(symbols);
+        let order = self.scope.next_order();
+        let variable =
+            |symbol: Expr, start: Expr| Variable { symbol, kind: SlotKind::Number, start, place, order: order.clone() };
         self.system.coordinates.push(Coordinate {
             position: variable(symbols[0], start),
             velocity: variable(symbols[1], ZERO),
@@ -281,37 +268,59 @@ impl<'a> Elaborator<'a> {
         symbols[0]
     }
 
-    /// What a `start` or a `guess` names. The rate of a state is no variable, whatever its flow happens to be.
-    pub(super) fn variables_in(&mut self, target: &'a Expression) -> Result<Value<'a>> {
+    /// A value that stands for variables, unless it is the rate of a state, which is none whatever its flow happens to be.
+    pub(super) fn target(&mut self, target: &'a Expression) -> Result<Option<Value<'a>>> {
         let reader = self.rate_reader.take();
         let value = self.expression(target);
         let is_rate_of_state = std::mem::replace(&mut self.rate_reader, reader).is_some();
-        let value = match value? {
-            Value::Body(body) => Value::vector(self.system.bodies[body].pose),
-            Value::Frame(frame) => Value::vector(frame.pose()),
-            value => value,
-        };
-        if is_rate_of_state
-            || !is_regular(&value, true)
-            || !value.scalars().iter().all(|scalar| self.declared.variables.contains(scalar))
-        {
-            return Err(self.refuse(
-                target.place,
-                "only coordinates, their velocities `der(q)`, states and inputs have start values",
-            ));
-        }
-        Ok(value)
+        let value = self.as_numbers(value?);
+        let mut variables = value.scalars().into_iter().map(|scalar| match self.graph.node(scalar) {
+            Node::Binary(Operation::Ramp, input, _) => input.signed_as(scalar),
+            _ => scalar,
+        });
+        let is_variable = !is_rate_of_state && (is_regular(&value, true) || matches!(value, Value::Mode(..)));
+        Ok(is_variable.then(|| value.with_scalars(&mut || variables.next().unwrap_or(ZERO))))
     }
 
-    pub(super) fn start(&mut self, target: &'a Expression, value: &'a Expression) -> Result<()> {
-        let (variables, operand) = (self.variables_in(target), self.operand(value));
-        let (variables, mut operand, condition) = (variables?, operand?, self.scope.context.condition);
-        if let Value::Frame(frame) = operand.value {
-            operand.value = Value::vector(frame.pose());
-        }
+    /// A body or a frame as its x, y and angle.
+    pub(super) fn as_numbers(&self, value: Value<'a>) -> Value<'a> {
+        let pose = match value {
+            Value::Body(body) => self.system.bodies[body].pose,
+            Value::Frame(frame) => frame.pose(),
+            value => return value,
+        };
+        Value::vector(pose).in_units(super::frames::POSE_UNITS.map(Unit::implied))
+    }
+
+    /// What a `start` or a `guess` names. For a connected input it means nothing.
+    pub(super) fn variables_in(&mut self, target: &'a Expression) -> Result<Value<'a>> {
+        let value = self.target(target)?;
+        let Declared { variables, driven, .. } = &self.declared;
+        value
+            .filter(|value| value.scalars().iter().all(|own| variables.contains(own) || driven.contains(own)))
+            .ok_or_else(|| {
+                self.refuse(
+                    target.place,
+                    "only coordinates, their velocities `der(q)`, states, inputs and `mode` have start values",
+                )
+            })
+    }
+
+    /// What is to be given to `variables`, which must have their shape and units.
+    pub(super) fn fitted(&mut self, operand: Operand<'a>, variables: &Value<'a>, what: &str) -> Result<Operand<'a>> {
+        let operand = Operand { value: self.as_numbers(operand.value), ..operand };
         if !variables.is_shaped_like(&operand.value) {
             return Err(self.expected(&variables.describe(), &operand));
         }
+        self.demand_each(&operand, variables.units(), what);
+        Ok(operand)
+    }
+
+    pub(super) fn start(&mut self, target: &'a Expression, value: &'a Expression) -> Result<()> {
+        let variables = self.variables_in(target);
+        let operand = self.beside(variables.as_ref().ok(), value);
+        let (variables, condition) = (variables?, self.scope.context.condition);
+        let operand = self.fitted(operand?, &variables, &format!("`{}`", self.spell(target)))?;
         let (values, varying) = (operand.value.scalars(), Uses::MOVING | Uses::HELD);
         self.forbid(&values, varying, value.place, "a start value may use only params and consts")?;
         self.forbid(&[condition], varying, target.place, "an `if` around `start` may use only params and consts")?;
@@ -324,10 +333,10 @@ impl<'a> Elaborator<'a> {
     /// Puts everything in the order of the text, which an early use may have upset.
     pub(super) fn finish_declarations(&mut self) {
         let system = &mut self.system;
-        system.params.sort_by_key(|param| param.order);
-        system.coordinates.sort_by_key(|coordinate| coordinate.position.order);
-        system.flowing.sort_by_key(|state| state.0.order);
-        system.held.sort_by_key(|variable| variable.order);
+        system.params.sort_by_key(|param| param.order.clone());
+        system.coordinates.sort_by_key(|coordinate| coordinate.position.order.clone());
+        system.flowing.sort_by_key(|state| state.0.order.clone());
+        system.held.sort_by_key(|variable| variable.order.clone());
         let coordinates =
             system.coordinates.iter_mut().flat_map(|coordinate| [&mut coordinate.position, &mut coordinate.velocity]);
         let variables = coordinates.chain(system.flowing.iter_mut().map(|state| &mut state.0)).chain(&mut system.held);
@@ -336,59 +345,13 @@ impl<'a> Elaborator<'a> {
         for &(variable, condition, value) in &self.declared.starts {
             starts.entry(variable).and_modify(|start| **start = self.graph.select(condition, value, **start));
         }
-        let mut fields = std::mem::take(&mut self.declared.fields);
-        fields.sort_by_key(|field| field.0);
-        for (_, field, value) in fields {
-            if let Ok(layout) = self.layout(&field, &value) {
-                self.system.fields.push(Field { layout, ..field });
-            }
-        }
-    }
-
-    fn layout(&mut self, field: &Field, value: &Value<'a>) -> Result<Layout> {
-        let (name, place) = (&field.name.text, field.name.place);
-        let members = match value {
-            Value::Number(number) => return Ok(Layout::Number(*number)),
-            Value::Truth(truth) => return Ok(Layout::Truth(*truth)),
-            Value::Body(body) => return Ok(Layout::Body(self.system.bodies[*body].pose)),
-            Value::Array(items) => return all(items.iter().map(|item| self.layout(field, item))).map(Layout::Array),
-            Value::Family(members) => members,
-            _ => return Err(Reported),
-        };
-        let mut items: Vec<Layout> = Vec::new();
-        for (key, member) in members.iter() {
-            let (&Key::Number(index), layout) = (key, self.layout(field, member)?) else { return Err(Reported) };
-            if items.first().is_some_and(|first| first.rust_type("body") != layout.rust_type("body")) {
-                return Err(self
-                    .refuse(place, format!("`{name}` becomes a Rust array, so all its entries need the same shape")));
-            }
-            if index > items.len() && field.role != Role::Output {
-                return Err(self.refuse(
-                    place,
-                    format!("`{name}` becomes a Rust array, but its index {} is missing; count up from 0", items.len()),
-                ));
-            }
-            self.spend((index - items.len()) * member.size(), place)?;
-            items.resize(index, blank(&layout, self.graph.number(f64::NAN)));
-            items.push(layout);
-        }
-        Ok(Layout::Array(items))
-    }
-}
-
-/// What an output holds at an index that no statement gives it.
-fn blank(layout: &Layout, not_a_number: Expr) -> Layout {
-    match layout {
-        Layout::Array(items) => Layout::Array(items.iter().map(|item| blank(item, not_a_number)).collect()),
-        Layout::Truth(_) => Layout::Truth(FALSE),
-        _ => Layout::Number(not_a_number),
     }
 }
 
 /// Whether it has a Rust type of scalars and arrays.
 fn is_regular(value: &Value<'_>, may_be_bool: bool) -> bool {
     match value {
-        Value::Number(_) => true,
+        Value::Number(..) => true,
         Value::Truth(_) => may_be_bool,
         Value::Array(items) => {
             items.iter().all(|item| item.is_shaped_like(&items[0]))

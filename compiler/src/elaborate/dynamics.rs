@@ -1,8 +1,10 @@
 //! Energy terms, forces, flows, impact surfaces and requirements.
 
+use super::units::Unit;
 use super::value::{Operand, Value};
 use super::{Elaborator, all};
 use crate::diagnostics::{Place, Result, likely, list};
+use crate::dimension::{JOULE, PURE, SECOND, WATT};
 use crate::graph::{Expr, FALSE, ONE, Seed, TRUE, Uses, ZERO};
 use crate::syntax::{Expression, Kind, Label, Operator, Options, TermKind};
 use crate::system::{Requirement, Rule, Surface, Term};
@@ -16,7 +18,8 @@ pub struct Dynamics {
     implied: Vec<Requirement>,
     surface_names: FxHashSet<String>,
     reactions: Vec<(String, Place)>,
-    pub gravities: Vec<([Expr; 2], Place)>,
+    /// Each with the namespace that declares it.
+    pub gravities: Vec<([Expr; 2], usize, Place)>,
     /// The conditions in which each pair of bodies collides.
     pub colliding: FxHashMap<[usize; 2], Vec<Expr>>,
 }
@@ -28,8 +31,8 @@ struct Flow {
 }
 
 impl<'a> Elaborator<'a> {
-    fn label(&mut self, label: &'a Label) -> Result<String> {
-        self.keys(&label.indices).map(|keys| self.spell_keys(&label.name.text, &keys))
+    pub(super) fn label(&mut self, label: &'a Label) -> Result<String> {
+        self.keys(&label.indices).map(|keys| self.qualified(&label.name.text, &keys))
     }
 
     /// Zero while the enclosing `if`s do not hold.
@@ -46,8 +49,9 @@ impl<'a> Elaborator<'a> {
 
     pub(super) fn term(&mut self, kind: TermKind, label: Option<&'a Label>, expression: &'a Expression) -> Result<()> {
         let (name, place) = (label.map(|label| self.label(label)).transpose(), expression.place);
-        let value = self.operand(expression).and_then(|operand| self.number(&operand))?;
-        let (name, is_loss) = (name?, kind == TermKind::Dissipation);
+        let operand = self.operand(expression)?;
+        let (value, name, is_loss) = (self.number(&operand)?, name?, kind == TermKind::Dissipation);
+        self.demand(&operand, if is_loss { WATT } else { JOULE }, &format!("a `{}` term", kind.word()));
         if let Some(label) = label
             && self
                 .system
@@ -80,6 +84,12 @@ impl<'a> Elaborator<'a> {
             let rule = "a force acts along a function of the coordinates, and this uses none";
             return Err(self.refuse(along.place, format!("{rule}; a state changes by `der(s) = …;`")));
         }
+        let work = Unit::implied(if is_velocity { WATT } else { JOULE });
+        self.demand_each(
+            &force,
+            target.value.units().into_iter().map(|unit| work / unit),
+            &format!("a force along `{}`", self.spell(along)),
+        );
         let (weights, condition) = (force.value.scalars(), self.scope.context.condition);
         self.probe(
             &format!("force {}: ", self.spell(along)),
@@ -96,7 +106,7 @@ impl<'a> Elaborator<'a> {
         let (target, rate) = (self.operand(state), self.operand(expression));
         let (target, rate) = (target?, rate?);
         let states = target.value.scalars();
-        if !matches!(target.value, Value::Number(_) | Value::Array(_))
+        if !matches!(target.value, Value::Number(..) | Value::Array(_))
             || !states.iter().all(|scalar| self.declared.states.contains(scalar))
         {
             let is_mechanical = states.iter().any(|&scalar| self.graph.uses(scalar, Uses::POSITION | Uses::VELOCITY));
@@ -110,6 +120,8 @@ impl<'a> Elaborator<'a> {
         if !target.value.is_shaped_like(&rate.value) {
             return Err(self.expected(&format!("{}, like the state", target.value.describe()), &rate));
         }
+        let units = target.value.units().into_iter().map(|unit| unit / Unit::implied(SECOND));
+        self.demand_each(&rate, units, &format!("`der({})`", self.spell(state)));
         self.probe(&format!("der({}) = ", self.spell(state)), expression, &rate.value.scalars(), expression.place)?;
         for (symbol, rate) in states.into_iter().zip(rate.value.scalars()) {
             let (context, flow) = (
@@ -124,7 +136,9 @@ impl<'a> Elaborator<'a> {
                 let name = self.graph.name(symbol).unwrap_or_default();
                 return Err(self.refuse(
                     state.place,
-                    format!("`{name}` may have two rates at once; add them up, or keep them apart with `if … else`"),
+                    format!(
+                        "`{name}` may have two rates at once; add them up, or keep them apart with modes or `if … else`"
+                    ),
                 ));
             }
             flow.rate = self.graph.select(context.condition, rate, flow.rate);
@@ -165,7 +179,7 @@ impl<'a> Elaborator<'a> {
             ));
         }
         let reaction = self.graph.symbol(&format!("reaction({name})"), Uses::REACTION);
-        self.system.surfaces.push(Surface { name, gap, reaction, rule });
+        self.system.surfaces.push(Surface { name, gap, reaction, rule, order: self.scope.next_order() });
         Ok(())
     }
 
@@ -186,8 +200,10 @@ impl<'a> Elaborator<'a> {
                 ));
             }
         };
-        let [high, low] = [high, low].map(|side| self.operand(side).and_then(|operand| self.number(&operand)));
-        Ok(self.graph.sub(high?, low?))
+        let sides = all([high, low]
+            .map(|side| self.operand(side).and_then(|operand| Ok((self.number(&operand)?, operand.value.unit())))))?;
+        self.agree(sides[0].1, sides[1].1, "compared", inequality.place);
+        Ok(self.graph.sub(sides[0].0, sides[1].0))
     }
 
     /// The value of each known option that is given.
@@ -218,6 +234,7 @@ impl<'a> Elaborator<'a> {
         self.forbid_solved(&[condition], place)?;
         let Some(operand) = restitution else { return Ok(Rule { condition, restitution: ONE, place }) };
         let restitution = self.number(&operand)?;
+        self.demand(&operand, PURE, "a restitution");
         self.forbid_solved(&[restitution], operand.place)?;
         if self.graph.is_fixed(restitution) {
             let bounds = [self.graph.at_least(restitution, ZERO), self.graph.at_least(ONE, restitution)];
@@ -228,18 +245,22 @@ impl<'a> Elaborator<'a> {
     }
 
     pub(super) fn reaction(&mut self, label: &'a Expression) -> Result<Expr> {
-        let name = self.label_in(label)?;
+        let name = self.path_of(label)?;
         let symbol = self.graph.symbol(&format!("reaction({name})"), Uses::REACTION);
         self.dynamics.reactions.push((name, label.place));
         Ok(symbol)
     }
 
-    fn label_in(&mut self, expression: &'a Expression) -> Result<String> {
+    /// A label or a name with its indices, as the whole model spells it.
+    pub(super) fn path_of(&mut self, expression: &'a Expression) -> Result<String> {
         match &expression.kind {
-            Kind::Name(name) => Ok(name.text.clone()),
+            Kind::Name(name) => Ok(self.qualified(&name.text, &[])),
             Kind::Index(label, index) => {
-                let (label, keys) = (self.label_in(label)?, self.keys(std::slice::from_ref(index))?);
-                Ok(self.spell_keys(&label, &keys))
+                let (label, key) = (self.path_of(label)?, self.key(index)?);
+                Ok(self.spell_keys(&label, &[key]))
+            }
+            Kind::Field(owner, name) if let Value::Part(level) = self.expression(owner)? => {
+                Ok(format!("{}{}", self.scope.levels[level].prefix, name.text))
             }
             _ => Err(self.refuse(expression.place, "expected the label of an impact surface")),
         }
@@ -261,6 +282,10 @@ impl<'a> Elaborator<'a> {
 
     /// Adds a requirement that the model does not state.
     pub(super) fn imply(&mut self, holds: Expr, place: Place, complaint: &str) -> Result<()> {
+        // What is only drawn can do no harm.
+        if self.scope.context.is_drawing {
+            return Ok(());
+        }
         if holds == FALSE {
             return Err(self.refuse(place, complaint));
         }
@@ -270,21 +295,26 @@ impl<'a> Elaborator<'a> {
         Ok(())
     }
 
-    /// If some statement `is_unread`, it may be the one that declares a label.
-    pub(super) fn finish_dynamics(&mut self, is_unread: bool) {
-        let Dynamics { flows, implied, surface_names, reactions, .. } = &mut self.dynamics;
+    pub(super) fn finish_dynamics(&mut self) {
+        let Dynamics { flows, implied, .. } = &mut self.dynamics;
+        self.system.surfaces.sort_by(|a, b| a.order.cmp(&b.order));
         for (state, rate) in &mut self.system.flowing {
             *rate = flows.get(&state.symbol).map_or(ZERO, |flow| flow.rate);
         }
         self.system.requirements.append(implied);
         let mut stated = FxHashSet::from_iter([TRUE]);
         self.system.requirements.retain(|requirement| stated.insert(requirement.truth));
-        let is_unknown = |name: &String| !surface_names.contains(name) && !is_unread;
-        for (name, place) in reactions.iter().filter(|reaction| is_unknown(&reaction.0)) {
-            let fix = likely(name, surface_names.iter().map(String::as_str))
-                .map_or(format!("declare it with `impact {name}: …`"), |known| format!("did you mean `{known}`?"));
-            self.diagnostics.report(*place, format!("unknown surface `{name}`; {fix}"));
-            self.system.is_damaged = true;
+        for (name, place) in std::mem::take(&mut self.dynamics.reactions) {
+            // A statement that could not be read may be the one that declares it.
+            if !self.dynamics.surface_names.contains(&name) && !self.is_unread {
+                self.unknown_surface(&name, place);
+            }
         }
+    }
+
+    pub(super) fn unknown_surface(&mut self, name: &str, place: Place) {
+        let fix = likely(name, self.dynamics.surface_names.iter().map(String::as_str))
+            .map_or(format!("declare it with `impact {name}: …`"), |known| format!("did you mean `{known}`?"));
+        self.refuse(place, format!("unknown surface `{name}`; {fix}"));
     }
 }

@@ -1,8 +1,10 @@
 //! Evaluates expressions to values.
 
+use super::units::Unit;
 use super::value::{Key, LARGEST_ARRAY, Operand, Value};
 use super::{Elaborator, all};
 use crate::diagnostics::{Place, Reported, Result};
+use crate::dimension::{PURE, SECOND};
 use crate::graph::{FALSE, TRUE, Uses};
 use crate::syntax::{Expression, Kind, Loop, Name, Operator};
 
@@ -34,7 +36,7 @@ impl<'a> Elaborator<'a> {
         let value = self.unsettled(expression)?.settled()?;
         self.name_switches(expression);
         match value {
-            Value::Number(number) if self.graph.value(number).is_some_and(|value| !value.is_finite()) => {
+            Value::Number(number, _) if self.graph.value(number).is_some_and(|value| !value.is_finite()) => {
                 Err(self.refuse(expression.place, "this is not a finite number"))
             }
             _ => Ok(value),
@@ -53,7 +55,16 @@ impl<'a> Elaborator<'a> {
     fn unsettled(&mut self, expression: &'a Expression) -> Result<Value<'a>> {
         let place = expression.place;
         self.deeper(place, |this| match &expression.kind {
-            Kind::Number { value, .. } => Ok(Value::Number(this.graph.number(*value))),
+            Kind::Number { value, unit, .. } => {
+                let unit = match *unit {
+                    Some(PURE) => Unit::implied(PURE),
+                    Some(unit) => Unit::stated(unit),
+                    None if *value == 0.0 => Unit::Unknown,
+                    None => Unit::Bare,
+                };
+                Ok(Value::Number(this.graph.number(*value), unit))
+            }
+            Kind::Text(text) => Ok(Value::Text(text.as_str().into())),
             Kind::Truth(truth) => Ok(Value::Truth(if *truth { TRUE } else { FALSE })),
             Kind::Name(name) => this.look_up(name),
             Kind::Parenthesized(inner) => this.expression(inner),
@@ -92,7 +103,7 @@ impl<'a> Elaborator<'a> {
             {
                 break;
             }
-            let right = self.operand(right);
+            let right = self.beside(left.as_ref().ok().map(|left| &left.value), right);
             left = left.and_then(|left| {
                 let right = right?;
                 Ok(Operand { value: self.binary(*operator, &left, &right)?, place: left.place.to(right.place) })
@@ -113,7 +124,7 @@ impl<'a> Elaborator<'a> {
             return Err(self.too_large(place));
         }
         self.spend(range.clone().count(), place)?;
-        Ok(Value::vector(range.map(|index| self.graph.number(index as f64))))
+        Ok(Value::vector(range.map(|index| self.graph.number(index as f64))).in_unit(Unit::Bare))
     }
 
     fn listed(&mut self, items: &'a [Expression], place: Place) -> Result<Value<'a>> {
@@ -144,7 +155,7 @@ impl<'a> Elaborator<'a> {
                 self.expression(item).and_then(|value| self.spend(value.size(), item.place).map(|()| items.push(value)))
             }
             [head, inner @ ..] => {
-                self.deeper(item.place, |this| this.repeat(head, &mut |this| this.collect(item, inner, items)))
+                self.deeper(item.place, |this| this.repeat(head, false, &mut |this| this.collect(item, inner, items)))
             }
         }
     }
@@ -162,7 +173,7 @@ impl<'a> Elaborator<'a> {
         all(indices.iter().map(|index| self.key(index)))
     }
 
-    fn key(&mut self, index: &'a Expression) -> Result<Key> {
+    pub(super) fn key(&mut self, index: &'a Expression) -> Result<Key> {
         let operand = self.operand(index)?;
         if let Value::Body(body) = operand.value {
             return Ok(Key::Body(body));
@@ -214,12 +225,19 @@ impl<'a> Elaborator<'a> {
     pub(super) fn rate_of(&mut self, operand: &Operand<'a>) -> Result<Value<'a>> {
         let scalars = operand.value.scalars();
         self.forbid(&scalars, Uses::SOLVED, operand.place, "`der` cannot be taken of accelerations and reactions")?;
+        self.forbid(
+            &scalars,
+            Uses::EVENT,
+            operand.place,
+            "`der` cannot be taken of a value that an event has taken or drawn",
+        )?;
         if let Value::Frame(_) = operand.value {
             return Err(self.refuse(operand.place, "a frame has no `der`; use `twist(f)` or `der(f.position)`"));
         }
         if scalars.iter().any(|&scalar| self.graph.uses(scalar, Uses::FLOWING)) {
             self.rate_reader.get_or_insert(operand.place);
         }
-        self.map(operand, &mut |this, entry| Ok(this.graph.along(&mut this.tangent, entry)))
+        let rates = self.map(operand, &mut |this, entry| Ok(this.graph.along(&mut this.tangent, entry)))?;
+        Ok(rates.map_units(&mut |unit| if unit == Unit::Bare { Unit::Unknown } else { unit / Unit::implied(SECOND) }))
     }
 }

@@ -2,10 +2,14 @@
 
 use super::Elaborator;
 use super::operators::matrix;
+use super::units::Unit;
 use super::value::{Operand, Value};
 use crate::diagnostics::{Place, Result, list};
+use crate::dimension::{Dimension, KILOGRAM, METRE, PURE, SECOND};
 use crate::graph::{Expr, Function, Graph, ZERO};
 use crate::syntax::{Expression, Name};
+
+pub const POSE_UNITS: [Dimension; 3] = [METRE, METRE, PURE];
 
 /// A rotation, then a translation. Angles add as frames compose, so a chain needs no products of matrices.
 #[derive(Clone, Copy)]
@@ -61,6 +65,13 @@ impl<'a> Elaborator<'a> {
 
     pub(super) fn frame_function(&mut self, name: &str, operands: &[Operand<'a>]) -> Result<Value<'a>> {
         let first = &operands[0];
+        let rate = |unit: Dimension| Unit::implied(unit / SECOND);
+        match name {
+            "translation" => self.demand(first, METRE, "a translation"),
+            "rotation" => self.demand(first, PURE, "an angle"),
+            "velocity" => self.demand(&operands[1], METRE, "a point"),
+            _ => {}
+        }
         let frame = match name {
             "translation" => return Ok(Value::Frame(Frame { position: self.point(first)?, angle: ZERO })),
             "rotation" => return Ok(Value::Frame(Frame { position: [ZERO; 2], angle: self.number(first)? })),
@@ -74,16 +85,19 @@ impl<'a> Elaborator<'a> {
         }
         let [vx, vy, spin] = self.frame_rates(frame, first.place)?;
         if name == "twist" {
-            return Ok(Value::vector(turn(self.graph, -frame.angle, [vx, vy]).into_iter().chain([spin])));
+            return Ok(Value::vector(turn(self.graph, -frame.angle, [vx, vy]).into_iter().chain([spin]))
+                .in_units(POSE_UNITS.map(rate)));
         }
         let point = self.point(&operands[1])?;
         let arm = [0, 1].map(|axis| self.graph.sub(point[axis], frame.position[axis]));
-        Ok(Value::vector([self.graph.mul_add(-spin, arm[1], vx), self.graph.mul_add(spin, arm[0], vy)]))
+        Ok(Value::vector([self.graph.mul_add(-spin, arm[1], vx), self.graph.mul_add(spin, arm[0], vy)])
+            .in_unit(rate(METRE)))
     }
 
     pub(super) fn field(&mut self, owner: &'a Expression, field: &Name) -> Result<Value<'a>> {
         let owner = self.operand(owner)?;
         let (frame, inertia, known): (_, _, &[&str]) = match owner.value {
+            Value::Part(level) => return self.name_in_part(level, field),
             Value::Frame(frame) => (frame, None, &["position", "angle", "rotation"]),
             Value::Body(body) => {
                 match (Frame::from_pose(self.system.bodies[body].pose), self.system.bodies[body].inertia) {
@@ -103,13 +117,13 @@ impl<'a> Elaborator<'a> {
                     format!("there is no field `{text}` here; the fields are {}", list(known, "and")),
                 ));
             }
-            ("x", _) => Value::Number(frame.position[0]),
-            ("y", _) => Value::Number(frame.position[1]),
-            ("angle", _) => Value::Number(frame.angle),
-            ("position", _) => Value::vector(frame.position),
-            ("rotation", _) => matrix(rotation(self.graph, frame.angle).map(Vec::from).into()),
-            ("mass", Some([mass, _])) => Value::Number(mass),
-            ("inertia", Some([_, inertia])) => Value::Number(inertia),
+            ("x", _) => Value::Number(frame.position[0], Unit::implied(METRE)),
+            ("y", _) => Value::Number(frame.position[1], Unit::implied(METRE)),
+            ("angle", _) => Value::Number(frame.angle, Unit::implied(PURE)),
+            ("position", _) => Value::vector(frame.position).in_unit(Unit::implied(METRE)),
+            ("rotation", _) => matrix(rotation(self.graph, frame.angle).map(Vec::from).into()).in_unit(Unit::Bare),
+            ("mass", Some([mass, _])) => Value::Number(mass, Unit::implied(KILOGRAM)),
+            ("inertia", Some([_, inertia])) => Value::Number(inertia, Unit::implied(KILOGRAM * METRE * METRE)),
             _ => Value::Frame(frame),
         })
     }

@@ -1,27 +1,36 @@
 //! From the tree to one flat system: resolves names, unrolls loops, inlines functions and checks shapes.
 
+mod assignments;
 mod bodies;
 mod builtins;
+mod connections;
 mod control;
 mod declarations;
+mod drawing;
 mod dynamics;
+mod events;
 mod expressions;
+mod fields;
 mod frames;
 mod operators;
+mod parts;
+mod resets;
 mod scope;
 mod shapes;
+mod units;
 mod value;
 
 use crate::diagnostics::{Diagnostics, Place, Reported, Result};
 use crate::graph::{Expr, Graph, ONE, TRUE, Tangent, Uses};
-use crate::syntax::{Model, Statement};
-use crate::system::System;
+use crate::syntax::{File, Model};
+use crate::system::{Echo, System};
 use rustc_hash::FxHashMap;
 
 /// A bound on the work of one pass, so that a runaway loop is an error and not a hang.
 const FUEL: usize = 4_000_000;
 
-/// A flow that reads another state's rate takes one more pass, so this bounds the length of such chains.
+/// A flow that reads another state's rate takes one more pass, so this bounds the length of such chains. Each connection
+/// may take one more.
 const MOST_PASSES: usize = 16;
 
 /// What a statement may need to know although a later one decides it. Each pass assumes what the last one found.
@@ -30,10 +39,14 @@ struct Findings {
     /// The rate of each state that flows, by the state's name.
     rates: FxHashMap<String, Expr>,
     positions: Vec<Expr>,
+    /// What drives each connected input, by the input's name.
+    sources: FxHashMap<String, Expr>,
+    echoes: Vec<Echo>,
 }
 
 struct Elaborator<'a> {
     graph: &'a mut Graph,
+    file: &'a File,
     diagnostics: Diagnostics,
     system: System,
     assumed: &'a Findings,
@@ -43,6 +56,10 @@ struct Elaborator<'a> {
     scope: scope::Scope<'a>,
     declared: declarations::Declared<'a>,
     dynamics: dynamics::Dynamics,
+    impact_cues: Vec<events::ImpactCue>,
+    connections: Vec<connections::Connection>,
+    /// Whether some statement could not be read.
+    is_unread: bool,
     /// The direction of the total time derivative.
     tangent: Tangent,
     /// How many of the graph's switches have a name.
@@ -51,25 +68,30 @@ struct Elaborator<'a> {
     depth: usize,
 }
 
-pub fn elaborate(model: &Model, shared: &[Statement], graph: &mut Graph, diagnostics: &mut Diagnostics) -> System {
+pub fn elaborate(model: &Model, file: &File, graph: &mut Graph, diagnostics: &mut Diagnostics) -> System {
     let (mut assumed, mut switch_names) = (Findings::default(), FxHashMap::default());
     let mut passes = 0;
     loop {
         passes += 1;
-        let mut pass = Elaborator::new(graph, &assumed, System { switch_names, ..System::default() });
-        pass.run(model, shared);
-        let found = Findings { rates: pass.rates(), positions: pass.system.positions() };
+        let system = System { switch_names, echoes: assumed.echoes.clone(), ..System::default() };
+        let mut pass = Elaborator::new(graph, file, &assumed, system);
+        pass.run(model);
+        let mut found = Findings { rates: pass.rates(), positions: pass.system.positions(), ..Findings::default() };
         let has_same_flows =
             found.rates.len() == assumed.rates.len() && found.rates.keys().all(|name| assumed.rates.contains_key(name));
         let stale_reader = pass.rate_reader.filter(|_| found.rates != assumed.rates);
-        let is_settled = has_same_flows
+        let mut is_settled = has_same_flows
             && stale_reader.is_none()
             && !(pass.has_read_positions && found.positions != assumed.positions);
-        if is_settled || passes == MOST_PASSES || pass.fuel == 0 {
-            if let Some(place) = stale_reader.filter(|_| pass.fuel > 0) {
+        // Inputs stay unconnected until the rest is known, so that a loop among them can be seen.
+        let is_looped = (is_settled || !assumed.sources.is_empty()) && pass.find_sources(&mut found).is_err();
+        is_settled &= found.sources == assumed.sources;
+        if is_settled || is_looped || passes >= MOST_PASSES + pass.connections.len() || pass.fuel == 0 {
+            let unsettled =
+                stale_reader.or(pass.system.connection).filter(|_| !is_settled && !is_looped && pass.fuel > 0);
+            if let Some(place) = unsettled {
                 pass.refuse(place, "this rate depends on itself; solve the flows for their rates");
             }
-            pass.system.is_damaged |= model.is_damaged;
             diagnostics.merge(pass.diagnostics);
             return pass.system;
         }
@@ -79,9 +101,14 @@ pub fn elaborate(model: &Model, shared: &[Statement], graph: &mut Graph, diagnos
 }
 
 impl<'a> Elaborator<'a> {
-    fn new(graph: &'a mut Graph, assumed: &'a Findings, system: System) -> Self {
+    fn new(graph: &'a mut Graph, file: &'a File, assumed: &'a Findings, system: System) -> Self {
+        let echoes = assumed.echoes.iter().map(|echo| (echo.symbol, echo.rate));
+        // A connection may bring in a state before its declaration has been reached.
+        let flows: Vec<_> = (assumed.rates.iter().filter(|_| !assumed.sources.is_empty()))
+            .map(|(name, &rate)| (graph.symbol(name, Uses::FLOWING), rate))
+            .collect();
         Self {
-            tangent: Tangent::new(Uses::MOVING, [(graph.symbol("t", Uses::TIME), ONE)]),
+            tangent: Tangent::new(Uses::MOVING, echoes.chain(flows).chain([(graph.symbol("t", Uses::TIME), ONE)])),
             named_switches: graph.switches().len(),
             diagnostics: Diagnostics::default(),
             rate_reader: None,
@@ -89,6 +116,10 @@ impl<'a> Elaborator<'a> {
             scope: scope::Scope::default(),
             declared: declarations::Declared::default(),
             dynamics: dynamics::Dynamics::default(),
+            impact_cues: Vec::new(),
+            connections: Vec::new(),
+            is_unread: false,
+            file,
             fuel: FUEL,
             depth: 0,
             graph,
@@ -97,13 +128,29 @@ impl<'a> Elaborator<'a> {
         }
     }
 
-    fn run(&mut self, model: &'a Model, shared: &'a [Statement]) {
-        self.top_level(shared);
-        self.top_level(&model.statements);
-        self.system.is_damaged |= model.is_damaged;
+    fn run(&mut self, model: &'a Model) {
+        self.shared_items();
+        self.instance(model, None);
+        self.system.is_damaged |= self.is_unread;
         self.finish_gravity();
         self.finish_declarations();
-        self.finish_dynamics(model.is_damaged);
+        self.finish_fields();
+        self.finish_dynamics();
+        self.finish_events();
+        self.system.figures.sort_by(|a, b| a.order.cmp(&b.order));
+    }
+
+    /// Tries `work` without reporting its mistakes.
+    fn quietly<T>(&mut self, work: impl FnOnce(&mut Self) -> Result<T>) -> Option<T> {
+        let (diagnostics, was_damaged) = (std::mem::take(&mut self.diagnostics), self.system.is_damaged);
+        let result = work(self).ok();
+        let own = std::mem::replace(&mut self.diagnostics, diagnostics);
+        if result.is_some() {
+            self.diagnostics.merge(own);
+        } else {
+            self.system.is_damaged = was_damaged;
+        }
+        result
     }
 
     fn refuse(&mut self, place: Place, message: impl Into<String>) -> Reported {

@@ -2,8 +2,10 @@
 
 use super::Elaborator;
 use super::frames::Frame;
+use super::units::Unit;
 use super::value::{Operand, Value};
 use crate::diagnostics::{Place, Result};
+use crate::dimension::{METRE, PURE};
 use crate::graph::{Expr, FALSE, TRUE, ZERO};
 use crate::syntax::Operator;
 
@@ -18,7 +20,7 @@ pub fn matrix<'a>(rows: Rows) -> Value<'a> {
 }
 
 impl<'a> Elaborator<'a> {
-    /// Applies a function to each number of an array.
+    /// Applies a function to each number of an array. The units stay.
     pub(super) fn map(
         &mut self,
         operand: &Operand<'a>,
@@ -26,7 +28,7 @@ impl<'a> Elaborator<'a> {
     ) -> Result<Value<'a>> {
         self.spend(1, operand.place)?;
         match &operand.value {
-            Value::Number(number) => function(self, *number).map(Value::Number),
+            Value::Number(number, unit) => function(self, *number).map(|number| Value::Number(number, *unit)),
             Value::Array(items) => {
                 let mapped =
                     items.iter().map(|item| self.map(&Operand { value: item.clone(), place: operand.place }, function));
@@ -46,14 +48,23 @@ impl<'a> Elaborator<'a> {
             Operator::Multiply => self.multiply(left, right),
             Operator::Divide => match self.number(right)? {
                 ZERO => Err(self.refuse(right.place, "this divisor is zero")),
-                divisor => self.map(left, &mut |this, entry| Ok(this.graph.div(entry, divisor))),
+                divisor => Ok(self
+                    .map(left, &mut |this, entry| Ok(this.graph.div(entry, divisor)))?
+                    .map_units(&mut |unit| unit / right.value.unit())),
             },
             Operator::Power => {
                 if left.value.as_vector().is_some_and(|vector| vector.len() > 1) {
                     return Err(self.refuse(left.place, "a vector has no power; write `norm(v)^2` or `dot(v, v)`"));
                 }
                 let (base, exponent) = (self.number(left), self.number(right));
-                Ok(Value::Number(self.graph.pow(base?, exponent?)))
+                let (base, exponent, unit) = (base?, exponent?, left.value.unit());
+                self.demand(right, PURE, "an exponent");
+                let unit = match (self.graph.value(exponent), unit) {
+                    (Some(exponent), _) => unit.powf(exponent),
+                    (None, Unit::Bare | Unit::Known { dimension: PURE, .. }) => unit,
+                    _ => Unit::Unknown,
+                };
+                Ok(Value::Number(self.graph.pow(base, exponent), unit))
             }
             Operator::And | Operator::Or => {
                 let (a, b) = (self.truth(left), self.truth(right));
@@ -69,7 +80,12 @@ impl<'a> Elaborator<'a> {
                 let not_b = self.graph.not(b);
                 self.graph.select(a, b, not_b)
             }
-            (Value::Body(a), Value::Body(b), Operator::Equal | Operator::NotEqual) => {
+            (Value::Mode(a, modes), other, Operator::Equal | Operator::NotEqual) => match other {
+                Value::Mode(b, others) if modes == others => self.graph.is(*a, *b),
+                _ => return Err(self.expected(&left.value.describe(), right)),
+            },
+            (Value::Body(a), Value::Body(b), Operator::Equal | Operator::NotEqual)
+            | (Value::Part(a), Value::Part(b), Operator::Equal | Operator::NotEqual) => {
                 if a == b {
                     TRUE
                 } else {
@@ -79,6 +95,7 @@ impl<'a> Elaborator<'a> {
             _ => {
                 let (a, b) = (self.number(left), self.number(right));
                 let (a, b) = (a?, b?);
+                self.agree(left.value.unit(), right.value.unit(), "compared", left.place.to(right.place));
                 match operator {
                     Operator::Less => return Ok(self.graph.greater(b, a)),
                     Operator::LessOrEqual => return Ok(self.graph.at_least(b, a)),
@@ -95,28 +112,32 @@ impl<'a> Elaborator<'a> {
     }
 
     pub(super) fn add(&mut self, left: &Operand<'a>, right: &Operand<'a>) -> Result<Value<'a>> {
+        let place = left.place.to(right.place);
+        let agree = |this: &mut Self, a: Unit, b: Unit| this.agree(a, b, "added or subtracted", place);
         match (&left.value, &right.value) {
-            (&Value::Number(a), &Value::Number(b)) => Ok(Value::Number(self.graph.add(a, b))),
+            (&Value::Number(a, p), &Value::Number(b, q)) => Ok(Value::Number(self.graph.add(a, b), agree(self, p, q))),
             // An empty sum is 0, whatever it would have summed.
-            (Value::Number(ZERO), array @ Value::Array(_)) | (array @ Value::Array(_), Value::Number(ZERO)) => {
+            (Value::Number(ZERO, _), array @ Value::Array(_)) | (array @ Value::Array(_), Value::Number(ZERO, _)) => {
                 Ok(array.clone())
             }
             (Value::Array(_), Value::Array(_)) if left.value.is_shaped_like(&right.value) => {
-                let mut addends = right.value.scalars().into_iter();
-                self.map(left, &mut |this, entry| Ok(this.graph.add(entry, addends.next().unwrap_or(ZERO))))
+                let (mut addends, mut units) = (right.value.scalars().into_iter(), right.value.units().into_iter());
+                let sum =
+                    self.map(left, &mut |this, entry| Ok(this.graph.add(entry, addends.next().unwrap_or(ZERO))))?;
+                Ok(sum.map_units(&mut |unit| agree(self, unit, units.next().unwrap_or(Unit::Unknown))))
             }
-            (Value::Array(a), Value::Number(_)) | (Value::Number(_), Value::Array(a)) if a.len() == 1 => {
+            (Value::Array(a), Value::Number(..)) | (Value::Number(..), Value::Array(a)) if a.len() == 1 => {
                 let (a, b) = (self.number(left)?, self.number(right)?);
-                Ok(Value::Number(self.graph.add(a, b)))
+                Ok(Value::Number(self.graph.add(a, b), agree(self, left.value.unit(), right.value.unit())))
             }
-            (Value::Number(_) | Value::Array(_), Value::Number(_) | Value::Array(_)) => {
+            (Value::Number(..) | Value::Array(_), Value::Number(..) | Value::Array(_)) => {
                 let (a, b) = (left.value.describe(), right.value.describe());
                 Err(self.refuse(
-                    left.place.to(right.place),
+                    place,
                     format!("{a} and {b} cannot be added or subtracted; both sides need the same shape"),
                 ))
             }
-            (Value::Number(_) | Value::Array(_), _) => Err(self.expected("a number or a vector", right)),
+            (Value::Number(..) | Value::Array(_), _) => Err(self.expected("a number or a vector", right)),
             _ => Err(self.expected("a number or a vector", left)),
         }
     }
@@ -124,12 +145,21 @@ impl<'a> Elaborator<'a> {
     fn multiply(&mut self, left: &Operand<'a>, right: &Operand<'a>) -> Result<Value<'a>> {
         match (&left.value, &right.value) {
             (Value::Frame(a), Value::Frame(b)) => Ok(Value::Frame(a.compose(self.graph, b))),
-            (Value::Frame(frame), _) => self.point(right).map(|point| Value::vector(frame.place(self.graph, point))),
-            (&Value::Number(factor), _) => self.map(right, &mut |this, entry| Ok(this.graph.mul(factor, entry))),
-            (_, &Value::Number(factor)) => self.map(left, &mut |this, entry| Ok(this.graph.mul(entry, factor))),
-            (Value::Array(_), Value::Array(_)) => {
-                self.matrix_product(&left.value, &right.value, left.place.to(right.place))
+            (Value::Frame(frame), _) => {
+                self.demand(right, METRE, "a point of a frame");
+                let point = self.point(right)?;
+                Ok(Value::vector(frame.place(self.graph, point)).in_unit(Unit::implied(METRE)))
             }
+            (&Value::Number(factor, own), _) => Ok(self
+                .map(right, &mut |this, entry| Ok(this.graph.mul(factor, entry)))?
+                .map_units(&mut |unit| own * unit)),
+            (_, &Value::Number(factor, own)) => Ok(self
+                .map(left, &mut |this, entry| Ok(this.graph.mul(entry, factor)))?
+                .map_units(&mut |unit| own * unit)),
+            // A matrix whose entries differ in their units is not checked.
+            (Value::Array(_), Value::Array(_)) => Ok(self
+                .matrix_product(&left.value, &right.value, left.place.to(right.place))?
+                .in_unit(left.value.unit() * right.value.unit())),
             (Value::Array(_), _) => Err(self.expected("a number, a vector or a matrix", right)),
             _ => Err(self.expected("a number, a vector, a matrix or a frame", left)),
         }
@@ -176,7 +206,9 @@ impl<'a> Elaborator<'a> {
         self.spend(1, place)?;
         match (yes, no) {
             _ if condition == TRUE => Ok(yes.clone()),
-            (&Value::Number(yes), &Value::Number(no)) => Ok(Value::Number(self.graph.select(condition, yes, no))),
+            (&Value::Number(yes, p), &Value::Number(no, q)) => {
+                Ok(Value::Number(self.graph.select(condition, yes, no), self.agree(p, q, "alternatives", place)))
+            }
             (&Value::Truth(yes), &Value::Truth(no)) => Ok(Value::Truth(self.graph.select(condition, yes, no))),
             (Value::Frame(yes), Value::Frame(no)) => Ok(Value::Frame(Frame::from_pose(
                 [0, 1, 2].map(|i| self.graph.select(condition, yes.pose()[i], no.pose()[i])),
@@ -187,9 +219,15 @@ impl<'a> Elaborator<'a> {
                 .map(|(yes, no)| self.select(condition, yes, no, place))
                 .collect::<Result<_>>()
                 .map(Value::Array),
-            (Value::Body(_) | Value::Shape(_) | Value::Function(_), _) => {
-                Err(self.refuse(place, format!("only a condition on consts can choose {}", yes.describe())))
-            }
+            (
+                Value::Body(_)
+                | Value::Shape(_)
+                | Value::Function(_)
+                | Value::Part(_)
+                | Value::Text(_)
+                | Value::Mode(..),
+                _,
+            ) => Err(self.refuse(place, format!("only a condition on consts can choose {}", yes.describe()))),
             _ => Err(self.refuse(
                 place,
                 format!(

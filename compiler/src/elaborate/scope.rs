@@ -1,12 +1,16 @@
-//! Names. Locals come first, then the model's own, then the shared ones, and last the built-in ones.
+//! Names. Locals come first, then those of the model or part at hand, then the shared ones, and last the built-in ones.
 //!
 //! As with Rust's items, a top-level declaration can be used above the place where it stands. A `let` cannot.
 
 use super::Elaborator;
-use super::value::Value;
+use super::resets::Draft;
+use super::units::Unit;
+use super::value::{Operand, Value};
 use crate::diagnostics::{Reported, Result, likely};
+use crate::dimension::SECOND;
 use crate::graph::{Expr, TRUE, Uses};
 use crate::syntax::{Function, Name, Role, Statement, StatementKind};
+use crate::system::Order;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 pub const RESERVED: [&str; 5] = ["t", "der", "pi", "start", "mode"];
@@ -27,8 +31,10 @@ pub struct Closure<'a> {
 
 /// All that differs between two places in the text.
 pub struct Context<'a> {
-    /// 0 in the shared items and 1 in the model.
+    /// The namespace that is in view: 0 in the shared items, 1 in the model, and higher in its parts.
     pub level: usize,
+    /// That of the model or part at hand, even within a shared function.
+    pub owner: usize,
     /// The number of the top-level statement.
     pub order: usize,
     /// Whether a `let` is local.
@@ -39,12 +45,22 @@ pub struct Context<'a> {
     pub condition: Expr,
     /// The branch taken at each enclosing `if` that is decided during a run.
     pub branches: Vec<(usize, usize)>,
+    /// What the event's body has done so far, if this is in one.
+    pub draft: Option<Draft>,
+    /// Whether this is in a function or a block that gives a value.
+    pub is_in_value: bool,
+    /// Whether this is in a `draw`, where a shape may vary.
+    pub is_drawing: bool,
 }
 
 impl Context<'_> {
     pub fn top(level: usize, order: usize) -> Self {
         Self {
             level,
+            owner: level,
+            draft: None,
+            is_in_value: false,
+            is_drawing: false,
             order,
             is_in_block: false,
             locals: Vec::new(),
@@ -56,22 +72,42 @@ impl Context<'_> {
 }
 
 #[derive(Default)]
-struct Namespace<'a> {
+pub struct Namespace<'a> {
     statements: &'a [Statement],
-    bindings: FxHashMap<&'a str, Binding<'a>>,
+    pub bindings: FxHashMap<&'a str, Binding<'a>>,
     /// The statement that declares each name which may be used early.
     items: FxHashMap<&'a str, usize>,
     begun: FxHashSet<usize>,
+    pub model: &'a str,
+    /// For a part: what its names begin with, the namespace that declares it, where, and the params that it is given.
+    pub prefix: String,
+    pub parent: Option<usize>,
+    pub order: Order,
+    pub given: FxHashMap<&'a str, Result<Operand<'a>>>,
+}
+
+impl<'a> Namespace<'a> {
+    pub fn new(statements: &'a [Statement]) -> Self {
+        let mut items = FxHashMap::default();
+        for (order, statement) in statements.iter().enumerate() {
+            if let Some((name, true)) = declared_name(statement) {
+                items.entry(name).or_insert(order);
+            }
+        }
+        Self { statements, items, ..Self::default() }
+    }
 }
 
 pub struct Scope<'a> {
     pub context: Context<'a>,
-    levels: Vec<Namespace<'a>>,
+    pub levels: Vec<Namespace<'a>>,
+    /// How many things have been given an order.
+    ordered: usize,
 }
 
 impl Default for Scope<'_> {
     fn default() -> Self {
-        Self { context: Context::top(0, 0), levels: Vec::new() }
+        Self { context: Context::top(0, 0), levels: Vec::new(), ordered: 0 }
     }
 }
 
@@ -86,9 +122,24 @@ impl<'a> Scope<'a> {
 
     pub fn binding_mut(&mut self, name: &str) -> Option<&mut Binding<'a>> {
         let local = self.context.locals.iter_mut().rev().find(|local| local.0 == name).map(|local| &mut local.1);
-        local.or_else(|| {
-            self.levels[..=self.context.level].iter_mut().rev().find_map(|level| level.bindings.get_mut(name))
-        })
+        let level = if self.levels[self.context.level].bindings.contains_key(name) { self.context.level } else { 0 };
+        local.or_else(|| self.levels[level].bindings.get_mut(name))
+    }
+
+    /// The namespace of the model or part at hand.
+    pub fn owner(&self) -> &Namespace<'a> {
+        &self.levels[self.context.owner]
+    }
+
+    /// A namespace, and then each that it is a part of.
+    pub fn lineage(&self, level: usize) -> impl Iterator<Item = usize> {
+        std::iter::successors(Some(level), |&level| self.levels[level].parent)
+    }
+
+    /// The place in the text of what is being declared.
+    pub fn next_order(&mut self) -> Order {
+        self.ordered += 1;
+        [&self.owner().order[..], &[self.context.order, self.ordered]].concat()
     }
 }
 
@@ -98,7 +149,9 @@ fn declared_name(statement: &Statement) -> Option<(&str, bool)> {
         StatementKind::Declare { role, label, .. } => {
             Some((&label.name.text, label.indices.is_empty() && !matches!(role, Role::Let { .. } | Role::Output)))
         }
-        StatementKind::Body { label, .. } => Some((&label.name.text, label.indices.is_empty())),
+        StatementKind::Body { label, .. } | StatementKind::Part { label, .. } => {
+            Some((&label.name.text, label.indices.is_empty()))
+        }
         StatementKind::Function(function) => Some((&function.name.text, true)),
         _ => None,
     }
@@ -106,26 +159,20 @@ fn declared_name(statement: &Statement) -> Option<(&str, bool)> {
 
 /// Whether the name is declared among the statements, and if so whether inside a block.
 fn find_declaration(statements: &[Statement], name: &str) -> Option<bool> {
-    statements.iter().find_map(|statement| match &statement.kind {
-        StatementKind::For(_, block) => find_declaration(&block.statements, name).map(|_| true),
-        StatementKind::If(choice) => {
-            let mut blocks = choice.branches.iter().map(|branch| &branch.1).chain(&choice.otherwise);
-            blocks.find_map(|block| find_declaration(&block.statements, name)).map(|_| true)
-        }
-        _ => declared_name(statement).filter(|declared| declared.0 == name).map(|_| false),
+    statements.iter().find_map(|statement| {
+        let within = statement.blocks().find_map(|block| find_declaration(&block.statements, name)).map(|_| true);
+        within.or(declared_name(statement).filter(|declared| declared.0 == name).map(|_| false))
     })
 }
 
 impl<'a> Elaborator<'a> {
-    pub(super) fn top_level(&mut self, statements: &'a [Statement]) {
-        let mut items = FxHashMap::default();
-        for (order, statement) in statements.iter().enumerate() {
-            if let Some((name, true)) = declared_name(statement) {
-                items.entry(name).or_insert(order);
-            }
-        }
-        self.scope.levels.push(Namespace { statements, items, ..Namespace::default() });
-        (0..statements.len()).for_each(|order| self.run_once(self.scope.levels.len() - 1, order));
+    pub(super) fn shared_items(&mut self) {
+        self.scope.levels.push(Namespace::new(&self.file.shared));
+        self.run_all(0);
+    }
+
+    pub(super) fn run_all(&mut self, level: usize) {
+        (0..self.scope.levels[level].statements.len()).for_each(|order| self.run_once(level, order));
     }
 
     fn run_once(&mut self, level: usize, order: usize) {
@@ -141,7 +188,7 @@ impl<'a> Elaborator<'a> {
         if let Some((_, binding)) = self.scope.context.locals.iter().rev().find(|local| local.0 == name) {
             return Some(binding.value.clone());
         }
-        (0..=self.scope.context.level).rev().find_map(|level| {
+        [self.scope.context.level, 0].into_iter().find_map(|level| {
             let namespace = &self.scope.levels[level];
             if let (None, Some(&order)) = (namespace.bindings.get(name), namespace.items.get(name)) {
                 self.run_once(level, order);
@@ -153,9 +200,11 @@ impl<'a> Elaborator<'a> {
     pub(super) fn look_up(&mut self, name: &Name) -> Result<Value<'a>> {
         match (self.find(&name.text), name.text.as_str()) {
             (Some(value), _) => Ok(value),
-            (None, "t") => Ok(Value::Number(self.graph.symbol("t", Uses::TIME))),
-            (None, "pi") => Ok(Value::Number(self.graph.number(std::f64::consts::PI))),
-            (None, "mode") => Err(self.refuse(name.place, "`mode` is not built yet")),
+            (None, "t") => Ok(Value::Number(self.graph.symbol("t", Uses::TIME), Unit::implied(SECOND))),
+            (None, "pi") => Ok(Value::Number(self.graph.number(std::f64::consts::PI), Unit::Bare)),
+            (None, "mode") => {
+                Err(self.refuse(name.place, "there are no modes here; declare one, as in `mode Flying { … }`"))
+            }
             (None, _) => Err(self.unknown_name(name)),
         }
     }
@@ -201,7 +250,7 @@ impl<'a> Elaborator<'a> {
     }
 
     pub(super) fn visible_names(&self) -> impl Iterator<Item = &'a str> {
-        let levels = self.scope.levels[..=self.scope.context.level].iter();
+        let levels = [0, self.scope.context.level].into_iter().map(|level| &self.scope.levels[level]);
         let globals = levels.flat_map(|level| level.bindings.keys().chain(level.items.keys()).copied());
         globals.chain(self.scope.context.locals.iter().map(|local| local.0))
     }

@@ -3,6 +3,7 @@
 use super::value::{Operand, Value};
 use super::{Elaborator, all};
 use crate::diagnostics::{Place, Result};
+use crate::dimension::METRE;
 use crate::graph::{Expr, Graph, TRUE, Uses, ZERO};
 use crate::system::Shape;
 
@@ -14,7 +15,11 @@ type Point = [Expr; 2];
 impl<'a> Elaborator<'a> {
     pub(super) fn shape(&mut self, name: &str, operands: &[Operand<'a>]) -> Result<Value<'a>> {
         let varying = Uses::MOVING | Uses::HELD;
-        all(operands.iter().map(|operand| {
+        let is_solid = !self.scope.context.is_drawing;
+        all(operands.iter().filter(|_| is_solid).map(|operand| {
+            if name != "wall" {
+                self.demand(operand, METRE, "the size of a shape");
+            }
             self.forbid(&operand.value.scalars(), varying, operand.place, "a shape may use only params and consts")
         }))?;
         let first = &operands[0];

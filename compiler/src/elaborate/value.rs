@@ -3,8 +3,10 @@
 use super::Elaborator;
 use super::frames::Frame;
 use super::scope::Closure;
+use super::units::Unit;
 use crate::diagnostics::{Place, Reported, Result};
 use crate::graph::{Expr, Uses};
+use crate::layout::Modes;
 use crate::system::Shape;
 use std::collections::BTreeMap;
 use std::rc::Rc;
@@ -15,7 +17,7 @@ const MOST_DIMENSIONS: usize = 8;
 
 #[derive(Clone)]
 pub enum Value<'a> {
-    Number(Expr),
+    Number(Expr, Unit),
     Truth(Expr),
     Array(Rc<[Self]>),
     /// What a loop has declared under one name so far.
@@ -24,6 +26,11 @@ pub enum Value<'a> {
     Body(usize),
     Shape(Rc<Shape>),
     Function(Rc<Closure<'a>>),
+    /// The number of one of these modes.
+    Mode(Expr, Rc<Modes>),
+    /// Its namespace.
+    Part(usize),
+    Text(Rc<str>),
     /// Stands for something whose mistake has been reported.
     Poison,
 }
@@ -40,8 +47,13 @@ impl Value<'_> {
         Self::Array(items.into_iter().collect())
     }
 
+    /// A number whose unit is not checked.
+    pub fn number(number: Expr) -> Self {
+        Self::Number(number, Unit::Unknown)
+    }
+
     pub fn vector(entries: impl IntoIterator<Item = Expr>) -> Self {
-        Self::array(entries.into_iter().map(Self::Number))
+        Self::array(entries.into_iter().map(Self::number))
     }
 
     pub fn empty_family() -> Self {
@@ -94,19 +106,39 @@ impl Value<'_> {
     /// Every expression in it, apart from those of a body.
     pub fn scalars(&self) -> Vec<Expr> {
         match self {
-            Self::Number(scalar) | Self::Truth(scalar) => vec![*scalar],
+            Self::Number(scalar, _) | Self::Truth(scalar) | Self::Mode(scalar, _) => vec![*scalar],
             Self::Array(items) => items.iter().flat_map(Self::scalars).collect(),
             Self::Family(members) => members.values().flat_map(Self::scalars).collect(),
             Self::Frame(frame) => frame.pose().to_vec(),
             Self::Shape(shape) => shape.dimensions(),
-            Self::Body(_) | Self::Function(_) | Self::Poison => Vec::new(),
+            Self::Body(_) | Self::Function(_) | Self::Part(_) | Self::Text(_) | Self::Poison => Vec::new(),
+        }
+    }
+
+    /// The same, with what `next` gives in place of each of its [`scalars`](Self::scalars).
+    pub fn with_scalars(&self, next: &mut impl FnMut() -> Expr) -> Self {
+        match self {
+            Self::Number(_, unit) => Self::Number(next(), *unit),
+            Self::Truth(_) => Self::Truth(next()),
+            Self::Mode(_, modes) => Self::Mode(next(), modes.clone()),
+            Self::Array(items) => Self::array(items.iter().map(|item| item.with_scalars(next))),
+            Self::Family(members) => {
+                Self::Family(Rc::new(members.iter().map(|(&key, member)| (key, member.with_scalars(next))).collect()))
+            }
+            Self::Frame(_) => Self::Frame(Frame::from_pose([next(), next(), next()])),
+            // A shape's dimensions are fixed, so they stay.
+            other => {
+                other.scalars().iter().for_each(|_| _ = next());
+                other.clone()
+            }
         }
     }
 
     /// Whether both are numbers, both truth values, or arrays of these with the same lengths.
     pub fn is_shaped_like(&self, other: &Self) -> bool {
         match (self, other) {
-            (Self::Number(_), Self::Number(_)) | (Self::Truth(_), Self::Truth(_)) => true,
+            (Self::Number(..), Self::Number(..)) | (Self::Truth(_), Self::Truth(_)) => true,
+            (Self::Mode(_, a), Self::Mode(_, b)) => a == b,
             (Self::Array(a), Self::Array(b)) => {
                 a.len() == b.len() && a.iter().zip(b.iter()).all(|(a, b)| a.is_shaped_like(b))
             }
@@ -116,7 +148,7 @@ impl Value<'_> {
 
     pub fn as_vector(&self) -> Option<Vec<Expr>> {
         let Self::Array(items) = self else { return None };
-        items.iter().map(|item| if let Self::Number(entry) = item { Some(*entry) } else { None }).collect()
+        items.iter().map(|item| if let Self::Number(entry, _) = item { Some(*entry) } else { None }).collect()
     }
 
     pub fn as_matrix(&self) -> Option<Vec<Vec<Expr>>> {
@@ -131,13 +163,16 @@ impl Value<'_> {
             (_, Some(vector), _) => format!("a vector of {}", vector.len()),
             (_, _, Some(rows)) => format!("a {}×{} matrix", rows.len(), rows[0].len()),
             (Self::Array(items), ..) => format!("an array of {}", items.len()),
-            (Self::Number(_), ..) => "a number".into(),
+            (Self::Number(..), ..) => "a number".into(),
             (Self::Truth(_), ..) => "a truth value".into(),
             (Self::Family(_), ..) => "a name whose indices do not count up from 0".into(),
             (Self::Frame(_), ..) => "a frame".into(),
             (Self::Body(_), ..) => "a body".into(),
             (Self::Shape(_), ..) => "a shape".into(),
             (Self::Function(_), ..) => "a function".into(),
+            (Self::Mode(_, modes), ..) => format!("a mode of `{}`", modes.model),
+            (Self::Part(_), ..) => "a part".into(),
+            (Self::Text(_), ..) => "text".into(),
             (Self::Poison, ..) => "a mistake".into(),
         }
     }
@@ -157,7 +192,9 @@ impl<'a> Elaborator<'a> {
             Value::Truth(_) => "; to count it, write `if … { 1 } else { 0 }`",
             Value::Function(_) => "; call it with its arguments",
             Value::Array(_) if what == "a number" => "; index it, or take its `norm`, `sum` or a `dot` product",
-            Value::Number(_) if what == "a condition" => "; compare it with something",
+            Value::Part(_) => "; read one of its names, after a `.`",
+            Value::Mode(..) => "; compare it, as in `mode == Flying`",
+            Value::Number(..) if what == "a condition" => "; compare it with something",
             _ => "",
         };
         self.refuse(operand.place, format!("expected {what}, but this is {}{fix}", operand.value.describe()))
@@ -166,7 +203,7 @@ impl<'a> Elaborator<'a> {
     /// A product of a row and a column counts as its one entry.
     pub(super) fn number(&mut self, operand: &Operand<'a>) -> Result<Expr> {
         match (&operand.value, operand.value.as_vector().as_deref()) {
-            (&Value::Number(number), _) | (_, Some(&[number])) => Ok(number),
+            (&Value::Number(number, _), _) | (_, Some(&[number])) => Ok(number),
             _ => Err(self.expected("a number", operand)),
         }
     }

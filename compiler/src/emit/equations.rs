@@ -2,6 +2,7 @@
 //! the graph.
 
 use crate::graph::{Expr, Function, Graph, Node, ONE, Operation, TRUE, ZERO};
+use crate::layout::SlotKind;
 use crate::mechanics::Mechanics;
 use crate::system::System;
 use rustc_hash::FxHashMap;
@@ -24,6 +25,7 @@ enum Bond {
 struct Printer<'a> {
     graph: &'a Graph,
     names: FxHashMap<Expr, String>,
+    modes: FxHashMap<Expr, &'a [String]>,
 }
 
 pub fn text(system: &System, mechanics: &Mechanics, graph: &Graph) -> String {
@@ -39,7 +41,11 @@ pub fn text(system: &System, mechanics: &Mechanics, graph: &Graph) -> String {
         .chain(surfaces)
         .chain(collisions)
         .collect();
-    let mut printer = Printer { graph, names: FxHashMap::default() };
+    let modes = system.held.iter().filter_map(|variable| match &variable.kind {
+        SlotKind::Mode(modes) => Some((variable.symbol, modes.names.as_slice())),
+        _ => None,
+    });
+    let mut printer = Printer { graph, names: FxHashMap::default(), modes: modes.collect() };
     let shared = printer.name_shared(system, &roots);
 
     let motion = dynamics.mass.iter().zip(&dynamics.forces).map(|(row, &force)| {
@@ -90,9 +96,9 @@ pub fn text(system: &System, mechanics: &Mechanics, graph: &Graph) -> String {
 }
 
 impl Printer<'_> {
-    /// Skips what only keeps a value in range.
+    /// Skips what only keeps a value in range, and shows an input by its name.
     fn seen(&self, mut expr: Expr) -> Expr {
-        while let Node::Binary(Operation::Guard, inner, _)
+        while let Node::Binary(Operation::Guard | Operation::Ramp, inner, _)
         | Node::Unary(Function::Magnitude | Function::Sealed, inner) = self.graph.node(expr)
         {
             expr = inner.signed_as(expr);
@@ -104,7 +110,7 @@ impl Printer<'_> {
     fn shown(&self, node: Expr) -> Vec<Expr> {
         let operands = match self.graph.node(node) {
             Node::Mul(a, b) if a == b => vec![a],
-            Node::Binary(Operation::Abs | Operation::Asin | Operation::Acos, x, _) => vec![x],
+            Node::Binary(Operation::Is | Operation::Abs | Operation::Asin | Operation::Acos, x, _) => vec![x],
             Node::Unary(Function::Positive | Function::NonNegative, sign) => match self.graph.node(sign) {
                 Node::Unary(Function::Sign, difference) => vec![difference],
                 _ => vec![sign],
@@ -212,6 +218,14 @@ impl Printer<'_> {
             }
             Node::Binary(Operation::Pow, base, exponent) => {
                 (format!("{}^{}", self.within(base, Bond::Atom), self.within(exponent, Bond::Atom)), Bond::Power)
+            }
+            Node::Binary(Operation::Is, mode, other) => {
+                let name = self
+                    .modes
+                    .get(&mode)
+                    .zip(self.graph.value(other))
+                    .map(|(names, index)| names[index as usize].clone());
+                (format!("{} == {}", self.whole(mode), name.unwrap_or_else(|| self.whole(other))), Bond::Comparison)
             }
             Node::Binary(Operation::And, a, b) => infix(a, " && ", b, Bond::And, Bond::And),
             Node::Binary(Operation::Or, a, b) => infix(a, " || ", b, Bond::Or, Bond::Or),

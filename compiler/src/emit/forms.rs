@@ -1,6 +1,7 @@
 //! How each node of the graph is computed in a kernel.
 
 use crate::graph::{Expr, Function, Graph, Node, ONE, Operation, Uses, ZERO};
+use crate::mechanics::Switch;
 use crate::system::System;
 use rustc_hash::FxHashMap;
 
@@ -68,12 +69,14 @@ pub struct Storage {
     switches: FxHashMap<Expr, usize>,
     slots: FxHashMap<Expr, usize>,
     pub prepared: Vec<Expr>,
+    /// What the kernel at hand is given in `extra`, besides what all are.
+    pub given: FxHashMap<Expr, usize>,
 }
 
 impl Storage {
-    pub fn new(system: &System, switches: &[(Expr, Expr)]) -> Self {
-        let (moving, variables) = (system.moving(), system.variables().map(|variable| variable.symbol));
-        let place = |(index, symbol): (usize, Expr)| {
+    pub fn new(system: &System, switches: &[Switch]) -> Self {
+        let (moving, ramps) = (system.moving(), system.ramps().zip(system.variables().count()..));
+        let place = |(symbol, index): (Expr, usize)| {
             (symbol, if index < moving { Form::Read('y', index) } else { Form::Read('h', index - moving) })
         };
         let extra = |(index, symbol): (usize, Expr)| (symbol, Form::Read('x', index));
@@ -84,17 +87,13 @@ impl Storage {
             .chain(system.surfaces.iter().map(|surface| surface.reaction));
         let params = system.params.iter().map(|param| param.symbol);
         Self {
-            symbols: variables
-                .enumerate()
+            symbols: (system.places().into_iter().chain(ramps))
                 .map(place)
                 .chain(loads.enumerate().map(extra))
                 .chain(params.enumerate().map(extra))
                 .collect(),
-            switches: switches
-                .iter()
-                .enumerate()
-                .map(|(index, switch)| (switch.0, system.held.len() + index))
-                .collect(),
+            switches: switches.iter().map(|switch| switch.node).zip(system.first_switch()..).collect(),
+            given: FxHashMap::default(),
             slots: FxHashMap::default(),
             prepared: Vec::new(),
         }
@@ -106,9 +105,11 @@ impl Storage {
             Node::Number(_) => Form::Number,
             Node::Symbol(_) if graph.is_fixed(node) && style.fixed != Fixed::Preparing => self.slot(node),
             _ if graph.is_fixed(node) && style.fixed == Fixed::Prepared => self.slot(node),
+            _ if self.given.contains_key(&node) => Form::Read('x', self.given[&node]),
             _ if is_held(node) => Form::Read('h', self.switches[&node]),
             Node::Symbol(_) => self.symbols.get(&node).copied().unwrap_or(Form::Time),
-            Node::Add(a, b) => Form::Infix(a, '+', b),
+            Node::Add(a, b) | Node::Binary(Operation::Ramp, a, b) => Form::Infix(a, '+', b),
+            Node::Binary(Operation::Is, a, b) => Form::call("equals", &[a, b]),
             Node::Mul(a, b) if a == b => Form::call("square", &[a]),
             Node::Scale(a, b) | Node::Mul(a, b) | Node::Binary(Operation::Abs, a, b) => Form::Infix(a, '*', b),
             Node::Select(condition, yes, no) => Form::call("select", &[condition, yes, no]),
@@ -150,7 +151,7 @@ impl Storage {
 fn unary(graph: &mut Graph, function: Function, argument: Expr) -> Form {
     let name = match function {
         Function::Sin | Function::Cos => return Form::Trig { angle: argument, is_sine: function == Function::Sin },
-        Function::Sealed => return Form::Same(argument),
+        Function::Sealed | Function::Watched => return Form::Same(argument),
         Function::Void => return Form::Infix(argument, '*', ZERO),
         Function::Not => return Form::Infix(ONE, '+', -argument),
         // Its argument is a sign.

@@ -1,15 +1,34 @@
 //! What each kernel computes. The runtime's `Model` trait documents their outputs.
 
+use super::figures;
 use super::forms::{Fixed, Storage, Style};
 use super::schedule::{self, outlined};
 use super::table::row_starts;
 use crate::graph::{Expr, Graph};
 use crate::mechanics::Mechanics;
-use crate::system::{Shape, System};
+use crate::system::{Cue, Shape, System};
 
-pub const NAMES: [&str; 15] = [
-    "Prepare", "Start", "Require", "Shapes", "Switches", "Rules", "Flow", "Noise", "Mass", "Inverse", "Energies",
-    "Observe", "Values", "Rows", "Terms",
+pub const NAMES: [&str; 20] = [
+    "Prepare",
+    "Start",
+    "Require",
+    "Shapes",
+    "Switches",
+    "Rules",
+    "Flow",
+    "Noise",
+    "Mass",
+    "Inverse",
+    "Energies",
+    "Observe",
+    "Values",
+    "Rows",
+    "Terms",
+    "Periods",
+    "Conditions",
+    "Trends",
+    "Bodies",
+    "Figures",
 ];
 
 /// Above this many operations in all, each group gets a function of its own, and with it its own stack frame.
@@ -42,15 +61,10 @@ pub fn kernels(system: &System, mechanics: &Mechanics, graph: &mut Graph) -> (St
     writer.whole("Mass", HOT, triangles);
     writer.whole("Inverse", HOT, mechanics.inverse.iter().copied());
     writer.whole("Energies", HOT, dynamics.energies.into_iter().chain(dynamics.stores.iter().map(|store| store.1)));
-    writer.whole(
-        "Rules",
-        HOT,
-        system
-            .rules()
-            .flat_map(|rule| [rule.condition, rule.restitution])
-            .chain(gauges.switches.iter().map(|switch| switch.1)),
-    );
-    writer.whole("Switches", POINTWISE, gauges.switches.iter().map(|switch| switch.0));
+    let uses: Vec<Expr> =
+        gauges.switches.iter().map(|switch| writer.graph.add(switch.is_used, switch.is_obeyed)).collect();
+    writer.whole("Rules", HOT, system.rules().flat_map(|rule| [rule.condition, rule.restitution]).chain(uses));
+    writer.whole("Switches", POINTWISE, gauges.switches.iter().map(|switch| switch.node));
     writer.whole("Observe", POINTWISE, system.outputs().into_iter().map(|leaf| leaf.value));
     writer.whole("Start", ONCE, system.variables().map(|variable| variable.start));
     writer.whole("Require", ONCE, system.requirements.iter().map(|requirement| requirement.truth));
@@ -60,6 +74,8 @@ pub fn kernels(system: &System, mechanics: &Mechanics, graph: &mut Graph) -> (St
         gauges.bodies.iter().flat_map(|&body| &system.bodies[body].shape).flat_map(Shape::dimensions),
     );
     writer.whole("Terms", Style { holds_switches: true, ..ONCE }, mechanics.probes.iter().copied());
+    writer.whole("Figures", ONCE, figures::numbers(system));
+    writer.events(system, mechanics);
 
     let starts = row_starts(&gauges.all);
     writer.by_group("Values", mechanics, |gauge| vec![(gauge, gauges.all[gauge].value)]);
@@ -76,9 +92,38 @@ pub fn kernels(system: &System, mechanics: &Mechanics, graph: &mut Graph) -> (St
 
 impl Writer<'_> {
     fn whole(&mut self, name: &str, style: Style, outputs: impl IntoIterator<Item = Expr>) {
-        let outputs: Vec<(usize, Expr)> = outputs.into_iter().enumerate().collect();
-        let code = schedule::write(self.graph, &mut self.storage, style, &outputs);
+        let code = self.code(style, outputs);
         self.add(name, &code.text);
+    }
+
+    fn code(&mut self, style: Style, outputs: impl IntoIterator<Item = Expr>) -> schedule::Code {
+        let outputs: Vec<(usize, Expr)> = outputs.into_iter().enumerate().collect();
+        schedule::write(self.graph, &mut self.storage, style, &outputs)
+    }
+
+    fn events(&mut self, system: &System, Mechanics { events, .. }: &Mechanics) {
+        let periods = system
+            .handlers
+            .iter()
+            .filter_map(|handler| if let Cue::Every(period) = handler.cue { Some(period) } else { None });
+        self.whole("Periods", ONCE, periods);
+        self.whole("Conditions", HOT, events.conditions.iter().flatten().copied());
+        let trends = events
+            .comparisons
+            .iter()
+            .map(|own| self.code(if own.sentinel.is_some() { HOT } else { POINTWISE }, own.trend));
+        let trends = trends.collect();
+        self.add_arms("Trends", trends);
+        let mut bodies = Vec::new();
+        for (handler, comparisons) in system.handlers.iter().zip(&events.read_by_bodies) {
+            let (body, switches) = (&handler.body, comparisons.iter().map(|&index| events.comparisons[index].switch));
+            let given =
+                switches.chain(body.draws.iter().map(|draw| draw.0)).chain(body.recalls.iter().map(|recall| recall.0));
+            self.storage.given = given.zip(0..).collect();
+            bodies.push(self.code(POINTWISE, [body.stops].into_iter().chain(body.assignments.iter().map(|own| own.1))));
+        }
+        self.storage.given.clear();
+        self.add_arms("Bodies", bodies);
     }
 
     fn by_group(&mut self, name: &str, mechanics: &Mechanics, outputs_of: impl Fn(usize) -> Vec<(usize, Expr)>) {
@@ -89,6 +134,11 @@ impl Writer<'_> {
             .map(|group| group.gauges.iter().flat_map(|&gauge| outputs_of(gauge)).collect::<Vec<_>>());
         let codes: Vec<_> =
             groups.map(|outputs| schedule::write(self.graph, &mut self.storage, HOT, &outputs)).collect();
+        self.add_arms(name, codes);
+    }
+
+    /// A kernel that runs the code that `group` picks.
+    fn add_arms(&mut self, name: &str, codes: Vec<schedule::Code>) {
         let is_large = codes.iter().map(|code| code.operations + 1).sum::<usize>() > MOST_SHARED_OPERATIONS;
         let arm = |(group, code): (usize, schedule::Code)| {
             format!("{group} => {{ {} }}", if is_large { outlined(&code.text) } else { code.text })

@@ -42,7 +42,7 @@ fn shared_methods(
     graph: &Graph,
     prepared: &TokenStream,
 ) -> TokenStream {
-    let (Names { model, state, module }, direct) = (names, quote!(#runtime::__private::direct));
+    let (Names { model, state, module, .. }, direct) = (names, quote!(#runtime::__private::direct));
     let [n, moving, surfaces] =
         [system.coordinates.len(), system.moving(), system.surfaces.len()].map(Literal::usize_unsuffixed);
     let vector = quote!(#runtime::nalgebra::SVector);

@@ -1,7 +1,10 @@
 //! From a derived system to Rust: the public types, their methods, and the kernels behind them.
 
+mod conversions;
 mod equations;
+mod figures;
 mod forms;
+mod handlers;
 mod kernels;
 mod methods;
 mod schedule;
@@ -10,7 +13,7 @@ mod types;
 
 use crate::graph::Graph;
 use crate::mechanics::Mechanics;
-use crate::syntax::Model;
+use crate::syntax::{File, Model};
 use crate::system::System;
 use proc_macro2::{Literal, TokenStream};
 use quote::quote;
@@ -18,6 +21,7 @@ use quote::quote;
 /// With no `mechanics`, the model has mistakes, and gets its types and methods with nothing behind them.
 pub fn emit(
     runtime: &TokenStream,
+    file: &File,
     model: &Model,
     system: &System,
     mechanics: Option<&Mechanics>,
@@ -30,10 +34,12 @@ pub fn emit(
     let (table, buffers) = table::table(model, derived, mechanics, graph, prepared);
     let hidden = rust(&(table + &kernels));
 
-    let names = types::Names::of(model);
-    let (types, conversions) = (types::types(model, &names, system, prepared), types::conversions(&names, system));
-    let (default, methods) = (types::default(&names, system, graph), methods::methods(runtime, &names, system, graph));
-    let (types::Names { model, state, module }, buffers) = (&names, rust(&buffers));
+    let names = types::Names::of(model, system);
+    let (types, conversions) =
+        (types::types(file, model, &names, system, prepared), conversions::conversions(&names, system));
+    let (default, methods) =
+        (conversions::default(&names, system, graph), methods::methods(runtime, &names, system, graph));
+    let (types::Names { model, state, module, .. }, buffers) = (&names, rust(&buffers));
     let kernel_types = kernels::NAMES.map(|name| rust(&format!("type {name} = __kernels::{name};")));
     quote! {
         #types

@@ -1,18 +1,25 @@
 //! The constant description of a model, as the runtime's `Table`.
 
 use super::types::lower_case;
+use super::{figures, handlers};
 use crate::graph::{Expr, Function, Graph, Node, TRUE, Uses};
+use crate::layout::SlotKind;
 use crate::mechanics::{Gauge, Gauges, Mechanics, Power};
 use crate::syntax::Model;
 use crate::system::{Shape, System, Variable};
 use rustc_hash::FxHashMap;
 
-fn slice<T>(items: impl IntoIterator<Item = T>, text: impl FnMut(T) -> String) -> String {
+pub fn slice<T>(items: impl IntoIterator<Item = T>, text: impl FnMut(T) -> String) -> String {
     format!("&[{}]", items.into_iter().map(text).collect::<Vec<_>>().join(","))
 }
 
-fn slot(name: &str, is_bool: bool) -> String {
-    format!("r::Slot {{ name: {name:?}, is_bool: {is_bool} }}")
+fn slot(name: &str, kind: &SlotKind) -> String {
+    let kind = match kind {
+        SlotKind::Number => "Number".into(),
+        SlotKind::Truth => "Truth".into(),
+        SlotKind::Mode(modes) => format!("Mode(&{:?})", modes.names),
+    };
+    format!("r::Slot {{ name: {name:?}, kind: r::SlotKind::{kind} }}")
 }
 
 /// Where each gauge's row starts, and last where they end.
@@ -32,7 +39,7 @@ pub fn table(
     prepared: usize,
 ) -> (String, String) {
     let Mechanics { dynamics, gauges, blocks, .. } = mechanics;
-    let variable = |variable: &Variable| slot(graph.name(variable.symbol).unwrap_or_default(), variable.is_bool);
+    let variable = |variable: &Variable| slot(graph.name(variable.symbol).unwrap_or_default(), &variable.kind);
     let (outputs, rows) = (system.outputs(), row_starts(&gauges.all)[gauges.all.len()]);
     let docs: Vec<&str> = model.docs.iter().flat_map(|doc| doc.split('\n')).map(str::trim).collect();
     let fields = [
@@ -43,8 +50,11 @@ pub fn table(
         ("variables", slice(system.variables(), variable)),
         ("coordinates", system.coordinates.len().to_string()),
         ("moving", system.moving().to_string()),
+        ("inputs", handlers::inputs(system, mechanics, graph)),
+        ("first_switch", system.first_switch().to_string()),
+        ("influences", slice(&mechanics.influences, |influence| format!("r::Influence::{influence:?}"))),
         ("prepared", prepared.to_string()),
-        ("outputs", slice(&outputs, |leaf| slot(&leaf.path, leaf.is_bool))),
+        ("outputs", slice(&outputs, |leaf| slot(&leaf.path, &leaf.kind))),
         ("requirements", requirements(system, graph)),
         ("terms", slice(&system.probes, |probe| format!("{:?}", probe.0))),
         (
@@ -63,7 +73,7 @@ pub fn table(
                 format!("r::Surface {{ name: {:?}, conditional: {} }}", surface.name, surface.rule.condition != TRUE)
             }),
         ),
-        ("switches", slice(&gauges.switches, |&(switch, _)| describe_switch(system, graph, switch))),
+        ("switches", slice(&gauges.switches, |switch| describe_switch(system, mechanics, graph, switch.node))),
         ("bodies", slice(&gauges.bodies, |&body| describe_body(system, body))),
         ("collisions", collisions(system, gauges)),
         ("gauges", describe_gauges(gauges)),
@@ -74,6 +84,9 @@ pub fn table(
             }),
         ),
         ("rows", rows.to_string()),
+        ("handlers", handlers::handlers(system, mechanics)),
+        ("comparisons", handlers::comparisons(mechanics, graph)),
+        ("figures", figures::describe(system)),
     ];
     let rules = 2 * system.rules().count() + gauges.switches.len();
     let spare = [
@@ -86,7 +99,7 @@ pub fn table(
     let buffers = [
         ("Param", system.params.len()),
         ("Prepared", prepared),
-        ("Variable", system.variables().count() + gauges.switches.len()),
+        ("Variable", system.moving() + system.first_switch() + gauges.switches.len()),
         ("Flow", system.moving() + dynamics.powers.len()),
         ("Mass", blocks.iter().map(|block| block.len() * (block.len() + 1) / 2).sum()),
         ("Row", rows),
@@ -100,10 +113,8 @@ pub fn table(
 }
 
 fn requirements(system: &System, graph: &Graph) -> String {
-    let places = |variables: &mut dyn Iterator<Item = &Variable>| -> FxHashMap<Expr, usize> {
-        variables.map(|variable| variable.symbol).zip(0..).collect()
-    };
-    let places = [places(&mut system.params.iter()), places(&mut system.variables())];
+    let places: [FxHashMap<Expr, usize>; 2] =
+        [system.params.iter().map(|param| param.symbol).zip(0..).collect(), system.places()];
     slice(&system.requirements, |requirement| {
         let nodes = graph.reach([requirement.truth], |_| true);
         let [params, variables] =
@@ -115,34 +126,37 @@ fn requirements(system: &System, graph: &Graph) -> String {
     })
 }
 
-fn describe_switch(system: &System, graph: &Graph, switch: Expr) -> String {
-    let kind = match graph.node(switch) {
-        Node::Unary(Function::Floor, _) => "Floor",
-        Node::Unary(Function::Domain, _) => "Domain",
-        _ => "Sign",
-    };
-    format!(
-        "r::Switch {{ name: {:?}, kind: r::SwitchKind::{kind} }}",
-        system.switch_names.get(&switch).map_or("a switch", String::as_str)
-    )
+pub fn switch_kind(graph: &Graph, switch: Expr) -> &'static str {
+    match graph.node(switch) {
+        Node::Unary(Function::Floor, _) => "r::SwitchKind::Floor",
+        Node::Unary(Function::Domain, _) => "r::SwitchKind::Domain",
+        _ => "r::SwitchKind::Sign",
+    }
+}
+
+fn describe_switch(system: &System, Mechanics { events, .. }: &Mechanics, graph: &Graph, switch: Expr) -> String {
+    let comparison = events.comparisons.iter().position(|comparison| comparison.sentinel == Some(switch));
+    let name = system.switch_names.get(&comparison.map_or(switch, |index| events.comparisons[index].switch));
+    let (name, kind) = (name.map_or("a switch", String::as_str), switch_kind(graph, switch));
+    format!("r::Switch {{ name: {name:?}, kind: {kind}, comparison: {comparison:?} }}")
+}
+
+pub fn outline(shape: &Shape) -> String {
+    match shape {
+        Shape::Polygon(vertices) => format!("r::Outline::Polygon({})", vertices.len()),
+        Shape::Wall(_) => "r::Outline::Wall".into(),
+        Shape::Disc(_) => "r::Outline::Disc".into(),
+    }
 }
 
 fn describe_body(system: &System, index: usize) -> String {
-    let body = &system.bodies[index];
-    let outline = match &body.shape {
-        Some(Shape::Polygon(vertices)) => format!("Polygon({})", vertices.len()),
-        Some(Shape::Wall(_)) => "Wall".into(),
-        _ => "Disc".into(),
-    };
-    format!(
-        "r::Body {{ name: {:?}, outline: r::Outline::{outline}, immovable: {} }}",
-        body.name,
-        body.inertia.is_none()
-    )
+    let (body, immovable) = (&system.bodies[index], system.bodies[index].inertia.is_none());
+    let outline: String = body.shape.iter().map(outline).collect();
+    format!("r::Body {{ name: {:?}, outline: {outline}, immovable: {immovable} }}", body.name)
 }
 
 fn collisions(system: &System, gauges: &Gauges) -> String {
-    let places: FxHashMap<usize, usize> = gauges.bodies.iter().copied().zip(0..).collect();
+    let places = gauges.body_places();
     slice(&system.collisions, |collision| {
         let [first, second] =
             [&collision.first, &collision.second].map(|bodies| slice(bodies, |body| places[body].to_string()));

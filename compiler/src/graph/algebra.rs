@@ -95,7 +95,7 @@ impl Graph {
         }
     }
 
-    /// A true division, which is slower than a product. It has no derivative, so what moves may reach only a step.
+    /// A true division, which is slower than a product.
     pub(super) fn exact_div(&mut self, a: Expr, b: Expr) -> Expr {
         self.intern(Node::Binary(Operation::Div, a.plain(), b.plain())).signed_as(a).signed_as(b)
     }

@@ -113,7 +113,8 @@ impl Graph {
     /// Each operand that varies with `kinds`, and the node's slope by it.
     fn partials(&mut self, expr: Expr, kinds: Uses) -> Vec<(Expr, Expr)> {
         let mut partials = match self.node(expr) {
-            Node::Add(a, b) => vec![(a, ONE), (b, ONE)],
+            Node::Add(a, b) | Node::Binary(Operation::Ramp, a, b) => vec![(a, ONE), (b, ONE)],
+            Node::Binary(Operation::Div, a, b) => vec![(a, self.recip(b)), (b, -self.div(expr, b))],
             Node::Mul(a, b) if a == b => vec![(a, self.times(2.0, a))],
             Node::Scale(a, b) | Node::Mul(a, b) => vec![(a, b), (b, a)],
             Node::Unary(function, x) => vec![(x, self.slope(function, x, expr))],
@@ -127,7 +128,7 @@ impl Graph {
             Node::Binary(Operation::Abs, x, sign) => vec![(x, sign)],
             Node::Binary(Operation::Guard, x, _) => vec![(x, ONE)],
             Node::Binary(Operation::Pivot, pivot, _) => vec![(pivot, -self.mul(expr, expr))],
-            Node::Binary(Operation::Div | Operation::And | Operation::Or, ..)
+            Node::Binary(Operation::Is | Operation::And | Operation::Or, ..)
             | Node::Number(_)
             | Node::Symbol(_)
             | Node::Select(..) => Vec::new(),
@@ -144,7 +145,7 @@ impl Graph {
                 let twice = self.times(2.0, value);
                 self.recip(twice)
             }
-            Function::Magnitude | Function::Sealed => ONE,
+            Function::Magnitude | Function::Sealed | Function::Watched => ONE,
             Function::Exp => value,
             Function::Ln => self.recip(x),
             Function::Sin => self.apply(Function::Cos, x),

@@ -13,6 +13,7 @@ impl Function {
             Self::Sqrt => "sqrt",
             Self::Magnitude => "magnitude",
             Self::Sealed => "sealed",
+            Self::Watched => "watched",
             Self::Void => "void",
             Self::Exp => "exp",
             Self::Ln => "ln",
@@ -37,7 +38,7 @@ impl Function {
             Self::Recip => x.recip(),
             Self::Sqrt => x.sqrt(),
             Self::Magnitude => x.abs().max(f64::MIN_POSITIVE),
-            Self::Sealed => x,
+            Self::Sealed | Self::Watched => x,
             Self::Void => x * 0.0,
             Self::Exp => x.exp(),
             Self::Ln => x.ln(),
@@ -157,6 +158,14 @@ impl Graph {
         let (down, up) = (self.apply(Function::Floor, quotient), -self.apply(Function::Floor, -quotient));
         let whole = self.select(is_negative, up, down);
         self.mul_add(-b, whole, a)
+    }
+
+    /// value + slope · (t − origin)
+    pub fn ramp(&mut self, value: Expr, [slope, origin]: [Expr; 2]) -> Expr {
+        let time = self.symbol("t", Uses::TIME);
+        let elapsed = self.sub(time, origin);
+        let rise = self.mul(slope, elapsed);
+        self.intern(Node::Binary(Operation::Ramp, value, rise))
     }
 
     pub fn pivot(&mut self, pivot: Expr, diagonal: Expr) -> Expr {

@@ -1,7 +1,7 @@
 //! Comparisons, truth values and choices.
 
 use super::{Expr, FALSE, Function, Graph, Node, Operation, TRUE, Uses};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 impl Graph {
     pub fn greater(&mut self, a: Expr, b: Expr) -> Expr {
@@ -14,6 +14,16 @@ impl Graph {
         self.apply(Function::NonNegative, order)
     }
 
+    /// Whether two modes of one model are the same.
+    pub fn is(&mut self, a: Expr, b: Expr) -> Expr {
+        match (self.value(a), self.value(b)) {
+            _ if a == b => TRUE,
+            (Some(_), Some(_)) => FALSE,
+            (Some(_), None) => self.intern(Node::Binary(Operation::Is, b, a)),
+            _ => self.intern(Node::Binary(Operation::Is, a, b)),
+        }
+    }
+
     pub fn not(&mut self, a: Expr) -> Expr {
         self.apply(Function::Not, a)
     }
@@ -24,7 +34,7 @@ impl Graph {
             (TRUE, other) | (other, TRUE) => other,
             _ if a == b || matches!(self.node(a), Node::Binary(Operation::And, x, y) if x == b || y == b) => a,
             _ if matches!(self.node(b), Node::Binary(Operation::And, x, _) if x == a) => b,
-            _ if self.are_opposite(a, b) => FALSE,
+            _ if self.are_opposite(a, b) || self.are_other_modes(a, b) => FALSE,
             _ => self.intern(Node::Binary(Operation::And, a, b)),
         }
     }
@@ -64,6 +74,33 @@ impl Graph {
 
     pub fn are_opposite(&self, a: Expr, b: Expr) -> bool {
         self.node(a) == Node::Unary(Function::Not, b) || self.node(b) == Node::Unary(Function::Not, a)
+    }
+
+    fn are_other_modes(&self, a: Expr, b: Expr) -> bool {
+        matches!((self.node(a), self.node(b)), (Node::Binary(Operation::Is, x, i), Node::Binary(Operation::Is, y, j)) if x == y && i != j)
+    }
+
+    /// The signs and floors under the roots that are in no other switch's argument, oldest first.
+    pub fn outer_switches(&self, roots: impl IntoIterator<Item = Expr>) -> Vec<Expr> {
+        let (mut stack, mut seen): (Vec<Expr>, _) = (roots.into_iter().collect(), FxHashSet::default());
+        let mut switches = Vec::new();
+        while let Some(node) = stack.pop().map(Expr::plain) {
+            match self.node(node) {
+                _ if !self.uses(node, Uses::HELD) || !seen.insert(node) => {}
+                Node::Unary(Function::Domain, _) => {}
+                _ if self.is_switch(node) => switches.push(node),
+                other => stack.extend(other.operands()),
+            }
+        }
+        switches.sort_unstable();
+        switches
+    }
+
+    /// The twin of a switch that only the conditions of events read.
+    pub fn sentinel(&mut self, switch: Expr) -> Expr {
+        let Node::Unary(step, argument) = self.node(switch) else { return switch };
+        let watched = self.intern(Node::Unary(Function::Watched, argument));
+        self.intern(Node::Unary(step, watched))
     }
 
     /// For each switch under the roots, the condition in which some root depends on it. Each root comes with its own.

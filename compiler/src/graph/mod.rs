@@ -10,8 +10,11 @@ mod collect;
 mod derivative;
 mod functions;
 mod logic;
+mod order;
+mod substitute;
 
 pub use derivative::{Seed, SparseRow, Tangent};
+pub use order::in_order;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::ops::{BitOr, Neg};
@@ -56,7 +59,7 @@ impl Neg for Expr {
 
 /// The kinds of symbol that an expression varies with.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Uses(u8);
+pub struct Uses(u16);
 
 impl Uses {
     pub const NOTHING: Self = Self(0);
@@ -71,7 +74,9 @@ impl Uses {
     pub const REACTION: Self = Self(128);
     /// What is known only once the equations are solved.
     pub const SOLVED: Self = Self(64 | 128);
-    pub const MOVING: Self = Self(!3);
+    pub const MOVING: Self = Self(252);
+    /// Known only while an event's body runs. Such a symbol is also `HELD`.
+    pub const EVENT: Self = Self(256);
 }
 
 impl BitOr for Uses {
@@ -106,6 +111,8 @@ pub enum Function {
     Magnitude,
     /// Its argument, with the coefficient kept inside: (σ/r)³² is a number even where σ³² is not.
     Sealed,
+    /// Its argument. A step of it is a sentinel: a switch of its own, which only the conditions of events read.
+    Watched,
     /// Zero, but NaN if its argument is.
     Void,
     Exp,
@@ -145,6 +152,10 @@ pub enum Operation {
     Guard,
     /// The reciprocal of a pivot, or NaN if that is lost in the rounding of the second operand.
     Pivot,
+    /// The sum of an input's held value and of how far its ramp has taken it.
+    Ramp,
+    /// Whether a mode is the one with this number.
+    Is,
     /// The second operand matters only if the first does not decide.
     And,
     Or,
@@ -209,11 +220,19 @@ impl Graph {
     }
 
     pub fn symbol(&mut self, name: &str, uses: Uses) -> Expr {
-        *self.symbols.entry((name.into(), uses)).or_insert_with(|| {
-            self.entries.push(Entry { node: Node::Symbol(self.names.len() as u32), uses, is_never_negative: false });
-            self.names.push(name.into());
-            Expr(2 * (self.entries.len() as u32 - 1))
+        let key = (name.into(), uses);
+        self.symbols.get(&key).copied().unwrap_or_else(|| {
+            let symbol = self.new_symbol(name, uses);
+            self.symbols.insert(key, symbol);
+            symbol
         })
+    }
+
+    /// One that differs from every other, whatever its name.
+    pub fn new_symbol(&mut self, name: &str, uses: Uses) -> Expr {
+        self.entries.push(Entry { node: Node::Symbol(self.names.len() as u32), uses, is_never_negative: false });
+        self.names.push(name.into());
+        Expr(2 * (self.entries.len() as u32 - 1))
     }
 
     /// The node, whatever the sign.
@@ -247,6 +266,13 @@ impl Graph {
         matches!(self.node(expr), Node::Unary(function, argument) if function.is_step() && self.uses(argument, Uses::MOVING))
     }
 
+    /// The symbols under `roots`, oldest first.
+    pub fn symbols_in(&self, roots: impl IntoIterator<Item = Expr>, kinds: Uses) -> Vec<Expr> {
+        let mut nodes = self.reach(roots, |node| !self.is_fixed(node));
+        nodes.retain(|&node| self.name(node).is_some() && self.uses(node, kinds));
+        nodes
+    }
+
     /// The nodes under `roots`, oldest first. Those that `is_wanted` turns down are neither listed nor entered.
     pub fn reach(&self, roots: impl IntoIterator<Item = Expr>, is_wanted: impl Fn(Expr) -> bool) -> Vec<Expr> {
         let (mut stack, mut seen): (Vec<Expr>, _) = (roots.into_iter().collect(), FxHashSet::default());
@@ -272,7 +298,7 @@ impl Graph {
         let mut uses = node.operands().fold(Uses::NOTHING, |uses, operand| uses | self.entries[operand.index()].uses);
         let expr = Expr(2 * self.entries.len() as u32);
         if matches!(node, Node::Unary(function, argument) if function.is_step() && self.uses(argument, Uses::MOVING)) {
-            uses = Uses::HELD | Uses(uses.0 & Uses::SOLVED.0);
+            uses = Uses::HELD | Uses(uses.0 & (Uses::SOLVED.0 | Uses::EVENT.0));
             self.switches.push(expr);
         }
         let is_never_negative = match node {

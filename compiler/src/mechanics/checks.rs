@@ -59,8 +59,9 @@ fn impacts_meet_a_quadratic_lagrangian(
 /// Such a surface is a constraint on velocities in disguise, and an impulse along its gradient would be wrong.
 fn no_surface_drifts_with_a_velocity(system: &System, gauges: &Gauges, graph: &Graph, diagnostics: &mut Diagnostics) {
     let first_pose = gauges.all.len() - 3 * gauges.bodies.len();
-    let drifts =
-        |index: &usize| gauges.all[*index].row.as_ref().is_some_and(|row| graph.uses(row.drift, Uses::VELOCITY));
+    let drifts = |index: &usize| {
+        gauges.all[*index].row.as_ref().is_some_and(|row| graph.uses(row.drift, Uses::VELOCITY | Uses::ACCELERATION))
+    };
     for index in (0..gauges.all.len()).filter(drifts) {
         let rule = system.surfaces.get(index).map(|surface| surface.rule).or_else(|| {
             let body = gauges.bodies[(index - first_pose) / 3];
@@ -70,8 +71,8 @@ fn no_surface_drifts_with_a_velocity(system: &System, gauges: &Gauges, graph: &G
                 .find(|collision| collision.first.contains(&body) || collision.second.contains(&body))
                 .map(|collision| collision.rule)
         });
-        let message = "what is hit here moves with a state whose rate uses a velocity; \
-                       make that state a function of the coordinates";
+        let message = "what is hit here moves with a state whose rate uses a velocity, or with a signal of one; \
+                       make that a function of the coordinates";
         rule.map(|rule| diagnostics.report(rule.place, message));
     }
 }

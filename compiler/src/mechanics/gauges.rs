@@ -1,18 +1,33 @@
 //! The functions of the state that the runtime follows: surfaces, the arguments of switches, and colliding poses.
 
-use crate::graph::{Expr, Function, Graph, Node, SparseRow, TRUE, Uses};
+use super::Events;
+use crate::graph::{Expr, FALSE, Function, Graph, Node, SparseRow, TRUE, Uses};
 use crate::system::System;
 use rustc_hash::FxHashMap;
 
 #[derive(Default)]
 pub struct Gauges {
-    /// The switches that the runtime holds, each with the condition in which it matters.
-    pub switches: Vec<(Expr, Expr)>,
+    /// Those that the runtime holds.
+    pub switches: Vec<Switch>,
     /// The system's bodies that collide, in the order declared.
     pub bodies: Vec<usize>,
     /// One for each surface, one for each switch, then three for each body.
     pub all: Vec<Gauge>,
     pub groups: Vec<Group>,
+}
+
+impl Gauges {
+    /// The index among [`Self::bodies`] of each of them.
+    pub fn body_places(&self) -> FxHashMap<usize, usize> {
+        self.bodies.iter().copied().zip(0..).collect()
+    }
+}
+
+pub struct Switch {
+    pub node: Expr,
+    /// The condition in which it matters at all, and that in which it acts on the motion.
+    pub is_used: Expr,
+    pub is_obeyed: Expr,
 }
 
 pub struct Gauge {
@@ -35,17 +50,17 @@ pub struct Group {
     pub reads: Vec<usize>,
 }
 
-pub fn derive(system: &System, graph: &mut Graph) -> Gauges {
+pub fn derive(system: &System, events: &Events, graph: &mut Graph) -> Gauges {
     let mut bodies: Vec<usize> = system
         .collisions
         .iter()
         .flat_map(|collision| collision.first.iter().chain(&collision.second))
         .copied()
         .collect();
-    bodies.sort_by_key(|&body| (system.bodies[body].order, body));
+    bodies.sort_by_key(|&body| (&system.bodies[body].order, body));
     bodies.dedup();
     let poses = bodies.iter().flat_map(|&body| system.bodies[body].pose);
-    let switches = held_switches(system, poses.clone(), graph);
+    let switches = held_switches(system, events, poses.clone(), graph);
 
     let values: Vec<Expr> = system.surfaces.iter().map(|surface| surface.gap).chain(poses).collect();
     let (mut still, mut moving) = (super::passing_time(system, graph, false), super::passing_time(system, graph, true));
@@ -58,13 +73,18 @@ pub fn derive(system: &System, graph: &mut Graph) -> Gauges {
         }
     };
     let mut all: Vec<Gauge> = values.into_iter().zip(gradients).map(gauge).collect();
-    let arguments = switches.iter().flat_map(|&(switch, _)| graph.node(switch).operands());
+    let arguments = switches.iter().flat_map(|switch| graph.node(switch.node).operands());
     all.splice(system.surfaces.len()..system.surfaces.len(), arguments.map(|value| Gauge { value, row: None }));
     let groups = group(system, &all, all.len() - 3 * bodies.len(), graph);
     Gauges { switches, bodies, all, groups }
 }
 
-fn held_switches(system: &System, poses: impl Iterator<Item = Expr>, graph: &mut Graph) -> Vec<(Expr, Expr)> {
+fn held_switches(
+    system: &System,
+    events: &Events,
+    poses: impl Iterator<Item = Expr>,
+    graph: &mut Graph,
+) -> Vec<Switch> {
     let forces = system.forces.iter().chain(&system.velocity_forces);
     let conditions = system.rules().map(|rule| rule.condition).chain(forces.clone().map(|force| force.condition));
     let always = system
@@ -78,10 +98,16 @@ fn held_switches(system: &System, poses: impl Iterator<Item = Expr>, graph: &mut
         .chain(forces.flat_map(|force| [(force.value, force.condition), (force.weight, force.condition)]))
         .chain(system.surfaces.iter().map(|surface| (surface.gap, surface.rule.condition)))
         .collect();
-    let switches = graph.live_switches(&roots);
+    let obeyed: FxHashMap<Expr, Expr> = graph.live_switches(&roots).into_iter().collect();
+    let conditions = events.conditions.iter().flat_map(|&[is_active, holds]| [(is_active, TRUE), (holds, is_active)]);
+    let switches = graph.live_switches(&roots.into_iter().chain(conditions).collect::<Vec<_>>());
     // A root is continued past its domain only for a step that overshoots a surface. With none, NaN serves as well.
     let is_domain = |&(switch, _): &(Expr, Expr)| matches!(graph.node(switch), Node::Unary(Function::Domain, _));
-    if switches.iter().all(is_domain) && system.rules().next().is_none() { Vec::new() } else { switches }
+    if switches.iter().all(is_domain) && system.rules().next().is_none() {
+        return Vec::new();
+    }
+    let switch = |(node, is_used)| Switch { node, is_used, is_obeyed: obeyed.get(&node).copied().unwrap_or(FALSE) };
+    switches.into_iter().map(switch).collect()
 }
 
 /// Gauges go together if they share an operation on what moves, or belong to one body.
@@ -103,8 +129,7 @@ fn group(system: &System, gauges: &[Gauge], first_pose: usize, graph: &Graph) ->
             }
         }
     }
-    let places: FxHashMap<Expr, usize> =
-        system.variables().enumerate().map(|(index, variable)| (variable.symbol, index)).collect();
+    let places = system.places();
     let group = |members: Vec<usize>| {
         let nodes = graph.reach(members.iter().map(|&gauge| gauges[gauge].value), moves);
         Group { reads: nodes.iter().filter_map(|node| places.get(node).copied()).collect(), gauges: members }

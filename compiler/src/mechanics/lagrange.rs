@@ -14,6 +14,7 @@ pub struct Dynamics {
     /// M q̈, and the part of it that does not come from `force` statements.
     pub forces: Vec<Expr>,
     pub passive_forces: Vec<Expr>,
+    pub momenta: Vec<Expr>,
     /// T, V and E.
     pub energies: [Expr; 3],
     /// The labelled kinetic and potential energies.
@@ -56,7 +57,7 @@ pub fn derive(system: &System, graph: &mut Graph) -> Dynamics {
     let by_displacement = graph.gradient(&system.forces, &positions, Uses::POSITION);
     let by_velocity = graph.gradient(&system.velocity_forces, &velocities, Uses::VELOCITY);
     let applied = add_each(graph, &by_displacement, &by_velocity);
-    let rates: Vec<Expr> = system.flowing.iter().map(|state| state.1).chain([ONE]).collect();
+    let rates: Vec<Expr> = system.drifting().map(|state| state.1).chain([ONE]).collect();
     let (pushed, driven) = (graph.dot(&applied, &velocities), graph.dot(&slopes[2 * n..], &rates));
     powers.extend(Some((Power::Work, graph.sub(pushed, driven))).filter(|power| power.1 != ZERO));
 
@@ -67,6 +68,7 @@ pub fn derive(system: &System, graph: &mut Graph) -> Dynamics {
         mass: mass_matrix(graph, momenta, &velocities),
         forces: add_each(graph, &passive_forces, &applied),
         passive_forces,
+        momenta: momenta.to_vec(),
         energies: [kinetic, potential, graph.sub(momentum_term, lagrangian)],
         stores: stores.into_iter().filter_map(|(label, store)| Some((label?, store))).collect(),
         powers,
@@ -87,7 +89,8 @@ fn by_label<'a>(graph: &mut Graph, terms: impl Iterator<Item = &'a Term>) -> Vec
 
 /// For one part of L: ∂L/∂q − ṗ₀, and its slope by each moving variable and then by t.
 fn euler_lagrange(system: &System, graph: &mut Graph, part: Expr) -> (Vec<Expr>, Vec<Expr>) {
-    let moving = system.variables().take(system.moving()).map(|variable| variable.symbol);
+    let moving =
+        system.positions().into_iter().chain(system.velocities()).chain(system.drifting().map(|state| state.0));
     let symbols: Vec<Expr> = moving.chain([graph.symbol("t", Uses::TIME)]).collect();
     let slopes = graph.gradient(&[Seed::of(part)], &symbols, Uses::MOVING);
     let (mut time, n) = (super::passing_time(system, graph, true), system.coordinates.len());

@@ -1,11 +1,14 @@
 //! From energies to equations: d/dt ∂L/∂q̇ − ∂L/∂q + ∂D/∂q̇ = Q, written as M q̈ = f.
 
 mod checks;
+mod events;
 mod gauges;
 mod lagrange;
+mod signals;
 mod solve;
 
-pub use gauges::{Gauge, Gauges};
+pub use events::{Events, Influence};
+pub use gauges::{Gauge, Gauges, Switch};
 pub use lagrange::{Dynamics, Power};
 
 use crate::diagnostics::{Diagnostics, Place};
@@ -25,6 +28,9 @@ pub struct Mechanics {
     /// For each of the system's probes, a number that is finite if its values and their derivatives are.
     pub probes: Vec<Expr>,
     pub gauges: Gauges,
+    pub events: Events,
+    /// For each held value before the switches.
+    pub influences: Vec<Influence>,
 }
 
 /// Gives nothing if the model has a mistake. `place` is that of its name.
@@ -33,15 +39,25 @@ pub fn derive(system: &System, place: Place, graph: &mut Graph, diagnostics: &mu
         return None;
     }
     let mistakes = diagnostics.count();
-    let dynamics = lagrange::derive(system, graph);
-    let gauges = gauges::derive(system, graph);
-    let accelerations = solve::solve(graph, &dynamics.mass, &dynamics.forces);
+    let mut dynamics = lagrange::derive(system, graph);
+    let events = events::derive(system, graph);
+    let mut gauges = gauges::derive(system, &events, graph);
+    let mut accelerations = solve::solve(graph, &dynamics.mass, &dynamics.forces);
     if graph.is_full() {
         diagnostics
             .report(place, "the equations of this model are too large to compile; use fewer coupled coordinates");
         return None;
     }
     checks::check(system, &dynamics, &gauges, graph, diagnostics);
+    let blocks = connected(
+        dynamics.mass.len(),
+        dynamics.mass.iter().enumerate().flat_map(|(i, row)| row.iter().map(move |entry| (i, entry.0))),
+    );
+    if let Some(place) = system.connection.filter(|_| !system.is_damaged && diagnostics.count() == mistakes)
+        && let Err(message) = signals::fill_in(system, &blocks, &mut accelerations, &mut dynamics, &mut gauges, graph)
+    {
+        diagnostics.report(place, message);
+    }
     if system.is_damaged || diagnostics.count() > mistakes {
         return None;
     }
@@ -52,11 +68,9 @@ pub fn derive(system: &System, place: Place, graph: &mut Graph, diagnostics: &mu
             row.iter().fold(-force, |sum, &(j, entry)| graph.mul_add(entry, system.coordinates[j].acceleration, sum))
         })
         .collect();
-    let blocks = connected(
-        dynamics.mass.len(),
-        dynamics.mass.iter().enumerate().flat_map(|(i, row)| row.iter().map(move |entry| (i, entry.0))),
-    );
     Some(Mechanics {
+        influences: events::influences(system, &dynamics, &gauges, &events, graph),
+        events,
         dynamics,
         blocks,
         accelerations,
@@ -74,7 +88,7 @@ fn passing_time(system: &System, graph: &mut Graph, is_moving: bool) -> Tangent 
         .iter()
         .filter(|_| is_moving)
         .map(|coordinate| (coordinate.position.symbol, coordinate.velocity.symbol));
-    let flows = system.flowing.iter().map(|(state, rate)| (state.symbol, *rate));
+    let flows = system.drifting();
     let kinds = Uses::TIME | Uses::FLOWING | if is_moving { Uses::POSITION } else { Uses::NOTHING };
     Tangent::new(kinds, moving.chain(flows).chain([(graph.symbol("t", Uses::TIME), ONE)]))
 }

@@ -2,6 +2,7 @@
 
 use super::parser::{DEEPEST_NESTING, Parser, TokenKind};
 use super::statements::Context;
+use super::units::converted;
 use super::{Expression, If, Kind, Loop, Operator};
 use crate::diagnostics::{Place, Result};
 use proc_macro2::{Delimiter, Literal};
@@ -23,8 +24,6 @@ const LEVELS: [&[Operator]; 5] = [
     &[Operator::Add, Operator::Subtract],
     &[Operator::Multiply, Operator::Divide],
 ];
-
-const UNIT_SUFFIXES: [&str; 6] = ["deg", "ms", "us", "mm", "cm", "km"];
 
 impl Parser<'_> {
     pub fn expression(&mut self) -> Result<Expression> {
@@ -70,6 +69,7 @@ impl Parser<'_> {
             "&" | "and" => "join conditions with `&&`",
             "|" | "or" => "join conditions with `||`",
             "as" => "every number is real, so drop the cast",
+            "::" if self.tokens[self.next - 1].is_word_ending("Mode") => "write the name of the mode alone",
             "::" => "a model cannot read Rust items, so declare a `const` or a `param`; π is `pi`",
             _ => return Ok(()),
         };
@@ -109,7 +109,7 @@ impl Parser<'_> {
         Ok(self.since(start, Kind::Chain(base.into(), vec![(Operator::Power, exponent)])))
     }
 
-    fn postfixed(&mut self) -> Result<Expression> {
+    pub fn postfixed(&mut self) -> Result<Expression> {
         let mut operand = self.primary()?;
         for _ in self.depth..=DEEPEST_NESTING {
             let start = operand.place;
@@ -199,20 +199,19 @@ impl Parser<'_> {
         let digits = match &parsed {
             syn::Lit::Int(integer) => integer.base10_digits(),
             syn::Lit::Float(float) => float.base10_digits(),
+            syn::Lit::Str(text) => return Ok(Kind::Text(text.value())),
             _ => return refuse("expected a number".into()),
         };
-        match (digits.parse::<f64>(), parsed.suffix()) {
-            (Ok(value), "") if value.is_finite() => Ok(Kind::Number { value, text: literal.to_string() }),
-            (_, "") => refuse("this number is too large for an `f64`".into()),
+        match (converted(digits, parsed.suffix()), parsed.suffix()) {
+            (Some((value, unit)), _) if value.is_finite() => {
+                Ok(Kind::Number { value, unit, text: literal.to_string() })
+            }
+            (Some(_), _) => refuse("this number is too large for an `f64`".into()),
             (_, "f32" | "f64" | "usize" | "i32" | "u32") => refuse(format!("every number is real; write `{digits}`")),
-            (_, suffix) if UNIT_SUFFIXES.contains(&suffix) => {
-                let factor = ["pi / 180", "1e-3", "1e-6", "1e-3", "1e-2", "1e3"]
-                    [UNIT_SUFFIXES.iter().take_while(|&&unit| unit != suffix).count()];
-                refuse(format!("units are not built yet; write `{digits} * {factor}`"))
-            }
-            (_, suffix) => {
-                refuse(format!("`{suffix}` is not a unit suffix; for a product write `{digits} * {suffix}`"))
-            }
+            (_, suffix) => refuse(format!(
+                "`{suffix}` is not a unit suffix, as `deg`, `ms`, `us`, `mm`, `cm` and `km` are; \
+                     for a product write `{digits} * {suffix}`, and for a value in SI just `{digits}`"
+            )),
         }
     }
 }

@@ -1,14 +1,18 @@
 //! Tokens to a tree with places. The parser recovers at each statement, and knows no names.
 
+mod automata;
 mod expressions;
+mod file;
 mod parser;
 mod statements;
 mod text;
+mod units;
 
-pub use statements::parse;
+pub use file::parse;
 pub use text::Spelling;
 
 use crate::diagnostics::Place;
+use crate::dimension::Dimension;
 use proc_macro2::{Ident, TokenStream};
 
 /// One invocation.
@@ -26,6 +30,16 @@ pub struct Model {
     pub statements: Vec<Statement>,
     /// Whether a statement could not be read. What is missing from the model then proves nothing.
     pub is_damaged: bool,
+}
+
+impl Model {
+    /// Each `mode`, with its doc comment.
+    pub fn modes(&self) -> impl Iterator<Item = (&Name, &[String])> {
+        self.statements.iter().filter_map(|statement| match &statement.kind {
+            StatementKind::Mode(name, _) => Some((name, statement.docs.as_slice())),
+            _ => None,
+        })
+    }
 }
 
 #[derive(Clone)]
@@ -49,10 +63,24 @@ pub struct Statement {
     pub kind: StatementKind,
 }
 
+impl Statement {
+    /// The blocks of statements of the model that it holds.
+    pub fn blocks(&self) -> impl Iterator<Item = &Block> {
+        match &self.kind {
+            StatementKind::For(_, block) | StatementKind::Mode(_, block) => vec![block],
+            StatementKind::If(choice) => {
+                choice.branches.iter().map(|branch| &branch.1).chain(&choice.otherwise).collect()
+            }
+            _ => Vec::new(),
+        }
+        .into_iter()
+    }
+}
+
 pub enum StatementKind {
-    Declare { role: Role, label: Label, value: Expression },
+    Declare { role: Role, label: Label, unit: Option<Dimension>, value: Expression },
     Function(Function),
-    Assign { target: Label, operator: Option<Operator>, value: Expression },
+    Assign { target: Expression, operator: Option<Operator>, value: Expression },
     Start { target: Expression, value: Expression },
     Guess(Vec<Expression>),
     Require(Expression),
@@ -65,6 +93,20 @@ pub enum StatementKind {
     Collide { first: Vec<Expression>, second: Option<Vec<Expression>>, options: Options },
     For(Loop, Block),
     If(If),
+    Mode(Name, Block),
+    Event { word: EventWord, label: Option<Label>, cue: Expression, body: Block },
+    Goto(Name),
+    Stop,
+    Part { label: Label, model: Name, params: Options },
+    Connect { input: Expression, source: Expression },
+    Draw { figure: Expression, options: Options },
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum EventWord {
+    On,
+    When,
+    Every,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -75,6 +117,7 @@ pub enum Role {
     State,
     Input,
     Output,
+    Part,
     Let { is_mutable: bool },
 }
 
@@ -90,7 +133,8 @@ pub type Options = Vec<(Name, Expression)>;
 
 pub struct Function {
     pub name: Name,
-    pub arguments: Vec<Name>,
+    pub arguments: Vec<(Name, Option<Dimension>)>,
+    pub unit: Option<Dimension>,
     pub body: Block,
 }
 
@@ -119,9 +163,12 @@ pub struct Expression {
 
 pub enum Kind {
     Number {
+        /// In SI, if a suffix gives it a unit.
         value: f64,
+        unit: Option<Dimension>,
         text: String,
     },
+    Text(String),
     Truth(bool),
     Name(Name),
     Parenthesized(Box<Expression>),
@@ -193,6 +240,7 @@ impl Role {
             Self::State => "state",
             Self::Input => "input",
             Self::Output => "output",
+            Self::Part => "part",
             Self::Let { .. } => "let",
         }
     }

@@ -15,6 +15,12 @@ pub struct Token {
     pub kind: TokenKind,
 }
 
+impl Token {
+    pub fn is_word_ending(&self, suffix: &str) -> bool {
+        matches!(&self.kind, TokenKind::Word(_, word) if word.ends_with(suffix))
+    }
+}
+
 pub enum TokenKind {
     Word(Ident, String),
     Symbol(String),

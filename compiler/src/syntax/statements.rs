@@ -1,14 +1,13 @@
-//! Models and their statements.
+//! Blocks and their statements.
 
-use super::parser::{Parser, TokenKind, tokenize};
+use super::parser::{Parser, TokenKind};
 use super::{
-    Block, Expression, File, Function, Kind, Label, Model, Name, Operator, Options, Role, Statement, StatementKind,
-    TermKind,
+    Block, EventWord, Expression, Function, Kind, Label, Operator, Options, Role, Statement, StatementKind, TermKind,
 };
-use crate::diagnostics::{Diagnostics, Place, Reported, Result, likely};
-use proc_macro2::{Delimiter, Span, TokenStream};
+use crate::diagnostics::{Place, Reported, Result, likely};
+use proc_macro2::Delimiter;
 
-const WORDS: [&str; 22] = [
+const WORDS: [&str; 31] = [
     "const",
     "param",
     "coord",
@@ -31,10 +30,16 @@ const WORDS: [&str; 22] = [
     "collide",
     "for",
     "if",
+    "mode",
+    "when",
+    "on",
+    "every",
+    "goto",
+    "stop",
+    "part",
+    "connect",
+    "draw",
 ];
-
-/// Statements of the language's design that do not exist yet.
-const UNBUILT: [&str; 10] = ["constraint", "mode", "when", "on", "every", "goto", "stop", "part", "connect", "draw"];
 
 const ASSIGNMENTS: [(&str, Option<Operator>); 5] = [
     ("=", None),
@@ -51,19 +56,8 @@ pub enum Context {
     Model,
     /// A function or an expression: `let`s and loops, and then a value.
     Value,
-}
-
-pub fn parse(text: TokenStream, diagnostics: &mut Diagnostics) -> File {
-    let tokens = tokenize(text, &mut 0, 0, diagnostics);
-    let end = tokens.last().map_or(Place::new(Span::call_site(), 0, 0), |token| token.place);
-    let (mut parser, mut file) = (Parser { tokens: &tokens, next: 0, end, depth: 0, diagnostics }, File::default());
-    while !parser.is_done() {
-        let start = parser.next;
-        if parser.file_item(&mut file).is_err() {
-            parser.recover(start);
-        }
-    }
-    file
+    /// The body of an event.
+    Event,
 }
 
 impl Parser<'_> {
@@ -72,86 +66,8 @@ impl Parser<'_> {
         self.deeper(|parser| parser.inside(Delimiter::Brace, |inner| Ok(inner.block_contents(context, place))))
     }
 
-    fn file_item(&mut self, file: &mut File) -> Result<()> {
-        let (docs, visibility) = (self.docs(), self.visibility());
-        if matches!(self.text(0), "const" | "fn") {
-            let place = self.here();
-            file.shared.push(Statement { docs, place, kind: self.statement()? });
-            return Ok(());
-        }
-        if !self.take("model") {
-            return Err(self.expected("`model Name { … }`, or a `const` or `fn` for the models to share"));
-        }
-        let (name, mistakes) = (self.name()?, self.diagnostics.count());
-        let statements = self.block(Context::Model)?.statements;
-        if syn::parse2::<syn::Ident>(quote::ToTokens::to_token_stream(&name.ident)).is_err() {
-            self.diagnostics
-                .report(name.place, format!("`{}` is a Rust keyword; give the model another name", name.text));
-        } else if file.models.iter().any(|model| model.name.text == name.text) {
-            self.diagnostics
-                .report(name.place, format!("there is already a model `{}`; rename one of them", name.text));
-        } else if let Some(other) =
-            file.models.iter().find(|model| is_state_of(&name, &model.name) || is_state_of(&model.name, &name))
-        {
-            self.diagnostics.report(
-                name.place,
-                format!("this clashes with the types of the model `{}`; rename one of them", other.name.text),
-            );
-        } else {
-            file.models.push(Model {
-                docs,
-                visibility,
-                name,
-                statements,
-                is_damaged: self.diagnostics.count() > mistakes,
-            });
-        }
-        Ok(())
-    }
-
-    fn docs(&mut self) -> Vec<String> {
-        let mut docs = Vec::new();
-        while self.text(0) == "#" && self.is_group(1, Delimiter::Bracket) {
-            self.next += 1;
-            let place = self.here();
-            docs.extend(self.inside(Delimiter::Bracket, |inner| {
-                if let (true, Some(TokenKind::Literal(literal))) = (inner.text(0) == "doc", inner.peek(2))
-                    && let syn::Lit::Str(text) = syn::Lit::new(literal.clone())
-                {
-                    inner.next += 3;
-                    return Ok(text.value());
-                }
-                Err(inner.diagnostics.report(
-                    place,
-                    "only doc comments can stand here; put other attributes on a module around the model",
-                ))
-            }));
-        }
-        docs
-    }
-
-    fn visibility(&mut self) -> TokenStream {
-        if !self.take("pub") {
-            return TokenStream::new();
-        }
-        let words = |inner: &mut Parser<'_>| {
-            inner.next = inner.tokens.len();
-            let spelled = inner.tokens.iter().map(|token| match &token.kind {
-                TokenKind::Word(_, text) | TokenKind::Symbol(text) => text.as_str(),
-                _ => "",
-            });
-            Ok(format!("({})", spelled.collect::<Vec<_>>().join(" ")))
-        };
-        let scope = if self.is_group(0, Delimiter::Parenthesis) {
-            self.inside(Delimiter::Parenthesis, words).ok()
-        } else {
-            None
-        };
-        format!("pub {}", scope.unwrap_or_default()).parse().unwrap_or_default()
-    }
-
     /// Skips to the end of the statement that began at `start`.
-    fn recover(&mut self, start: usize) {
+    pub fn recover(&mut self, start: usize) {
         self.next = self.next.saturating_sub(1).max(start);
         while !self.is_done() {
             let (is_semicolon, is_block) = (self.text(0) == ";", self.is_group(0, Delimiter::Brace));
@@ -170,8 +86,11 @@ impl Parser<'_> {
             if self.is_done() || self.take(";") {
                 continue;
             }
-            let parsed =
-                if context == Context::Model { self.statement().map(Some) } else { self.value_statement(&mut block) };
+            let parsed = match context {
+                Context::Model => self.statement().map(Some),
+                Context::Value => self.value_statement(&mut block),
+                Context::Event => self.event_statement().map(Some),
+            };
             match parsed {
                 Ok(kind) => block.statements.extend(kind.map(|kind| Statement { docs, place, kind })),
                 Err(Reported) => {
@@ -188,7 +107,7 @@ impl Parser<'_> {
         if self.take("for") {
             return Ok(Some(StatementKind::For(self.loop_head()?, self.block(Context::Value)?)));
         }
-        if self.text(0) == "let" || self.is_assignment() {
+        if self.text(0) == "let" || self.is_assignment(Context::Value) {
             return self.statement().map(Some);
         }
         if self.text(0) == "return" {
@@ -224,16 +143,29 @@ impl Parser<'_> {
             .then(|| 1 + (1..).take_while(|&ahead| self.is_group(ahead, Delimiter::Bracket)).count())
     }
 
-    fn is_assignment(&self) -> bool {
-        let is_operator = |length: usize| ASSIGNMENTS.iter().any(|(symbol, _)| self.text(length) == *symbol);
-        !matches!(self.text(0), "start" | "let") && self.label_length().is_some_and(is_operator)
+    /// Outside an event, `der(s) = …` is a flow.
+    pub fn is_assignment(&self, context: Context) -> bool {
+        let is_word = |ahead: usize| matches!(self.peek(ahead), Some(TokenKind::Word(..)));
+        let is_velocity =
+            context == Context::Event && self.text(0) == "der" && self.is_group(1, Delimiter::Parenthesis);
+        let mut length = 1 + usize::from(is_velocity);
+        while self.is_group(length, Delimiter::Bracket) || (self.text(length) == "." && is_word(length + 1)) {
+            length += 1 + usize::from(self.text(length) == ".");
+        }
+        is_word(0)
+            && !matches!(self.text(0), "start" | "let")
+            && ASSIGNMENTS.iter().any(|own| self.text(length) == own.0)
     }
 
-    fn statement(&mut self) -> Result<StatementKind> {
-        if self.is_assignment() {
-            let target = self.label()?;
-            let operator = ASSIGNMENTS.iter().find(|(symbol, _)| self.take(symbol)).and_then(|found| found.1);
-            return Ok(StatementKind::Assign { target, operator, value: self.last_expression()? });
+    pub fn assignment(&mut self) -> Result<StatementKind> {
+        let target = self.postfixed()?;
+        let operator = ASSIGNMENTS.iter().find(|(symbol, _)| self.take(symbol)).and_then(|found| found.1);
+        Ok(StatementKind::Assign { target, operator, value: self.last_expression()? })
+    }
+
+    pub fn statement(&mut self) -> Result<StatementKind> {
+        if self.is_assignment(Context::Model) {
+            return self.assignment();
         }
         let (word, place) = (self.text(0), self.here());
         self.next += 1;
@@ -280,6 +212,15 @@ impl Parser<'_> {
             }
             "for" => StatementKind::For(self.loop_head()?, self.block(Context::Model)?),
             "if" => StatementKind::If(self.branches(Context::Model)?),
+            "mode" => StatementKind::Mode(self.name()?, self.block(Context::Model)?),
+            "on" => self.event(EventWord::On)?,
+            "when" => self.event(EventWord::When)?,
+            "every" => self.event(EventWord::Every)?,
+            "part" => self.part()?,
+            "connect" => {
+                StatementKind::Connect { input: self.expression_before("=")?, source: self.last_expression()? }
+            }
+            "draw" => StatementKind::Draw { figure: self.expression()?, options: self.optional_options()? },
             _ => self.unknown_statement(word, place)?,
         })
     }
@@ -288,27 +229,23 @@ impl Parser<'_> {
     fn unknown_statement(&mut self, word: &str, place: Place) -> Result<StatementKind> {
         let (reported, start) = (self.diagnostics.report(place, unknown_statement(word)), self.next);
         let is_declaration = |length: usize| self.text(length) == "=" || self.is_group(length, Delimiter::Brace);
-        if matches!(word, "on" | "when" | "every" | "connect") || !self.label_length().is_some_and(is_declaration) {
+        if !self.label_length().is_some_and(is_declaration) {
             return Err(reported);
         }
         let label = self.label()?;
         self.recover(start);
-        Ok(StatementKind::Declare { role: Role::Const, label, value: Expression { place, kind: Kind::Invalid } })
+        Ok(StatementKind::Declare {
+            role: Role::Const,
+            label,
+            unit: None,
+            value: Expression { place, kind: Kind::Invalid },
+        })
     }
 
     /// The name is declared even if the rest cannot be read, so that its uses raise no errors of their own.
     fn declaration(&mut self, role: Role) -> Result<StatementKind> {
         let (label, start) = (self.label()?, self.next);
-        if self.text(0) == ":" {
-            let first = self.here();
-            while !self.is_done() && !matches!(self.text(0), "=" | ";") {
-                self.next += 1;
-            }
-            self.diagnostics.report(
-                first.to(self.previous()),
-                "units are not built yet, and a name takes no type; drop the annotation",
-            );
-        }
+        let unit = self.annotation(":");
         let value = if self.take("=") {
             self.last_expression()
         } else {
@@ -318,32 +255,22 @@ impl Parser<'_> {
             self.recover(start);
             Expression { place: label.name.place, kind: Kind::Invalid }
         });
-        Ok(StatementKind::Declare { role, label, value })
+        Ok(StatementKind::Declare { role, label, unit, value })
     }
 
     fn function(&mut self) -> Result<StatementKind> {
         let name = self.name()?;
-        let argument = |inner: &mut Parser<'_>| inner.name().inspect(|_| inner.skip_type(":"));
+        let argument = |inner: &mut Parser<'_>| Ok((inner.name()?, inner.annotation(":")));
         let arguments = self.inside(Delimiter::Parenthesis, |inner| inner.separated(argument))?;
-        self.skip_type("->");
-        Ok(StatementKind::Function(Function { name, arguments, body: self.block(Context::Value)? }))
-    }
-
-    /// Reports a type after `symbol`, and goes on as though it were not there.
-    fn skip_type(&mut self, symbol: &str) {
-        if self.text(0) == symbol {
-            self.diagnostics.report(self.here(), "a function takes no types; drop the annotation");
-            while !self.is_done() && self.text(0) != "," && !self.is_group(0, Delimiter::Brace) {
-                self.next += 1;
-            }
-        }
+        let unit = self.annotation("->");
+        Ok(StatementKind::Function(Function { name, arguments, unit, body: self.block(Context::Value)? }))
     }
 
     fn term(&mut self, kind: TermKind) -> Result<StatementKind> {
         Ok(StatementKind::Term { kind, label: self.optional_label()?, value: self.last_expression()? })
     }
 
-    fn label(&mut self) -> Result<Label> {
+    pub fn label(&mut self) -> Result<Label> {
         let mut label = Label { name: self.name()?, indices: Vec::new() };
         while label.indices.len() < 8 && self.is_group(0, Delimiter::Bracket) {
             label.indices.push(self.inside(Delimiter::Bracket, |inner| inner.expression())?);
@@ -351,7 +278,7 @@ impl Parser<'_> {
         Ok(label)
     }
 
-    fn optional_label(&mut self) -> Result<Option<Label>> {
+    pub fn optional_label(&mut self) -> Result<Option<Label>> {
         if self.label_length().is_none_or(|length| self.text(length) != ":") {
             return Ok(None);
         }
@@ -377,7 +304,7 @@ impl Parser<'_> {
         })
     }
 
-    fn optional_options(&mut self) -> Result<Options> {
+    pub fn optional_options(&mut self) -> Result<Options> {
         if self.is_group(0, Delimiter::Brace) { self.options() } else { self.semicolon().map(|()| Vec::new()) }
     }
 
@@ -400,7 +327,7 @@ impl Parser<'_> {
     }
 
     /// If only the semicolon is missing, parsing goes on as though it were there.
-    fn semicolon(&mut self) -> Result<()> {
+    pub fn semicolon(&mut self) -> Result<()> {
         if self.take(";") {
             return Ok(());
         }
@@ -417,13 +344,12 @@ impl Parser<'_> {
     }
 }
 
-fn is_state_of(name: &Name, model: &Name) -> bool {
-    name.text.strip_suffix("State") == Some(&model.text)
-}
-
 fn unknown_statement(word: &str) -> String {
     match likely(word, WORDS).or_else(|| WORDS.into_iter().find(|known| known.len() > 3 && word.starts_with(known))) {
-        _ if UNBUILT.contains(&word) => format!("`{word}` is not built yet"),
+        _ if word == "constraint" => "`constraint` is not built yet".into(),
+        _ if matches!(word, "goto" | "stop") => {
+            format!("`{word}` belongs in an event, as in `when x > 1 {{ {word} … }}`")
+        }
         Some(known) => format!("unknown statement `{word}`; did you mean `{known}`?"),
         None => "expected a statement, such as `param`, `coord`, `let`, `kinetic`, `potential` or `impact`".into(),
     }

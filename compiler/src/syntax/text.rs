@@ -36,6 +36,7 @@ impl<'a> Spelling<'a> {
     pub fn expression(&mut self, expression: &Expression) -> &mut Self {
         match &expression.kind {
             Kind::Number { text, .. } => self.word(text),
+            Kind::Text(text) => self.word(&format!("{text:?}")),
             Kind::Truth(truth) => self.word(&truth.to_string()),
             Kind::Name(name) => match self.loops.iter().rposition(|(variable, _)| *variable == name.text) {
                 Some(index) => {

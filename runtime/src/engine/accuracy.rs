@@ -15,6 +15,7 @@ pub const DRIFT_DEPTHS: f64 = 2.0 * DEPTHS_PER_BAND;
 /// is small enough to leave nanocoulombs beside astronomical units alone.
 const PEER_SHARE: f64 = 1e-24;
 
+#[derive(Clone)]
 pub struct Accuracy {
     pub tolerance: f64,
     /// The largest magnitude that each moving variable has had.

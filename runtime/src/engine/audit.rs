@@ -15,6 +15,7 @@ const SUSPECT_PIVOT: f64 = 1e-6;
 const GREATEST_JUMP: f64 = 1e-5;
 const TOLERANCES: f64 = 1e4;
 
+#[derive(Clone)]
 pub struct Audit {
     /// The energy less what the ledger explains, at the last look, and the steps since.
     balance: f64,

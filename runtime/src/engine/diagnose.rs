@@ -4,6 +4,7 @@ use super::Stop;
 use super::record::Source;
 use super::system::System;
 use crate::Cause;
+use crate::error::nearest;
 use crate::linear::{at, factor, solve, triangles};
 use crate::math::sqrt;
 use crate::scalar::SINGULAR_PIVOT;
@@ -38,6 +39,12 @@ pub fn list<T: Display>(names: impl IntoIterator<Item = T>) -> String {
         Some((last, others)) if !others.is_empty() => format!("{} and {last}", others.join(", ")),
         _ => names.concat(),
     }
+}
+
+/// Refuses a name, and suggests the nearest.
+pub fn unknown<'a>(kind: &str, name: &str, known: impl IntoIterator<Item = &'a str>) -> Stop {
+    let hint = nearest(name, known).map_or("the model has none".into(), |nearest| format!("did you mean `{nearest}`?"));
+    Stop::new(Cause::InvalidInput, format!("unknown {kind} `{}`; {hint}", name.escape_debug()))
 }
 
 /// Traces a value that is not finite to its first cause. `suspect` names the surface or switch where it was seen.

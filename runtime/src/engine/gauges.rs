@@ -20,6 +20,11 @@ pub struct Reading {
 }
 
 impl Reading {
+    /// From a ball whose inputs were uncertain by [`World::uncertainty`].
+    pub fn of(ball: Ball) -> Self {
+        Self { value: ball.centre, depth: if ball.radius.is_finite() { RADII_PER_DEPTH * ball.radius } else { 0.0 } }
+    }
+
     /// How near to zero counts as touching.
     pub fn band(self) -> f64 {
         DEPTHS_PER_BAND * self.depth
@@ -35,6 +40,7 @@ pub enum Place<'a> {
 }
 
 /// The inputs and results of the `Values` kernel, in one kind of number.
+#[derive(Clone)]
 pub struct Sheet<S> {
     prepared: Vec<S>,
     held: Vec<S>,
@@ -49,12 +55,6 @@ impl<S: Scalar> Sheet<S> {
         let zeros = |length| vec![S::constant(0.0); length];
         let (y, values) = (zeros(system.table.moving), zeros(system.table.gauges.len()));
         Self { prepared: lift(&system.prepared), held: lift(&system.held), y, values }
-    }
-
-    fn hold(&mut self, held: &[f64]) {
-        for (lifted, &value) in self.held.iter_mut().zip(held) {
-            *lifted = S::constant(value);
-        }
     }
 
     #[inline]
@@ -81,6 +81,7 @@ impl<S: Scalar> Sheet<S> {
     }
 }
 
+#[derive(Clone)]
 pub struct Gauges {
     /// Values at a point.
     pub points: Sheet<f64>,
@@ -102,11 +103,12 @@ impl Gauges {
         }
     }
 
-    pub fn hold(&mut self, held: &[f64]) {
-        self.points.hold(held);
-        self.balls.hold(held);
-        self.ranges.hold(held);
-        self.series.hold(held);
+    #[inline]
+    pub fn hold(&mut self, slot: usize, value: f64) {
+        self.points.held[slot] = value;
+        self.balls.held[slot] = Ball::constant(value);
+        self.ranges.held[slot] = Ball::constant(value);
+        self.series.held[slot] = Series::constant(value);
     }
 }
 
@@ -119,7 +121,12 @@ impl World {
 
     /// Fills `gauges.balls` for one group, with the variables uncertain by the tolerance.
     pub fn evaluate_tolerances(&mut self, group: usize, place: Place<'_>) {
-        self.evaluate_balls(group, place, self.accuracy.attainable() / (DEPTHS_PER_BAND * RADII_PER_DEPTH));
+        self.evaluate_balls(group, place, self.uncertainty());
+    }
+
+    /// The share of its size by which a variable is taken to be uncertain, so that a band comes out as the tolerance.
+    pub fn uncertainty(&self) -> f64 {
+        self.accuracy.attainable() / (DEPTHS_PER_BAND * RADII_PER_DEPTH)
     }
 
     /// Fills `gauges.balls` for one group, with the variables uncertain by their rounding.
@@ -158,8 +165,7 @@ impl World {
 
     /// Reads a gauge after [`Self::evaluate_tolerances`].
     pub fn reading(&self, gauge: usize) -> Reading {
-        let ball = self.gauges.balls.values[gauge];
-        Reading { value: ball.centre, depth: if ball.radius.is_finite() { RADII_PER_DEPTH * ball.radius } else { 0.0 } }
+        Reading::of(self.gauges.balls.values[gauge])
     }
 
     /// Evaluates the group of one gauge, and reads the gauge.

@@ -2,7 +2,7 @@
 
 use super::contact::Contact;
 use super::integrator::{LANES, Lanes, Path};
-use super::record::{Entry, Epoch, Record, Source, Step, Totals};
+use super::record::{Entry, Record, Source, Step, Totals};
 use super::world::World;
 use super::{Settings, Stop, diagnose};
 use crate::scalar::TERMS;
@@ -15,11 +15,15 @@ const STEPS: usize = 10_000_000;
 const EVENTS: usize = 1_000_000;
 const BYTES: usize = 1 << 30;
 
+#[derive(Clone)]
 pub struct Journal {
     pub totals: Totals,
     pub max_steps: usize,
     max_events: usize,
-    record: Record,
+    pub record: Record,
+    /// Whether the steps are kept, and not only the events.
+    pub keeps_steps: bool,
+    has_begun: bool,
     round: Round,
 }
 
@@ -40,14 +44,18 @@ impl Journal {
             end_time: world.t,
             steps: Vec::new(),
             coefficients: Vec::new(),
-            epochs: vec![Epoch { moment: 0, contacts: 0..0 }],
+            epochs: Vec::new(),
+            held: Vec::new(),
+            stopped: None,
             contacts: Vec::new(),
             entries: Vec::new(),
             moments: Vec::new(),
             moment_totals: Vec::new(),
             energies: vec![0.0; world.system.table.powers.len()],
         };
-        let step_bytes = size_of::<Step>() + world.y.len().div_ceil(LANES) * size_of::<[Lanes; TERMS]>();
+        let is_clocked = !(world.system.table.handlers.is_empty() && settings.controllers.is_empty());
+        let epoch_bytes = if is_clocked { size_of::<f64>() * (world.system.held.len() + 2) } else { 0 };
+        let step_bytes = size_of::<Step>() + world.y.len().div_ceil(LANES) * size_of::<[Lanes; TERMS]>() + epoch_bytes;
         // Two moments, and two more in the typed event.
         let event_bytes = size_of::<Entry>() + 4 * (size_of::<Totals>() + size_of::<f64>() * record.width());
         let mut journal = Self {
@@ -55,23 +63,67 @@ impl Journal {
             max_steps: settings.max_steps.unwrap_or(STEPS.min(BYTES / step_bytes)),
             max_events: settings.max_events.unwrap_or(EVENTS.min(BYTES / event_bytes)),
             record,
+            keeps_steps: true,
+            has_begun: false,
             round: Round::default(),
         };
-        journal.moment(world);
+        journal.begin_again(world, &[]);
         journal
+    }
+
+    /// Forgets all but the totals, and starts the record at the present.
+    pub fn begin_again(&mut self, world: &World, lasting: &[Contact]) {
+        let record = &mut self.record;
+        (record.start_time, record.end_time, record.stopped) = (world.t, world.t, None);
+        record.steps.clear();
+        record.coefficients.clear();
+        record.epochs.clear();
+        record.held.clear();
+        record.contacts.clear();
+        record.entries.clear();
+        record.moments.clear();
+        record.moment_totals.clear();
+        self.moment(world);
+        self.begin_epoch(world, lasting);
+    }
+
+    /// Makes room for this many events, so that they allocate nothing when they come.
+    pub fn reserve(&mut self, events: usize) {
+        let (record, moments) = (&mut self.record, 2 * events + 2);
+        record.entries.reserve(events);
+        record.moments.reserve(moments * record.width());
+        record.moment_totals.reserve(moments);
+        record.contacts.reserve(events);
     }
 
     /// Whether the run has left its start.
     pub fn has_begun(&self) -> bool {
-        !self.record.steps.is_empty()
+        self.has_begun
     }
 
     /// Keeps the present state, and returns its index.
     pub fn moment(&mut self, world: &World) -> usize {
-        self.record.moments.extend_from_slice(&world.y);
-        self.record.moments.extend_from_slice(&world.system.held);
+        world.append_to(&mut self.record.moments);
         self.record.moment_totals.push(self.totals);
         self.record.moment_totals.len() - 1
+    }
+
+    /// Forgets the moments from `first` on, unless an event has need of them.
+    pub fn drop_unused(&mut self, first: usize) {
+        if self.record.entries.last().is_none_or(|entry| entry.after < first) {
+            self.record.moments.truncate(first * self.record.width());
+            self.record.moment_totals.truncate(first);
+        }
+    }
+
+    /// Books the change of the energy from `before` as a step, and says whether there was any.
+    pub fn book_step(&mut self, world: &mut World, before: f64) -> Result<bool, Stop> {
+        let step = world.energy().total() - before;
+        if !step.is_finite() {
+            return Err(diagnose::not_finite(&world.system, world.t, &world.y, None));
+        }
+        self.totals.switched += step;
+        Ok(step != 0.0)
     }
 
     pub fn log(
@@ -130,27 +182,40 @@ impl Journal {
 
     /// Begins an epoch, if anything differs from the last.
     pub fn hold(&mut self, world: &World, lasting: &[Contact]) {
-        let record = &self.record;
-        let epoch = &record.epochs[record.epochs.len() - 1];
-        let held = &record.moment(epoch.moment)[world.y.len()..];
-        let is_same = held.iter().zip(&world.system.held).all(|(a, b)| a.to_bits() == b.to_bits());
-        if !is_same || record.contacts[epoch.contacts.clone()] != *lasting {
-            let (moment, first) = (self.moment(world), self.record.contacts.len());
-            self.record.contacts.extend_from_slice(lasting);
-            self.record.epochs.push(Epoch { moment, contacts: first..first + lasting.len() });
+        let (record, held) = (&self.record, &world.system.held);
+        let is_same = || {
+            let last = &record.held[record.held.len() - held.len()..];
+            last.iter().zip(held).all(|(a, b)| a.to_bits() == b.to_bits())
+                && record.contacts[record.epochs[record.epochs.len() - 1].clone()] == *lasting
+        };
+        if self.keeps_steps && !is_same() {
+            self.begin_epoch(world, lasting);
         }
     }
 
+    fn begin_epoch(&mut self, world: &World, lasting: &[Contact]) {
+        let (first, record) = (self.record.contacts.len(), &mut self.record);
+        record.held.extend_from_slice(&world.system.held);
+        record.contacts.extend_from_slice(lasting);
+        record.epochs.push(first..first + lasting.len());
+    }
+
     /// Keeps a step. `energies` are the integrals over it of the table's powers, and then of the contacts' if any.
-    pub fn add_step(&mut self, path: &Path, energies: &[f64]) {
+    pub fn add_step(&mut self, path: &Path, follows_tick: bool, energies: &[f64]) {
         let (table, record) = (self.record.table(), &mut self.record);
-        record.steps.push(Step {
-            start: path.start,
-            length: path.length,
-            epoch: record.epochs.len() - 1,
-            totals: self.totals,
-        });
-        record.coefficients.extend_from_slice(path.sets(table.moving));
+        self.has_begun = true;
+        if self.keeps_steps {
+            record.steps.push(Step {
+                start: path.start,
+                length: path.length,
+                epoch: record.epochs.len() - 1,
+                first_term: record.coefficients.len(),
+                terms: path.terms() as u8,
+                follows_tick,
+                totals: self.totals,
+            });
+            path.append_to(table.moving, &mut record.coefficients);
+        }
         for ((power, total), energy) in table.powers.iter().zip(&mut record.energies).zip(energies) {
             *total += energy;
             *(if let Power::Work = power { &mut self.totals.work } else { &mut self.totals.dissipated }) += energy;
@@ -158,9 +223,14 @@ impl Journal {
         self.totals.work += energies.get(table.powers.len()).unwrap_or(&0.0);
     }
 
-    pub fn finish(mut self, world: &World) -> Record {
+    /// Undoes [`Self::finish`].
+    pub fn reopen(&mut self) {
+        self.drop_unused(self.record.moment_totals.len() - 1);
+    }
+
+    /// Ends the record at the present.
+    pub fn finish(&mut self, world: &World) {
         self.moment(world);
         self.record.end_time = world.t;
-        self.record
     }
 }

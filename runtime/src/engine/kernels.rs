@@ -29,6 +29,11 @@ pub struct Kernels {
     pub(super) series: Function<Series>,
     pub(super) rows: Function<f64>,
     pub(super) terms: Function<f64>,
+    pub(super) periods: Function<f64>,
+    pub(super) conditions: Function<f64>,
+    pub(super) trends: Function<Ball>,
+    pub(super) bodies: Function<f64>,
+    pub(super) figures: Function<f64>,
 }
 
 impl Kernels {
@@ -52,6 +57,11 @@ impl Kernels {
             series: evaluate::<M::Values, Series>,
             rows: evaluate::<M::Rows, f64>,
             terms: evaluate::<M::Terms, f64>,
+            periods: evaluate::<M::Periods, f64>,
+            conditions: evaluate::<M::Conditions, f64>,
+            trends: evaluate::<M::Trends, Ball>,
+            bodies: evaluate::<M::Bodies, f64>,
+            figures: evaluate::<M::Figures, f64>,
         }
     }
 }

@@ -2,49 +2,54 @@
 //! instant, repeat.
 
 mod accuracy;
+mod agenda;
 mod audit;
+mod changes;
+mod clock;
 mod contact;
 mod diagnose;
 mod driver;
+mod feed;
 mod field;
 mod gauges;
 mod geometry;
+mod handlers;
 mod integrator;
 mod journal;
 mod kernels;
 mod noise;
+mod picture;
 mod reader;
 mod record;
 mod search;
+mod settings;
 mod switches;
 mod system;
 mod vet;
 mod world;
 
 pub use diagnose::Rounded;
-pub use driver::{simulate, start_values};
+pub use driver::{Ongoing, RESERVED_EVENTS, simulate, start_values};
 pub use kernels::Kernels;
+pub use picture::{Mark, Painter, Stroke};
 pub use reader::Reader;
-pub use record::{Checkpoint, Entry, Record, Totals};
+pub use record::{Checkpoint, Entry, Record, Source, Totals};
+pub use settings::{Controller, InputRow, InputTable, Settings, edit_as};
 
-use crate::Cause;
+use crate::{Cause, Error};
 use alloc::string::String;
 
-/// How a run is made.
-#[derive(Clone, Copy, Debug)]
-pub struct Settings {
-    /// The error allowed, relative to each variable's own size.
-    pub tolerance: f64,
-    /// The limit on steps, if not the default.
-    pub max_steps: Option<usize>,
-    /// The limit on events, if not the default.
-    pub max_events: Option<usize>,
-}
-
-impl Default for Settings {
-    fn default() -> Self {
-        Self { tolerance: 1e-10, max_steps: None, max_events: None }
-    }
+/// A model with its params, and a state of it.
+#[derive(Clone, Copy)]
+pub struct Start<'a> {
+    /// The model.
+    pub kernels: Kernels,
+    /// Its params.
+    pub params: &'a [f64],
+    /// The time.
+    pub t: f64,
+    /// Its variables.
+    pub variables: &'a [f64],
 }
 
 /// Why a run cannot go on.
@@ -59,6 +64,15 @@ pub struct Stop {
 impl Stop {
     fn new(cause: Cause, message: impl Into<String>) -> Self {
         Self { cause, message: message.into() }
+    }
+
+    fn complaint(&self, record: &Record, is_refusal: bool) -> String {
+        let (model, time) = (record.table().name, Rounded(record.end_time()));
+        alloc::format!(
+            "`{model}` {} at t = {time}: {}",
+            if is_refusal { "cannot start" } else { "failed" },
+            self.message
+        )
     }
 }
 
@@ -76,8 +90,11 @@ pub struct Outcome {
 impl Outcome {
     /// The time and the cause of a failure, as a sentence.
     pub fn complaint(&self) -> Option<String> {
-        let (model, time) = (self.record.table().name, Rounded(self.record.end_time()));
-        let verb = if self.refused { "cannot start" } else { "failed" };
-        self.stop.as_ref().map(|stop| alloc::format!("`{model}` {verb} at t = {time}: {}", stop.message))
+        self.stop.as_ref().map(|stop| stop.complaint(&self.record, self.refused))
+    }
+
+    fn into_error(self) -> Error {
+        let message = self.complaint().unwrap_or_default();
+        Error::failed(self.stop.map_or(Cause::InvalidInput, |stop| stop.cause), message)
     }
 }

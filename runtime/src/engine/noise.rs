@@ -20,6 +20,7 @@ const LONGEST_CHAIN: usize = 3;
 /// The signs with which the variables are nudged: those of Thue and Morse, in which neighbours differ, and all alike.
 const PATTERNS: [fn(usize) -> bool; 2] = [|i| i.count_ones().is_multiple_of(2), |_| true];
 
+#[derive(Clone)]
 pub struct Noise {
     /// The moving variables, with their uncertainty, and the flow there.
     inputs: Vec<Ball>,

@@ -45,7 +45,7 @@ impl<'a> Reader<'a> {
             .write_at(t, &mut self.values)
             .ok_or_else(|| Error::outside(t, record.start_time, record.end_time))?;
         self.system.held.copy_from_slice(&self.values[record.table().moving..]);
-        (self.t, self.contacts) = (t, &record.contacts[record.epochs[epoch].contacts.clone()]);
+        (self.t, self.contacts) = (t, &record.contacts[record.epochs[epoch].clone()]);
         Ok(())
     }
 
@@ -64,6 +64,16 @@ impl<'a> Reader<'a> {
             );
         }
         &self.outputs
+    }
+
+    /// Moves to a time, and writes the numbers of the figures there. Says whether the time is in the run.
+    pub(super) fn write_figures(&mut self, t: f64, numbers: &mut [f64]) -> bool {
+        if self.seek(t).is_err() {
+            return false;
+        }
+        self.load();
+        (self.system.kernels.figures)(&Inputs { extra: &self.loads, ..self.system.inputs(t, &self.values) }, numbers);
+        true
     }
 
     /// The force of a surface, or the sum of those between two shapes.

@@ -1,9 +1,9 @@
 //! All that a run leaves behind: a polynomial for each step, and the states around each event.
 
+use super::clock::rounding;
 use super::contact::Contact;
 use super::integrator::{LANES, Lanes, horner};
-use super::system::System;
-use crate::scalar::TERMS;
+use super::system::{System, bring_inputs_to};
 use crate::table::Table;
 use crate::{Energy, EventKind};
 use alloc::borrow::Cow;
@@ -17,15 +17,23 @@ pub enum Source {
     Surface(usize),
     Pair([usize; 2]),
     Switch(usize),
+    Handler(usize),
 }
 
 impl Source {
-    pub fn name(self, table: &Table) -> Cow<'static, str> {
+    /// The name that the table has for it, or else its two bodies.
+    pub fn declared_name(self, table: &Table) -> Result<&'static str, [usize; 2]> {
         match self {
-            Self::Surface(surface) => table.surfaces[surface].name.into(),
-            Self::Pair([a, b]) => format!("{}/{}", table.bodies[a].name, table.bodies[b].name).into(),
-            Self::Switch(switch) => table.switches[switch].name.into(),
+            Self::Surface(surface) => Ok(table.surfaces[surface].name),
+            Self::Switch(switch) => Ok(table.switches[switch].name),
+            Self::Handler(handler) => Ok(table.handlers[handler].name),
+            Self::Pair(bodies) => Err(bodies),
         }
+    }
+
+    pub fn name(self, table: &Table) -> Cow<'static, str> {
+        let joined = |[a, b]: [usize; 2]| format!("{}/{}", table.bodies[a].name, table.bodies[b].name).into();
+        self.declared_name(table).map_or_else(joined, Cow::Borrowed)
     }
 }
 
@@ -56,7 +64,7 @@ pub struct Entry {
     pub time: f64,
     /// What happened.
     pub kind: EventKind,
-    pub(super) source: Source,
+    pub(crate) source: Source,
     /// The moments on either side.
     pub(super) before: usize,
     pub(super) after: usize,
@@ -70,15 +78,12 @@ pub struct Step {
     /// The length that θ is a fraction of. An event may have cut the step shorter.
     pub length: f64,
     pub epoch: usize,
+    /// Where its coefficients begin, and how many each set of variables has.
+    pub first_term: usize,
+    pub terms: u8,
+    /// Whether it starts at a tick of a clock.
+    pub follows_tick: bool,
     pub totals: Totals,
-}
-
-/// A stretch of the run over which the held values and the lasting contacts stay the same.
-#[derive(Clone)]
-pub struct Epoch {
-    /// The moment at which it begins.
-    pub moment: usize,
-    pub contacts: Range<usize>,
 }
 
 /// A run with the model's type erased.
@@ -89,9 +94,14 @@ pub struct Record {
     pub(super) start_time: f64,
     pub(super) end_time: f64,
     pub(super) steps: Vec<Step>,
-    pub(super) coefficients: Vec<[Lanes; TERMS]>,
-    pub(super) epochs: Vec<Epoch>,
+    pub(super) coefficients: Vec<Lanes>,
+    /// An epoch is a stretch of the run over which the held values and the lasting contacts stay the same. Each has a
+    /// range of `contacts`, and its turn in `held`.
+    pub(super) epochs: Vec<Range<usize>>,
+    pub(super) held: Vec<f64>,
     pub(super) contacts: Vec<Contact>,
+    /// The entry that ended the run.
+    pub(super) stopped: Option<usize>,
     pub(super) entries: Vec<Entry>,
     /// The variables and switches of each moment. The first is the start as given, and the last is the end.
     pub(super) moments: Vec<f64>,
@@ -103,7 +113,7 @@ pub struct Record {
 /// A state that the run passed through, at the start of a step or beside an event.
 pub struct Checkpoint<'a> {
     pub time: f64,
-    /// The variables, then the switches.
+    /// The moving variables, then the held values.
     pub values: &'a [f64],
     pub totals: Totals,
     /// The last event up to here, and whether this is the state that it left.
@@ -136,6 +146,11 @@ impl Record {
         &self.entries
     }
 
+    /// The index of the event that ended the run, if one did.
+    pub fn stopped(&self) -> Option<usize> {
+        self.stopped
+    }
+
     /// An event's name.
     pub fn name(&self, entry: &Entry) -> Cow<'static, str> {
         entry.source.name(self.table())
@@ -160,8 +175,12 @@ impl Record {
             values.copy_from_slice(self.end());
             return Some(self.epochs.len() - 1);
         }
-        let index = self.steps.partition_point(|step| step.start <= t) - 1;
-        self.write_step(index, (t - self.steps[index].start) / self.steps[index].length, values);
+        let mut next = self.steps.partition_point(|step| step.start <= t);
+        // Three tenths and the third tick of a tenth differ by rounding.
+        let is_tick = |step: &Step| step.follows_tick && step.start - t <= rounding(t, self.start_time);
+        next += usize::from(self.steps.get(next).is_some_and(is_tick));
+        let index = next.checked_sub(1)?;
+        self.write_step(index, t, values);
         Some(self.steps[index].epoch)
     }
 
@@ -182,13 +201,15 @@ impl Record {
         &self.moments[index * self.width()..][..self.width()]
     }
 
-    fn write_step(&self, index: usize, fraction: f64, values: &mut [f64]) {
-        let moving = self.table().moving;
-        let sets = &self.coefficients[index * moving.div_ceil(LANES)..];
-        for (i, value) in values[..moving].iter_mut().enumerate() {
-            *value = horner(&from_fn(|k| sets[i / LANES][k][i % LANES]), fraction);
+    fn write_step(&self, index: usize, t: f64, values: &mut [f64]) {
+        let (step, (y, held)) = (&self.steps[index], values.split_at_mut(self.table().moving));
+        let (fraction, terms) = (((t - step.start) / step.length).max(0.0), usize::from(step.terms));
+        for (i, value) in y.iter_mut().enumerate() {
+            let set = &self.coefficients[step.first_term + i / LANES * terms..][..terms];
+            *value = horner(&from_fn(|k| set.get(k).map_or(0.0, |term| term[i % LANES])), fraction);
         }
-        values[moving..].copy_from_slice(&self.moment(self.epochs[self.steps[index].epoch].moment)[moving..]);
+        held.copy_from_slice(&self.held[step.epoch * held.len()..][..held.len()]);
+        bring_inputs_to(self.table(), t, held);
     }
 
     /// Writes the kinetic, potential and total energy and then each labelled store.
@@ -197,6 +218,10 @@ impl Record {
         energies.resize(3 + self.table().stores.len(), 0.0);
         (self.system.kernels.energies)(&crate::kernel::Inputs { held, ..self.system.inputs(t, y) }, energies);
         Energy::from_kernel(energies)
+    }
+
+    pub(crate) fn barrier_sources(&self) -> impl Iterator<Item = Source> {
+        self.system.barriers.iter().map(|barrier| barrier.source)
     }
 
     pub(crate) fn first(&self) -> &[f64] {
@@ -227,7 +252,7 @@ impl Record {
                 last = Some(entry);
             }
             if let Some(step) = self.steps.get(index) {
-                self.write_step(index, 0.0, &mut values);
+                self.write_step(index, step.start, &mut values);
                 visit(Checkpoint {
                     time: step.start,
                     values: &values,

@@ -21,7 +21,7 @@ pub struct System {
     pub kernels: Kernels,
     pub table: &'static Table,
     pub prepared: Vec<f64>,
-    /// The states that do not flow, the inputs, then the switches.
+    /// The states that do not flow, the inputs, their ramps, then the switches.
     pub held: Vec<f64>,
     pub shapes: Vec<Shape>,
     /// The declared surfaces come first, each at its own index.
@@ -38,7 +38,7 @@ impl System {
             kernels,
             table,
             prepared,
-            held: vec![0.0; table.variables.len() - table.moving + table.switches.len()],
+            held: vec![0.0; table.first_switch + table.switches.len()],
             shapes: Vec::new(),
             barriers: barriers(table),
             rules: vec![0.0; 2 * (table.surfaces.len() + table.collisions.len()) + table.switches.len()],
@@ -74,10 +74,10 @@ impl System {
         self.barriers[barrier].source.name(self.table)
     }
 
-    /// Where the switches start in `held`.
+    /// The value at which a switch is held.
     #[inline]
-    pub fn first_switch(&self) -> usize {
-        self.table.variables.len() - self.table.moving
+    pub fn switch(&self, switch: usize) -> f64 {
+        self.held[self.table.first_switch + switch]
     }
 
     /// The length of the flow: the rates, then the powers.
@@ -101,6 +101,22 @@ impl System {
 
     pub fn uses_switch(&self, switch: usize) -> bool {
         self.rules[self.rules.len() - self.table.switches.len() + switch] > 0.5
+    }
+
+    /// Whether a switch acts on the motion, and is not there for events alone.
+    pub fn obeys_switch(&self, switch: usize) -> bool {
+        self.rules[self.rules.len() - self.table.switches.len() + switch] > 1.5
+    }
+}
+
+/// Moves the origin of each ramp to `t`, so that each input's variable holds its value at that time.
+#[inline]
+pub fn bring_inputs_to(table: &Table, t: f64, held: &mut [f64]) {
+    for (input, ramp) in table.inputs.iter().filter_map(|input| Some((input, input.ramp?))) {
+        if held[ramp] != 0.0 {
+            held[input.variable - table.moving] += held[ramp] * (t - held[ramp + 1]);
+            held[ramp + 1] = t;
+        }
     }
 }
 

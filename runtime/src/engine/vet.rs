@@ -2,9 +2,12 @@
 
 use super::contact::Contacts;
 use super::diagnose::{self, Rounded};
+use super::record::Source;
+use super::system::System;
 use super::world::World;
 use super::{Settings, Stop};
 use crate::Cause;
+use crate::table::{Switch, SwitchKind};
 use alloc::{format, string::String, vec::Vec};
 
 pub fn vet(world: &mut World, params: &[f64], variables: &[f64], until: f64, settings: &Settings) -> Result<(), Stop> {
@@ -17,7 +20,7 @@ pub fn vet(world: &mut World, params: &[f64], variables: &[f64], until: f64, set
         let lost = diagnose::not_finite(system, t, y, None);
         return Err(Contacts::first_overlap(world).unwrap_or(lost));
     }
-    let is_lost = |&switch: &usize| system.uses_switch(switch) && system.held[system.first_switch() + switch].is_nan();
+    let is_lost = |&switch: &usize| system.uses_switch(switch) && system.switch(switch).is_nan();
     (0..system.table.switches.len())
         .find(is_lost)
         .map_or(Ok(()), |switch| Err(diagnose::not_finite(system, t, y, Some(system.table.switches[switch].name))))
@@ -82,4 +85,20 @@ fn check_requirements_where(
         });
     }
     if complaints.is_empty() { Ok(()) } else { Err(Stop::new(Cause::Requirement, complaints.join("; "))) }
+}
+
+/// What the events with these names come from.
+pub fn stops(system: &System, names: &[String]) -> Result<Vec<Source>, Stop> {
+    if names.is_empty() {
+        return Ok(Vec::new());
+    }
+    let table = system.table;
+    let is_logged = |switch: &Switch| switch.comparison.is_none() && switch.kind != SwitchKind::Domain;
+    let switches = (0..table.switches.len()).filter(|&switch| is_logged(&table.switches[switch])).map(Source::Switch);
+    let sources = (0..table.handlers.len()).map(Source::Handler).chain(system.barriers.iter().map(|own| own.source));
+    let known: Vec<_> = sources.chain(switches).map(|source| (source.name(table), source)).collect();
+    if let Some(name) = names.iter().find(|&name| known.iter().all(|known| known.0 != *name)) {
+        return Err(diagnose::unknown("event", name, known.iter().map(|known| &*known.0)));
+    }
+    Ok(known.iter().filter(|known| names.iter().any(|name| known.0 == *name)).map(|known| known.1).collect())
 }

@@ -2,10 +2,11 @@
 
 use super::accuracy::Accuracy;
 use super::gauges::Gauges;
-use super::system::System;
+use super::system::{System, bring_inputs_to};
 use crate::Energy;
 use alloc::{vec, vec::Vec};
 
+#[derive(Clone)]
 pub struct World {
     pub system: System,
     pub t: f64,
@@ -23,7 +24,7 @@ impl World {
         let (y, discrete) = variables.split_at(table.moving);
         system.held[..discrete.len()].copy_from_slice(discrete);
         let switches = system.collect(system.kernels.switches, t, y, table.switches.len());
-        system.held[discrete.len()..].copy_from_slice(&switches);
+        system.held[table.first_switch..].copy_from_slice(&switches);
         system.read_rules(t, y);
         Self {
             gauges: Gauges::new(&system),
@@ -38,6 +39,21 @@ impl World {
     pub fn energy(&mut self) -> Energy {
         (self.system.kernels.energies)(&self.system.inputs(self.t, &self.y), &mut self.energies);
         Energy::from_kernel(&self.energies)
+    }
+
+    /// Changes one held value.
+    #[inline]
+    pub fn hold(&mut self, slot: usize, value: f64) {
+        self.system.held[slot] = value;
+        self.gauges.hold(slot, value);
+    }
+
+    /// Appends the moving variables and the held values, with the inputs as they are now.
+    pub fn append_to(&self, values: &mut Vec<f64>) {
+        values.extend_from_slice(&self.y);
+        let first = values.len();
+        values.extend_from_slice(&self.system.held);
+        bring_inputs_to(self.system.table, self.t, &mut values[first..]);
     }
 
     pub fn positions_mut(&mut self) -> &mut [f64] {

@@ -96,6 +96,12 @@ pub trait Scalar:
         self.stepwise(|x| f64::from(x > 0.0))
     }
 
+    /// The truth of `self == other`.
+    #[inline(always)]
+    fn equals(self, other: Self) -> Self {
+        (self - other).stepwise(|x| f64::from(x == 0.0))
+    }
+
     /// 1 where a root of `self` exists, else NaN.
     #[inline(always)]
     fn domain(self) -> Self {

@@ -150,7 +150,7 @@ impl Contacts {
 
     /// The first overlap at the start, found from the gaps alone. It may be why a force there is not finite.
     pub fn first_overlap(world: &mut World) -> Option<Stop> {
-        let mut contacts = Self::new(&world.system, &world.y, 0.0);
+        let mut contacts = Self::new(&world.system, &world.y);
         contacts.gather(world).ok()?;
         let touch = contacts.touches.iter().find(|touch| touch.reading.value < -touch.reading.band())?;
         Some(diagnose::overlap(&world.system, touch.contact.barrier, -touch.reading.value))

@@ -55,6 +55,7 @@ struct Touch {
     is_pressed: bool,
 }
 
+#[derive(Clone)]
 pub struct Contacts {
     standings: Vec<Standing>,
     /// By how much each barrier was left overlapping at the last instant. It counts as crossed only below that.
@@ -70,9 +71,10 @@ pub struct Contacts {
     announced: Vec<usize>,
     was_announced: Vec<usize>,
     touches: Vec<Touch>,
-    /// The size of each coordinate as the model declares it, and the length of the run.
+    /// The size of each coordinate as the model declares it.
     declared_sizes: Vec<f64>,
-    duration: f64,
+    /// The length of the run, as far as that is known.
+    pub duration: f64,
     /// For each coordinate, the largest force of any gap whose impulse has reached it.
     inherited_sizes: Vec<f64>,
     /// The least of any solve since it was last taken.
@@ -83,7 +85,7 @@ pub struct Contacts {
 }
 
 impl Contacts {
-    pub fn new(system: &System, declared_start: &[f64], duration: f64) -> Self {
+    pub fn new(system: &System, declared_start: &[f64]) -> Self {
         Self {
             standings: vec![Standing::Off; system.barriers.len()],
             sunk: vec![0.0; system.barriers.len()],
@@ -96,7 +98,7 @@ impl Contacts {
             was_announced: Vec::new(),
             touches: Vec::new(),
             declared_sizes: declared_start[..system.table.coordinates].iter().map(|value| value.abs()).collect(),
-            duration,
+            duration: 0.0,
             inherited_sizes: vec![0.0; system.table.coordinates],
             least_pivot: 1.0,
             frame: Frame::new(system),

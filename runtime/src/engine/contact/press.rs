@@ -146,6 +146,19 @@ impl Contacts {
         Ok(dot(&self.solver.multipliers, &self.solver.multipliers) > 0.0)
     }
 
+    /// Adds to `accelerations` what the gaps that now rest would bear, without settling anything. `self` is scratch
+    /// space, and `actual` says which barriers count.
+    pub fn add_support(&mut self, actual: &Self, world: &mut World, accelerations: &mut [f64]) {
+        self.standings.copy_from_slice(&actual.standings);
+        self.frame.forget_mass();
+        // Whatever is wrong here is reported when the contacts are resolved.
+        if self.gather(world).is_ok() && !self.touches.is_empty() && self.build_frame(world).is_ok() {
+            self.press.accelerate(&world.system, world.t, &world.y);
+            self.find_lasting(world, false);
+            self.frame.push(&self.press.forces, accelerations);
+        }
+    }
+
     fn find_lasting(&mut self, world: &World, with_low_rebounds: bool) {
         let (count, tolerance) = (self.touches.len(), world.accuracy.attainable());
         self.press.is_resting.clear();

@@ -19,7 +19,7 @@ const STRAY_FACTOR: f64 = 8.0;
 const STRAY_ERROR: f64 = 1e4;
 
 /// Each list has one entry for each set of variables, but `noise` one for each variable.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Workspace {
     /// The first slope, and then each later one less the first.
     pub slopes: Vec<[Lanes; STAGES]>,
@@ -229,7 +229,7 @@ impl Sets<'_> {
 }
 
 #[inline(always)]
-fn add_scaled<C: Cpu>(mut sum: Lanes, factor: f64, term: Lanes) -> Lanes {
+pub fn add_scaled<C: Cpu>(mut sum: Lanes, factor: f64, term: Lanes) -> Lanes {
     for lane in 0..LANES {
         sum[lane] = term[lane].fma::<C>(factor, sum[lane]);
     }

@@ -3,15 +3,11 @@
 use super::attempt::{Attempt, LEAST_ALLOWANCE, Workspace};
 use super::path::{LANES, Lanes, Path, copy};
 use super::tableau::STAGES;
-use super::{Field, Integrator, Request, Stall};
+use super::{Field, Integrator, LOCAL_SHARE, Request, Stall};
 use crate::cpu::{Portable, Task, dispatch};
 use crate::math::sqrt;
 use crate::scalar::TERMS;
 use alloc::vec::Vec;
-
-/// A step's share of the tolerance. Errors add up over steps, and events are located on the interpolant, whose
-/// order is lower than the step's.
-const LOCAL_SHARE: f64 = 0.02;
 
 /// The next step aims at this fraction of the longest that would pass. Aiming higher costs more in failed
 /// attempts than it saves.
@@ -23,7 +19,7 @@ const GREATEST_CHANGE: f64 = 10.0;
 /// Rounding can keep the error just under the limit at any length, so it is bounded anew after this many steps.
 const NOISE_PERIOD: usize = 32;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Dop853 {
     work: Workspace,
     /// The rates at the start of the next step, if `is_continuing`.
@@ -32,13 +28,14 @@ pub struct Dop853 {
     steps: usize,
     last_length: f64,
     /// Zero before the first step.
-    next_length: f64,
+    pub next_length: f64,
 }
 
 impl Integrator for Dop853 {
     fn step(&mut self, field: &mut impl Field, request: &Request<'_>, path: &mut Path) -> Result<(), Stall> {
         let Request { t, until, .. } = *request;
         self.begin(field, request, path)?;
+        path.is_cubic = false;
         let first_length = if self.next_length > 0.0 { self.next_length } else { self.first_length(request) };
         // A horizon may be absurdly far, and the first length with it.
         let natural = if self.steps == 0 { first_length.min(1.0) } else { first_length };
@@ -59,6 +56,10 @@ impl Integrator for Dop853 {
                 core::mem::swap(&mut self.first_rates, &mut self.work.end_rates);
                 self.steps += 1;
                 (self.last_length, self.next_length) = (path.length, path.length * change.min(greatest_growth));
+                // A step that was cut short by a stop says nothing against the length that was planned.
+                if finish == until && change >= 1.0 {
+                    (self.last_length, self.next_length) = (self.last_length.max(length), self.next_length.max(length));
+                }
                 return Ok(());
             }
             if length <= shortest {
@@ -77,6 +78,11 @@ impl Integrator for Dop853 {
 }
 
 impl Dop853 {
+    /// Says that another method has taken the last step.
+    pub fn skip(&mut self) {
+        self.is_continuing = false;
+    }
+
     fn begin(&mut self, field: &mut impl Field, request: &Request<'_>, path: &mut Path) -> Result<(), Stall> {
         let n = request.y.len();
         if !self.is_continuing {

@@ -1,14 +1,19 @@
 //! What the run asks of an integrator: one step at a time, each as a polynomial.
 
 mod attempt;
+mod brief;
 mod dop853;
 mod path;
 mod tableau;
 
-pub use dop853::Dop853;
+pub use brief::Stepper;
 pub use path::{LANES, Lanes, Path, copy, horner, keep_apart};
 
 use alloc::vec::Vec;
+
+/// A step's share of the tolerance. Errors add up over steps, and events are located on the interpolant, whose
+/// order is lower than the step's.
+const LOCAL_SHARE: f64 = 0.02;
 
 /// A smooth first-order system: switches and contacts do not change under it.
 pub trait Field {
@@ -24,6 +29,8 @@ pub struct Request<'a> {
     pub y: &'a [f64],
     /// The step ends here at the latest.
     pub until: f64,
+    /// Whether `until` is one of a series of stops, which may be far closer than the tolerance needs.
+    pub is_paced: bool,
     pub tolerance: f64,
     pub scales: &'a [f64],
     pub slack: &'a [f64],

@@ -9,6 +9,8 @@ pub const LANES: usize = 4;
 
 pub type Lanes = [f64; LANES];
 
+const CUBIC_TERMS: usize = 4;
+
 #[derive(Clone, Default)]
 pub struct Path {
     pub start: f64,
@@ -19,6 +21,8 @@ pub struct Path {
     pub(super) coefficients: Vec<[Lanes; TERMS]>,
     /// The variables at θ = 1.
     pub(super) end: Vec<Lanes>,
+    /// Whether only the first [`CUBIC_TERMS`] coefficients can be other than zero.
+    pub(super) is_cubic: bool,
 }
 
 #[inline]
@@ -80,9 +84,21 @@ impl Path {
             .for_each(|(rates, set)| *rates = set[1].map(|term| term * pace));
     }
 
-    /// The coefficients of the first `variables`, and of any others in the last set.
-    pub fn sets(&self, variables: usize) -> &[[Lanes; TERMS]] {
-        &self.coefficients[..variables.div_ceil(LANES)]
+    /// How many coefficients of each variable count.
+    #[inline]
+    pub fn terms(&self) -> usize {
+        if self.is_cubic { CUBIC_TERMS } else { TERMS }
+    }
+
+    /// Appends those of the first `variables`, and of any others in the last set.
+    #[inline]
+    pub fn append_to(&self, variables: usize, coefficients: &mut Vec<Lanes>) {
+        let sets = &self.coefficients[..variables.div_ceil(LANES)];
+        if self.is_cubic {
+            sets.iter().for_each(|set| coefficients.extend_from_slice(&set[..CUBIC_TERMS]));
+        } else {
+            coefficients.extend_from_slice(sets.as_flattened());
+        }
     }
 
     /// Makes the first variables constant, in place of a step that could not be taken.

@@ -31,11 +31,12 @@ pub struct Exit {
 /// The search has used all the windows that the run may have.
 pub struct Exhausted;
 
+#[derive(Clone, Default)]
 pub struct March {
     functions: Vec<Series>,
     /// The width of the next window.
     pub width: f64,
-    windows_left: usize,
+    pub windows_left: usize,
 }
 
 /// What one window shows of one function.
@@ -54,10 +55,6 @@ enum Finding {
 }
 
 impl March {
-    pub fn new(windows: usize) -> Self {
-        Self { functions: Vec::new(), width: 1.0, windows_left: windows }
-    }
-
     pub fn spend(&mut self) -> Result<(), Exhausted> {
         self.windows_left = self.windows_left.checked_sub(1).ok_or(Exhausted)?;
         Ok(())

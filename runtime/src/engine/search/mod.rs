@@ -39,11 +39,14 @@ pub struct Crossing {
     pub beyond: f64,
 }
 
+#[derive(Clone)]
 pub struct Search {
     march: March,
     limits: Vec<Limit>,
     fences: Vec<Fence>,
     closed: Vec<Feature>,
+    /// Whether the last step stayed well away from every barrier and sentinel, so that none is on its surface now.
+    pub is_calm: bool,
 }
 
 /// What the search looks at.
@@ -54,9 +57,13 @@ struct Scene<'a> {
 }
 
 impl Search {
-    /// `windows` bounds the work of all searches together.
-    pub fn new(windows: usize) -> Self {
-        Self { march: March::new(windows), limits: Vec::new(), fences: Vec::new(), closed: Vec::new() }
+    pub fn new() -> Self {
+        Self { march: March::default(), limits: Vec::new(), fences: Vec::new(), closed: Vec::new(), is_calm: false }
+    }
+
+    /// Bounds the work of all the searches from now on.
+    pub fn allow(&mut self, windows: usize) {
+        self.march.windows_left = windows;
     }
 
     pub fn first_crossing(
@@ -67,6 +74,7 @@ impl Search {
         switches: &Switches,
     ) -> Result<Option<Crossing>, Exhausted> {
         let table = world.system.table;
+        self.is_calm = contacts.closed().is_empty();
         if table.gauges.is_empty() {
             return Ok(None);
         }

@@ -108,6 +108,7 @@ impl Search {
         if standing == Standing::Off || (standing == Standing::Open && stay_apart(scene.world, bodies)) {
             return Ok(None);
         }
+        self.is_calm = false;
         let crossing = |at: f64, beyond: f64| Crossing { trigger: Trigger::Barrier(barrier), at, beyond };
         let mut pair = Pair {
             world: scene.world,

@@ -124,12 +124,21 @@ impl Search {
                 }
                 Some(_) => break,
             };
-            if lowest.is_finite() && !(ranges[gauge].lower() > lowest) {
+            let range = ranges[gauge];
+            let [above, below] = [range.lower() - lowest, highest - range.upper()];
+            if above > range.radius && below > range.radius {
+                continue;
+            }
+            if lowest.is_finite() && !(above > 0.0) {
                 self.limits.push(Limit { gauge, side: 1.0, level: lowest, depths });
             }
-            if highest.is_finite() && !(ranges[gauge].upper() < highest) {
+            if highest.is_finite() && !(below > 0.0) {
                 self.limits.push(Limit { gauge, side: -1.0, level: highest, depths });
             }
+            let switch = gauge.checked_sub(system.table.surfaces.len());
+            self.is_calm &= switch.is_some_and(|switch| {
+                system.table.switches[switch].comparison.is_none() || !system.uses_switch(switch)
+            });
         }
     }
 }

@@ -1,5 +1,10 @@
 //! The constant description of a model: its sizes, names and structure.
 
+mod figures;
+mod handlers;
+
+pub use {figures::*, handlers::*};
+
 /// Everything about a model that is not a number to compute.
 #[derive(Debug)]
 pub struct Table {
@@ -17,6 +22,12 @@ pub struct Table {
     pub coordinates: usize,
     /// The number of variables that move.
     pub moving: usize,
+    /// The inputs, element by element.
+    pub inputs: &'static [Input],
+    /// Where the switches start among the held values. Before them come the variables that do not move, and the ramps.
+    pub first_switch: usize,
+    /// What depends on each variable that does not move.
+    pub influences: &'static [Influence],
     /// The number of prepared values.
     pub prepared: usize,
     /// The outputs, element by element.
@@ -47,6 +58,12 @@ pub struct Table {
     pub groups: &'static [Group],
     /// The length of all gauges' rows together.
     pub rows: usize,
+    /// The `when`, `on` and `every` statements, in the order written.
+    pub handlers: &'static [Handler],
+    /// The comparisons that they read.
+    pub comparisons: &'static [Comparison],
+    /// The shaped bodies and obstacles, then the `draw` statements.
+    pub figures: &'static [Figure],
 }
 
 impl Table {
@@ -61,13 +78,46 @@ impl Table {
     }
 }
 
-/// One number or truth value, named as in the model.
+/// One scalar, named as in the model.
 #[derive(Debug)]
 pub struct Slot {
     /// For example `e`, `q[2]` or `der(bird.x)`.
     pub name: &'static str,
-    /// Whether it is a truth value, held as 0 or 1.
-    pub is_bool: bool,
+    /// What the number that holds it means.
+    pub kind: SlotKind,
+}
+
+/// The types of scalars.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum SlotKind {
+    /// Itself.
+    Number,
+    /// 0 or 1.
+    Truth,
+    /// An index of these modes.
+    Mode(&'static [&'static str]),
+}
+
+/// One scalar of an `input`.
+#[derive(Debug)]
+pub struct Input {
+    /// Its index among the variables.
+    pub variable: usize,
+    /// A number is u + slope · (t − origin). This is where its slope is among the held values, and its origin is next.
+    pub ramp: Option<usize>,
+    /// Whether a momentum depends on its slope, so that a kink in it would take an impulse.
+    pub is_inertial: bool,
+}
+
+/// How far a change of a held variable reaches.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Influence {
+    /// Only to rates.
+    Flow,
+    /// To the arguments of switches too.
+    Switches,
+    /// To an energy, a surface, or the condition of an event.
+    Everything,
 }
 
 /// A `require`, or a condition that a statement implies.
@@ -106,6 +156,8 @@ pub struct Switch {
     pub name: &'static str,
     /// The function.
     pub kind: SwitchKind,
+    /// If only the conditions of events read it, its index among the comparisons. Such a switch is a *sentinel*.
+    pub comparison: Option<usize>,
 }
 
 /// What a switch computes from its argument.

@@ -1,5 +1,11 @@
 //! Holds each switch at one value between instants, and changes it where its argument leaves that value's range.
 
+mod sentinels;
+mod trend;
+
+pub use sentinels::Occasion;
+pub use trend::Trends;
+
 use super::gauges::{Place, Reading};
 use super::integrator::Path;
 use super::journal::Journal;
@@ -30,11 +36,16 @@ struct Latch {
     last_change: Option<f64>,
     was_used: bool,
     previous: f64,
+    /// For a sentinel: its argument and its trend as last read, and whether an event has turned it back at its surface.
+    seen: [f64; 2],
+    has_rebounded: bool,
 }
 
+#[derive(Clone)]
 pub struct Switches {
     latches: Vec<Latch>,
     flows: [Vec<f64>; 2],
+    fresh: Vec<f64>,
 }
 
 impl Switches {
@@ -42,6 +53,7 @@ impl Switches {
         Self {
             latches: vec![Latch::default(); system.table.switches.len()],
             flows: [(); 2].map(|()| vec![0.0; system.flow_length()]),
+            fresh: vec![0.0; system.table.switches.len()],
         }
     }
 
@@ -57,7 +69,7 @@ impl Switches {
 
     #[inline]
     fn range(&self, system: &System, switch: usize) -> [f64; 2] {
-        let (value, play) = (system.held[system.first_switch() + switch], self.latches[switch].play);
+        let (value, play) = (system.switch(switch), self.latches[switch].play);
         match system.table.switches[switch].kind {
             _ if value.is_nan() => [f64::NEG_INFINITY, f64::INFINITY],
             SwitchKind::Floor => [value - play, value + 1.0 + play],
@@ -94,7 +106,7 @@ impl Switches {
         if system.table.switches[switch].kind != SwitchKind::Sign {
             return crossing;
         }
-        let (slot, t) = (system.first_switch() + switch, path.write(crossing.at, &mut y[..system.table.moving]));
+        let (slot, t) = (system.table.first_switch + switch, path.write(crossing.at, &mut y[..system.table.moving]));
         let held = core::mem::replace(&mut system.held[slot], if is_rising { 1.0 } else { -1.0 });
         (system.kernels.flow)(&system.inputs(t, y), flow);
         system.held[slot] = held;
@@ -105,7 +117,7 @@ impl Switches {
     /// where the shortest step was not finite, this finds the switch to change.
     #[cold]
     pub fn guard_passed(system: &System, t: f64, y: &[f64]) -> Option<Crossing> {
-        let (table, held) = (system.table, &system.held[system.first_switch()..]);
+        let (table, held) = (system.table, &system.held[system.table.first_switch..]);
         let fresh = system.collect(system.kernels.switches, t, y, table.switches.len());
         let has_passed = |&switch: &usize| {
             table.switches[switch].kind == SwitchKind::Sign
@@ -120,20 +132,59 @@ impl Switches {
         })
     }
 
-    /// Gives each switch the value that it has just after this instant, and says whether any changed.
+    /// Whether each switch that is in use would keep its value if it were taken from the state.
+    #[inline]
+    pub fn are_current(&mut self, world: &World) -> bool {
+        let system = &world.system;
+        (system.kernels.switches)(&system.inputs(world.t, &world.y), &mut self.fresh);
+        self.fresh
+            .iter()
+            .enumerate()
+            .all(|(switch, &fresh)| fresh == system.switch(switch) || !system.uses_switch(switch))
+    }
+
+    /// Gives each switch but the sentinels the value that it has just after this instant, and says whether any changed.
     pub fn settle(
         &mut self,
         world: &mut World,
         crossing: Option<(&Path, Crossing)>,
         journal: &mut Journal,
     ) -> Result<bool, Stop> {
-        let (table, first) = (world.system.table, world.system.first_switch());
-        let (mut before, mut current_group) = (None, None);
-        for (switch, latch) in self.latches.iter_mut().enumerate() {
-            (latch.was_used, latch.previous) = (world.system.uses_switch(switch), world.system.held[first + switch]);
+        let mut before = None;
+        self.update(world, crossing, false, |world| {
+            before.get_or_insert_with(|| (world.energy().total(), journal.moment(world)));
+        })?;
+        let Some((energy, before)) = before else {
+            return Ok(false);
+        };
+        world.system.read_rules(world.t, &world.y);
+        let has_stepped = journal.book_step(world, energy)?;
+        let after = journal.moment(world);
+        self.log(world, [before, after], has_stepped, journal).map(|()| true)
+    }
+
+    /// Likewise after variables have been assigned. The caller books the energy, and then calls [`Self::log`].
+    pub fn settle_jump(&mut self, world: &mut World) -> Result<(), Stop> {
+        self.update(world, None, true, |_| {})?;
+        world.system.read_rules(world.t, &world.y);
+        Ok(())
+    }
+
+    fn update(
+        &mut self,
+        world: &mut World,
+        crossing: Option<(&Path, Crossing)>,
+        has_jumped: bool,
+        mut before_change: impl FnMut(&mut World),
+    ) -> Result<(), Stop> {
+        let (table, first, mut current_group) = (world.system.table, world.system.table.first_switch, None);
+        let ordinary = (0..self.latches.len()).filter(|&switch| table.switches[switch].comparison.is_none());
+        for switch in ordinary.clone() {
+            let latch = &mut self.latches[switch];
+            (latch.was_used, latch.previous) = (world.system.obeys_switch(switch), world.system.switch(switch));
         }
         // An argument reads only earlier switches, so one pass settles them all.
-        for switch in 0..self.latches.len() {
+        for switch in ordinary {
             let gauge = table.switch_gauge(switch);
             if current_group.replace(table.gauges[gauge].group) != current_group {
                 world.evaluate_tolerances(table.gauges[gauge].group, Place::Now);
@@ -143,27 +194,22 @@ impl Switches {
             let trigger = crossing.map(|(_, crossing)| crossing.trigger);
             let is_trigger = matches!(trigger, Some(Trigger::Switch { switch: fired, .. }) if fired == switch);
             if is_clear && !is_trigger && !self.latches[switch].previous.is_nan() {
-                self.latches[switch].has_left |= self.latches[switch].changes == 0;
+                self.latches[switch].has_left |= has_jumped || self.latches[switch].changes == 0;
                 continue;
             }
             current_group = None;
-            let value = self.next_value(world, switch, reading, crossing);
+            let value = self.next_value(world, switch, reading, crossing, has_jumped);
             if differ(value, self.latches[switch].previous) {
-                before.get_or_insert_with(|| (world.energy().total(), journal.moment(world)));
+                before_change(world);
                 if is_trigger && table.switches[switch].kind != SwitchKind::Domain {
                     self.count_change(world, switch, value, reading, crossing.map_or(0.0, |(path, _)| path.length))?;
                 }
-                self.latches[switch].has_left = false;
-                world.system.held[first + switch] = value;
-                world.gauges.hold(&world.system.held);
+                world.hold(first + switch, value);
+                self.latches[switch].has_left =
+                    has_jumped && self.margin(&world.system, switch, reading.value) > reading.band();
             }
         }
-        let Some((energy, moment)) = before else {
-            return Ok(false);
-        };
-        world.system.read_rules(world.t, &world.y);
-        self.log(world, energy, moment, journal)?;
-        Ok(true)
+        Ok(())
     }
 
     fn next_value(
@@ -172,24 +218,15 @@ impl Switches {
         switch: usize,
         reading: Reading,
         crossing: Option<(&Path, Crossing)>,
+        has_jumped: bool,
     ) -> f64 {
-        let (kind, held) = (world.system.table.switches[switch].kind, self.latches[switch].previous);
-        let fresh = |argument: f64| if kind == SwitchKind::Floor { Scalar::floor(argument) } else { argument.sign() };
+        let Latch { previous: held, has_left, .. } = self.latches[switch];
+        let kind = world.system.table.switches[switch].kind;
+        let fresh = |argument: f64| kind.of(argument);
         let is_in_range = !held.is_nan() && self.margin(&world.system, switch, reading.value) >= -reading.band();
         match crossing {
             Some((_, Crossing { trigger: Trigger::Switch { switch: fired, is_rising }, .. })) if fired == switch => {
-                match kind {
-                    SwitchKind::Domain => f64::NAN,
-                    SwitchKind::Sign => {
-                        if is_rising {
-                            1.0
-                        } else {
-                            -1.0
-                        }
-                    }
-                    SwitchKind::Floor if is_rising => fresh(reading.value).max(held + 1.0),
-                    SwitchKind::Floor => fresh(reading.value).min(held - 1.0),
-                }
+                kind.after_crossing(held, reading.value, is_rising)
             }
             _ if kind == SwitchKind::Domain => (reading.value + 2.0 * reading.depth).domain(),
             // It crosses along with the trigger, as the same surface in another spelling does.
@@ -202,6 +239,8 @@ impl Switches {
                     held
                 }
             }
+            // What has been put on its surface has the value there, whichever side it was on before.
+            None if has_jumped && (has_left || !is_in_range) => kind.beside(reading, 0.0),
             None if is_in_range => held,
             _ if kind == SwitchKind::Sign && reading.value.abs() <= reading.band() => 0.0,
             _ => fresh(reading.value),
@@ -223,7 +262,7 @@ impl Switches {
         if latch.changes < WAVERING_CHANGES {
             return Ok(());
         }
-        let (slot, system) = (world.system.first_switch() + switch, &mut world.system);
+        let (slot, system) = (world.system.table.first_switch + switch, &mut world.system);
         for (flow, value) in self.flows.iter_mut().zip([latch.previous, value]) {
             system.held[slot] = value;
             (system.kernels.flow)(&system.inputs(world.t, &world.y), flow);
@@ -247,16 +286,17 @@ impl Switches {
     }
 
     /// A switch that only finds its side, at the start or just after it has changed, is no event unless the energy steps.
-    fn log(&mut self, world: &mut World, energy_before: f64, before: usize, journal: &mut Journal) -> Result<(), Stop> {
-        let step = world.energy().total() - energy_before;
-        if !step.is_finite() {
-            return Err(diagnose::not_finite(&world.system, world.t, &world.y, None));
-        }
-        journal.totals.switched += step;
-        let (after, system) = (journal.moment(world), &world.system);
+    pub fn log(
+        &mut self,
+        world: &World,
+        [before, after]: [usize; 2],
+        has_stepped: bool,
+        journal: &mut Journal,
+    ) -> Result<(), Stop> {
+        let system = &world.system;
         for (switch, latch) in self.latches.iter_mut().enumerate() {
-            let (value, kind) = (system.held[system.first_switch() + switch], system.table.switches[switch].kind);
-            if kind == SwitchKind::Domain || !system.uses_switch(switch) {
+            let (value, kind) = (system.switch(switch), system.table.switches[switch].kind);
+            if kind == SwitchKind::Domain || !system.obeys_switch(switch) {
                 continue;
             }
             if value.is_nan() {
@@ -264,12 +304,41 @@ impl Switches {
             }
             if latch.was_used && differ(value, latch.previous) {
                 let is_news = latch.last_change.replace(world.t) != Some(world.t) && journal.has_begun();
-                if is_news || step != 0.0 {
+                if is_news || has_stepped {
                     journal.log(world, EventKind::Switch, Source::Switch(switch), before, after)?;
                 }
             }
         }
         Ok(())
+    }
+}
+
+impl SwitchKind {
+    /// The step function itself.
+    fn of(self, argument: f64) -> f64 {
+        if self == Self::Floor { Scalar::floor(argument) } else { argument.sign() }
+    }
+
+    /// The value after the argument has left the range of `held`.
+    fn after_crossing(self, held: f64, argument: f64, is_rising: bool) -> f64 {
+        match (self, is_rising) {
+            (Self::Domain, _) => f64::NAN,
+            (Self::Sign, true) => 1.0,
+            (Self::Sign, false) => -1.0,
+            (Self::Floor, true) => self.of(argument).max(held + 1.0),
+            (Self::Floor, false) => self.of(argument).min(held - 1.0),
+        }
+    }
+
+    /// The step that the argument is at, within its band.
+    fn step_at(self, reading: Reading) -> Option<f64> {
+        let step = if self == Self::Floor { Scalar::floor(reading.value + 0.5) } else { 0.0 };
+        ((reading.value - step).abs() <= reading.band()).then_some(step)
+    }
+
+    /// The value just after an instant, given the sign of the argument's trend.
+    fn beside(self, reading: Reading, trend: f64) -> f64 {
+        self.step_at(reading).map_or(self.of(reading.value), |step| self.of(step + 0.5 * trend))
     }
 }
 

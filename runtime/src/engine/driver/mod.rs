@@ -1,19 +1,29 @@
 //! The loop of a run: flow, find, jump.
 
+mod instant;
+mod ongoing;
+
+pub use ongoing::{Ongoing, RESERVED_EVENTS};
+
+use super::agenda::Agenda;
 use super::audit::Audit;
+use super::changes::Changes;
+use super::clock::rounding;
 use super::contact::Contacts;
 use super::field::Motion;
-use super::integrator::{Dop853, Integrator, Path, Request, Stall, copy};
+use super::handlers::Handlers;
+use super::integrator::{Integrator, Path, Request, Stall, Stepper, copy};
 use super::journal::Journal;
 use super::kernels::Kernels;
 use super::noise::Noise;
+use super::record::Source;
 use super::search::{Crossing, Exhausted, Search, Trigger};
-use super::switches::Switches;
+use super::switches::{Switches, Trends};
 use super::system::System;
 use super::world::World;
-use super::{Outcome, Settings, Stop, diagnose, vet::vet};
+use super::{Outcome, Settings, Start, Stop, diagnose, vet};
 use crate::Cause;
-use alloc::{format, string::String, vec::Vec};
+use alloc::{boxed::Box, format, string::String, vec::Vec};
 
 /// The event search may use this many windows for each step that the run may take.
 const WINDOWS_PER_STEP: usize = 10;
@@ -23,36 +33,39 @@ pub fn start_values(kernels: Kernels, params: &[f64]) -> Vec<f64> {
     System::new(kernels, params).start_values()
 }
 
-/// Runs a model from time `t` to `until`.
-pub fn simulate(
-    kernels: Kernels,
-    params: &[f64],
-    t: f64,
-    variables: &[f64],
-    until: f64,
-    settings: &Settings,
-) -> Outcome {
-    let mut world = World::new(System::new(kernels, params), t, variables, settings.tolerance);
-    let journal = Journal::new(&world, settings);
-    if let Err(stop) = vet(&mut world, params, variables, until, settings) {
-        return Outcome { record: journal.finish(&world), stop: Some(stop), refused: true };
+/// Runs a model up to the time `until`.
+pub fn simulate(start: &Start<'_>, until: f64, settings: &Settings) -> Outcome {
+    match Driver::begin(start, until, settings) {
+        Ok(mut driver) => {
+            let stop = driver.run(until).err();
+            driver.into_outcome(stop)
+        }
+        Err(outcome) => *outcome,
     }
-    let mut driver = Driver::new(world, journal, until);
-    let stop = driver.run().err();
-    let refused = !driver.journal.has_begun() && stop.as_ref().is_some_and(|stop| stop.cause == Cause::Overlap);
-    Outcome { record: driver.journal.finish(&driver.world), stop, refused }
 }
 
-struct Driver<I> {
+#[derive(Clone)]
+struct Driver {
     world: World,
     journal: Journal,
     contacts: Contacts,
     switches: Switches,
+    trends: Trends,
+    handlers: Handlers,
+    agenda: Agenda,
+    changes: Changes,
     search: Search,
     noise: Noise,
-    integrator: I,
+    integrator: Stepper,
     path: Path,
-    until: f64,
+    start_time: f64,
+    /// Whether the run is advanced in pieces.
+    is_live: bool,
+    /// The events that end the run, and the one that has.
+    stops: Vec<Source>,
+    ending: Option<Source>,
+    /// Whether a clock has ticked since the last step.
+    has_ticked: bool,
     /// The moving variables and then the integrals that start each step at zero, with the error allowed in each.
     state: Vec<f64>,
     scales: Vec<f64>,
@@ -60,37 +73,81 @@ struct Driver<I> {
     audit: Audit,
 }
 
-impl Driver<Dop853> {
-    fn new(mut world: World, journal: Journal, until: f64) -> Self {
-        Self {
-            contacts: Contacts::new(&world.system, &world.system.start_values(), until - world.t),
+impl Driver {
+    /// Checks the start, and settles its instant.
+    fn begin(start: &Start<'_>, until: f64, settings: &Settings) -> Result<Self, Box<Outcome>> {
+        let system = System::new(start.kernels, start.params);
+        let mut world = World::new(system, start.t, start.variables, settings.tolerance);
+        let (mut journal, handlers) = (Journal::new(&world, settings), Handlers::new(&world, settings.seed));
+        let checked = vet::vet(&mut world, start.params, start.variables, until, settings).and_then(|()| {
+            let agenda = Agenda::new(&world, settings)?;
+            agenda.check_periods(&handlers, start.t, until)?;
+            Ok((agenda, vet::stops(&world.system, &settings.stop_at)?))
+        });
+        let (agenda, stops) = match checked {
+            Ok(checked) => checked,
+            Err(stop) => {
+                journal.finish(&world);
+                return Err(Outcome { record: journal.record, stop: Some(stop), refused: true }.into());
+            }
+        };
+        let mut contacts = Contacts::new(&world.system, &world.system.start_values());
+        contacts.duration = until - start.t;
+        let mut driver = Self {
             switches: Switches::new(&world.system),
-            search: Search::new(journal.max_steps.max(1_000_000).saturating_mul(WINDOWS_PER_STEP)),
+            trends: Trends::new(&world, &contacts),
+            changes: Changes::default(),
+            search: Search::new(),
             noise: Noise::new(&world),
-            integrator: Dop853::default(),
+            integrator: Stepper::default(),
             path: Path::default(),
+            start_time: start.t,
+            is_live: false,
+            ending: None,
+            has_ticked: false,
             state: Vec::new(),
             scales: Vec::new(),
             slack: Vec::new(),
             audit: Audit::new(&mut world),
             world,
             journal,
-            until,
+            contacts,
+            handlers,
+            agenda,
+            stops,
+        };
+        match driver.resolve_start() {
+            Ok(()) => Ok(driver),
+            Err(stop) => Err(driver.into_outcome(Some(stop)).into()),
         }
     }
-}
 
-impl<I: Integrator> Driver<I> {
-    fn run(&mut self) -> Result<(), Stop> {
-        self.resolve(None)?;
-        let most_idle = 100 + 10 * self.world.system.table.gauges.len();
+    fn into_outcome(mut self, stop: Option<Stop>) -> Outcome {
+        let refused = !self.journal.has_begun() && stop.as_ref().is_some_and(|stop| stop.cause == Cause::Overlap);
+        self.journal.finish(&self.world);
+        Outcome { record: self.journal.record, stop, refused }
+    }
+
+    fn run(&mut self, mut until: f64) -> Result<(), Stop> {
+        let table = self.world.system.table;
+        let (most_idle, rounding) = (100 + 10 * table.gauges.len(), rounding(until, self.start_time));
         let (mut steps, mut idle, mut is_retaken) = (0, 0, false);
-        while self.world.t < self.until {
+        self.contacts.duration = until - self.start_time;
+        self.search.allow(self.journal.max_steps.max(1_000_000).saturating_mul(WINDOWS_PER_STEP));
+        while self.world.t < until && self.ending.is_none() {
             if steps == self.journal.max_steps {
                 return Err(self.step_limit());
             }
             steps += 1;
-            let crossing = self.step()?;
+            let appointment = self.agenda.next(&self.handlers);
+            let is_appointed = appointment <= until + rounding;
+            let is_last = appointment >= until - rounding;
+            // An appointment that is only rounding away from the end is at the end. A live run takes on its time.
+            if is_appointed && is_last && self.is_live {
+                until = appointment;
+            }
+            let end = if is_last { until } else { appointment };
+            let crossing = self.step(end, is_appointed || self.is_live)?;
             let fraction = crossing.map_or(1.0, |crossing| crossing.at);
             // A step that ends where the drift began has its cause in view. If it drifts too, it is cut and projected.
             is_retaken = !is_retaken && matches!(crossing, Some(Crossing { trigger: Trigger::Drift(_), .. }));
@@ -104,14 +161,13 @@ impl<I: Integrator> Driver<I> {
             }
             if let Some(crossing) = crossing {
                 if idle > most_idle {
-                    let name = self.name(crossing.trigger);
-                    return Err(Stop::new(
-                        Cause::Jammed,
-                        format!("no motion goes on from `{name}`, which is crossed again at once"),
-                    ));
+                    return Err(self.stuck(crossing));
                 }
                 self.resolve(Some(crossing))?;
                 self.integrator.restart(fraction);
+            } else if self.world.t == end && (is_appointed || !table.comparisons.is_empty()) {
+                self.resolve(None)?;
+                self.integrator.restart(1.0);
             } else if !self.contacts.closed().is_empty() {
                 self.integrator.restart(1.0);
             }
@@ -121,8 +177,8 @@ impl<I: Integrator> Driver<I> {
     }
 
     /// Takes a step into `path`, and finds what ends it early.
-    fn step(&mut self) -> Result<Option<Crossing>, Stop> {
-        let stall = self.integrate().err();
+    fn step(&mut self, until: f64, is_paced: bool) -> Result<Option<Crossing>, Stop> {
+        let stall = self.integrate(until, is_paced).err();
         let Self { world, path, contacts, switches, search, .. } = self;
         match stall {
             None => {
@@ -139,7 +195,7 @@ impl<I: Integrator> Driver<I> {
         }
     }
 
-    fn integrate(&mut self) -> Result<(), Stall> {
+    fn integrate(&mut self, until: f64, is_paced: bool) -> Result<(), Stall> {
         let (t, moving, tolerance) = (self.world.t, self.world.y.len(), self.world.accuracy.tolerance);
         copy(&mut self.state, &self.world.y);
         self.world.accuracy.write_scales(&mut self.scales);
@@ -155,7 +211,8 @@ impl<I: Integrator> Driver<I> {
         let request = Request {
             t,
             y: &self.state,
-            until: self.until,
+            until,
+            is_paced: is_paced && self.contacts.closed().is_empty(),
             tolerance,
             scales: &self.scales,
             slack: &self.slack,
@@ -171,7 +228,7 @@ impl<I: Integrator> Driver<I> {
         world.t = self.path.write(fraction, &mut self.state);
         let (y, energies) = self.state.split_at(world.y.len());
         copy(&mut world.y, y);
-        self.journal.add_step(&self.path, energies);
+        self.journal.add_step(&self.path, core::mem::take(&mut self.has_ticked), energies);
         world.accuracy.see(y);
         if !world.system.table.gauges.is_empty() {
             world.accuracy.see_midway(&self.path, fraction);
@@ -184,27 +241,12 @@ impl<I: Integrator> Driver<I> {
         }
     }
 
-    /// Settles one instant: switches, then impacts, and again while each moves the other.
-    fn resolve(&mut self, crossing: Option<Crossing>) -> Result<(), Stop> {
-        if let Some(Crossing { trigger: trigger @ Trigger::Undefined(_), .. }) = crossing {
-            return Err(Stop::new(Cause::NotFinite, format!("`{}` is not a number", self.name(trigger))));
+    fn stuck(&self, crossing: Crossing) -> Stop {
+        if self.handlers.has_run_at(self.world.t) {
+            return self.handlers.accumulation(self.world.t);
         }
-        let Self { world, journal, contacts, switches, path, .. } = self;
-        let has_switched = switches.settle(world, crossing.map(|crossing| (&*path, crossing)), journal)?;
-        let mut has_jumped = has_switched || crossing.is_none();
-        // Each turn logs an impact, so the limit on events bounds this.
-        while contacts.resolve(world, has_jumped, journal)? && switches.settle(world, None, journal)? {
-            has_jumped = true;
-        }
-        journal.hold(world, contacts.lasting());
-
-        let (closed, first_impulse) = (contacts.closed().len(), Contacts::first_impulse(&world.system));
-        let length = if closed == 0 { world.system.flow_length() } else { first_impulse + closed };
-        for buffer in [&mut self.state, &mut self.scales, &mut self.slack] {
-            buffer.resize(length, 0.0);
-        }
-        self.slack.fill(0.0);
-        Ok(())
+        let name = self.name(crossing.trigger);
+        Stop::new(Cause::Jammed, format!("no motion goes on from `{name}`, which is crossed again at once"))
     }
 
     fn name(&self, trigger: Trigger) -> String {

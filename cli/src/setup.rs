@@ -1,0 +1,86 @@
+//! What a run starts from: a scenario, then a config file, then the options.
+
+use crate::arguments::Setting;
+use crate::catalogue::Entry;
+use crate::exit::Trouble;
+use crate::files::Config;
+use crate::slots::{self, Target};
+use clap::ArgMatches;
+use routh::__private::erased::{InputTable, Kernels, Settings, Start, start_values};
+use std::path::PathBuf;
+
+pub struct Setup {
+    /// The model, and where its values come from.
+    pub title: String,
+    kernels: Kernels,
+    pub params: Vec<f64>,
+    t: f64,
+    variables: Vec<f64>,
+    pub until: f64,
+    pub every: Option<f64>,
+    pub settings: Settings,
+}
+
+impl Setup {
+    /// `usual` is the scenario to take if the arguments name none, where that is not the model's first.
+    pub fn new(entry: &Entry, arguments: &ArgMatches, usual: Option<&str>) -> Result<Self, Trouble> {
+        let (kernels, path) = (entry.kernels, arguments.get_one::<PathBuf>("config"));
+        let config = path.map(|path| Config::read(path, entry)).transpose()?.unwrap_or_default();
+        let named = arguments.get_one::<String>("scenario").or(config.scenario.as_ref()).map(String::as_str);
+        let plan = if path.is_some() && named.is_none() { &entry.own } else { entry.plan(named.or(usual))? };
+
+        let mut values = config.values;
+        for Setting { name, value } in arguments.get_many("set").into_iter().flatten() {
+            let (target, slot) = slots::target(kernels.table, name).map_err(Trouble::Input)?;
+            let refuse = |hint| Trouble::Input(format!("cannot set `{name}` to `{}`: {hint}", value.escape_debug()));
+            values.push((target, slots::parse(slot, value).map_err(refuse)?));
+        }
+        // The params are set first, since the declared start values may use them.
+        let mut params = plan.params.clone();
+        for &(target, value) in &values {
+            if let Target::Param(param) = target {
+                params[param] = value;
+            }
+        }
+        let mut variables = start_values(kernels, &params);
+        let mut t = (plan.start)(&mut variables);
+        for (target, value) in values {
+            match target {
+                Target::Param(_) => {}
+                Target::Variable(variable) => variables[variable] = value,
+                Target::Time => t = value,
+            }
+        }
+
+        let origins = [
+            Some(entry.name.clone()),
+            (!plan.name.is_empty()).then(|| format!("scenario {}", plan.name)),
+            path.map(|path| format!("config {}", path.display().to_string().escape_debug())),
+        ];
+        let mut setup = Self {
+            title: origins.into_iter().flatten().collect::<Vec<_>>().join(", "),
+            until: config.until.unwrap_or(plan.until),
+            every: config.every.or(plan.every),
+            settings: Settings {
+                seed: arguments.get_one("seed").copied().or(config.seed).unwrap_or(plan.settings.seed),
+                tolerance: config.tolerance.unwrap_or(plan.settings.tolerance),
+                ..plan.settings.clone()
+            },
+            kernels,
+            params,
+            t,
+            variables,
+        };
+        config.inputs.into_iter().for_each(|tables| setup.drive_by(tables));
+        Ok(setup)
+    }
+
+    /// Puts these tables in place of all that drove the inputs, controllers included.
+    pub fn drive_by(&mut self, tables: Vec<InputTable>) {
+        (self.settings.tables, self.settings.controllers) = (tables, Vec::new());
+    }
+
+    pub fn start(&self) -> Start<'_> {
+        Start { kernels: self.kernels, params: &self.params, t: self.t, variables: &self.variables }
+    }
+}

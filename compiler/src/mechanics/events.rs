@@ -1,0 +1,98 @@
+//! What the runtime needs in order to tell when events are due, and how little it may do after one.
+
+use super::{Dynamics, Gauges};
+use crate::graph::{Expr, Graph, TRUE, Tangent, Uses, ZERO};
+use crate::system::{Cue, System};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+#[derive(Default)]
+pub struct Events {
+    /// For each handler, whether it is active and whether its condition holds, in terms of sentinels.
+    pub conditions: Vec<[Expr; 2]>,
+    /// Those of the conditions, then those that only bodies read.
+    pub comparisons: Vec<Comparison>,
+    /// For each handler, those that its body reads.
+    pub read_by_bodies: Vec<Vec<usize>>,
+}
+
+pub struct Comparison {
+    pub switch: Expr,
+    pub sentinel: Option<Expr>,
+    /// Its argument and that one's first two rates. A rate that would take the rate of an acceleration is zero.
+    pub trend: [Expr; 3],
+}
+
+/// As in the runtime's table.
+#[derive(Clone, Copy, Debug)]
+pub enum Influence {
+    Flow,
+    Switches,
+    Everything,
+}
+
+pub fn derive(system: &System, graph: &mut Graph) -> Events {
+    let conditions = system.handlers.iter().flat_map(|handler| match handler.cue {
+        Cue::On(holds) | Cue::When(holds) => [handler.is_active, holds],
+        _ => [handler.is_active, TRUE],
+    });
+    let conditions: Vec<Expr> = conditions.collect();
+    let mut switches = graph.outer_switches(conditions.iter().copied());
+    let sentinels: FxHashMap<Expr, Expr> = switches.iter().map(|&switch| (switch, graph.sentinel(switch))).collect();
+    let conditions = graph.substitute(&conditions, &sentinels).as_chunks().0.to_vec();
+
+    let mut read_by_bodies = Vec::new();
+    for body in system.handlers.iter().map(|handler| &handler.body) {
+        let read = graph.outer_switches(body.assignments.iter().map(|assignment| assignment.1).chain([body.stops]));
+        let index = |switch: Expr| {
+            switches.iter().position(|&known| known == switch).unwrap_or_else(|| {
+                switches.push(switch);
+                switches.len() - 1
+            })
+        };
+        // What has been drawn or recalled has no trend.
+        read_by_bodies.push(read.into_iter().filter(|&switch| !graph.uses(switch, Uses::EVENT)).map(index).collect());
+    }
+
+    let coordinates = system.coordinates.iter();
+    let rates = coordinates
+        .flat_map(|own| [(own.position.symbol, own.velocity.symbol), (own.velocity.symbol, own.acceleration)]);
+    let time = (graph.symbol("t", Uses::TIME), crate::graph::ONE);
+    let mut tangent = Tangent::new(Uses::MOVING, rates.chain(system.drifting()).chain([time]));
+    let comparison = |switch: Expr| {
+        let argument = graph.node(switch).operands().next().unwrap_or(ZERO);
+        let rate = graph.along(&mut tangent, argument);
+        let second = if graph.uses(rate, Uses::ACCELERATION) { ZERO } else { graph.along(&mut tangent, rate) };
+        Comparison { switch, sentinel: sentinels.get(&switch).copied(), trend: [argument, rate, second] }
+    };
+    Events { conditions, comparisons: switches.into_iter().map(comparison).collect(), read_by_bodies }
+}
+
+pub fn influences(
+    system: &System,
+    dynamics: &Dynamics,
+    gauges: &Gauges,
+    events: &Events,
+    graph: &Graph,
+) -> Vec<Influence> {
+    // A switch that keeps its value shields what reads it from its argument.
+    let read_by = |roots: Vec<Expr>| -> FxHashSet<Expr> {
+        graph.reach(roots, |node| graph.uses(node, Uses::HELD) && !graph.is_switch(node)).into_iter().collect()
+    };
+    let rows = gauges.all.iter().flat_map(|gauge| gauge.row.iter().flat_map(|row| [gauge.value, row.drift]));
+    let watched = events.comparisons.iter().filter(|own| own.sentinel.is_some()).map(|own| own.trend[0]);
+    let everything = read_by(
+        (dynamics.energies.into_iter().chain(rows).chain(watched))
+            .chain(system.rules().map(|rule| rule.condition))
+            .chain(gauges.switches.iter().flat_map(|switch| [switch.is_used, switch.is_obeyed]))
+            .chain(events.conditions.iter().flatten().copied())
+            .collect(),
+    );
+    let switches = read_by(gauges.all.iter().map(|gauge| gauge.value).collect());
+    let held = system.held.iter().map(|variable| variable.symbol).chain(system.ramps());
+    held.map(|symbol| match (everything.contains(&symbol), switches.contains(&symbol)) {
+        (true, _) => Influence::Everything,
+        (_, true) => Influence::Switches,
+        _ => Influence::Flow,
+    })
+    .collect()
+}

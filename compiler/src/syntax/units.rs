@@ -1,0 +1,119 @@
+//! Unit annotations, and the suffixes of literals.
+
+use super::parser::{Parser, TokenKind};
+use crate::diagnostics::{Result, likely};
+use crate::dimension::{Dimension, METRE, PURE, SECOND};
+use proc_macro2::Delimiter;
+
+/// Units that are not coherent, and what to write in their place.
+const INCOHERENT: [(&str, &str); 5] =
+    [("mm cm km um nm", "m"), ("ms us ns min h sec", "s"), ("deg", "rad"), ("g", "kg"), ("Nm", "N*m")];
+
+/// The value in SI of a literal with this suffix, and its unit if it has one.
+pub fn converted(digits: &str, suffix: &str) -> Option<(f64, Option<Dimension>)> {
+    let (power, unit) = match suffix {
+        "" => return Some((digits.parse().ok()?, None)),
+        "deg" => return Some((digits.parse::<f64>().ok()?.to_radians(), Some(PURE))),
+        "ms" => (-3, SECOND),
+        "us" => (-6, SECOND),
+        "mm" => (-3, METRE),
+        "cm" => (-2, METRE),
+        "km" => (3, METRE),
+        _ => return None,
+    };
+    // Moving the exponent rounds only once, so `0.1ms` is the very number that `1e-4` is.
+    let (mantissa, exponent) = digits.split_once(['e', 'E']).unwrap_or((digits, "0"));
+    let exponent = exponent.parse::<i32>().ok()?.saturating_add(power);
+    Some((format!("{mantissa}e{exponent}").parse().ok()?, Some(unit)))
+}
+
+impl Parser<'_> {
+    /// The unit after `symbol`, if that is next. After a mistake it goes on as though there were none.
+    pub fn annotation(&mut self, symbol: &str) -> Option<Dimension> {
+        if !self.take(symbol) {
+            return None;
+        }
+        let unit = self.unit().ok();
+        while unit.is_none() && !self.is_at_end_of_unit() {
+            self.next += 1;
+        }
+        unit
+    }
+
+    fn is_at_end_of_unit(&self) -> bool {
+        self.is_done() || matches!(self.text(0), "=" | ";" | ",") || self.is_group(0, Delimiter::Brace)
+    }
+
+    /// `N m` is as good as `N*m`, except after a `/`, where it could be read in two ways.
+    fn unit(&mut self) -> Result<Dimension> {
+        let (mut unit, mut has_divided) = (self.unit_power()?, false);
+        while !self.is_at_end_of_unit() {
+            if self.take("/") {
+                (unit, has_divided) = (unit / self.unit_power()?, true);
+            } else if self.take("*") || !has_divided {
+                unit = unit * self.unit_power()?;
+            } else {
+                return Err(self.expected("`*` or `/` here; a product under a `/` takes parentheses, as in `J/(kg*K)`"));
+            }
+        }
+        Ok(unit)
+    }
+
+    fn unit_power(&mut self) -> Result<Dimension> {
+        let base = self.unit_factor()?;
+        if !self.take("^") {
+            return Ok(base);
+        }
+        let (place, exponent) = (self.here(), self.exponent()?);
+        base.powf(exponent)
+            .ok_or_else(|| self.diagnostics.report(place, "a unit takes a small power, such as 2, -1 or 0.5"))
+    }
+
+    fn exponent(&mut self) -> Result<f64> {
+        if self.is_group(0, Delimiter::Parenthesis) {
+            return self.inside(Delimiter::Parenthesis, |inner| {
+                let above = inner.exponent()?;
+                Ok(if inner.take("/") { above / inner.exponent()? } else { above })
+            });
+        }
+        let sign = if self.take("-") { -1.0 } else { 1.0 };
+        let Some(TokenKind::Literal(literal)) = self.peek(0) else { return Err(self.expected("a number")) };
+        let number: f64 = literal.to_string().parse().map_err(|_| self.expected("a number"))?;
+        self.next += 1;
+        Ok(sign * number)
+    }
+
+    fn unit_factor(&mut self) -> Result<Dimension> {
+        let (word, place) = (self.text(0), self.here());
+        let unit = match self.peek(0) {
+            Some(TokenKind::Group(Delimiter::Parenthesis, ..)) => {
+                return self.inside(Delimiter::Parenthesis, |inner| inner.unit());
+            }
+            Some(TokenKind::Literal(literal)) if literal.to_string() == "1" => PURE,
+            Some(TokenKind::Word(..)) => {
+                Dimension::named(word).ok_or_else(|| self.diagnostics.report(place, unknown_unit(word)))?
+            }
+            _ => return Err(self.expected("a unit, such as `m/s^2`; an array takes one unit for all its entries")),
+        };
+        self.next += 1;
+        Ok(unit)
+    }
+}
+
+fn unknown_unit(word: &str) -> String {
+    match (
+        INCOHERENT.iter().find(|group| group.0.split(' ').any(|unit| unit == word)),
+        likely(word, Dimension::names()),
+    ) {
+        (Some((_, unit)), _) => {
+            format!(
+                "`{word}` is not a coherent SI unit; write `{unit}`, and convert a literal by its suffix, as in `3cm` or `30deg`"
+            )
+        }
+        _ if matches!(word, "f32" | "f64" | "bool" | "usize" | "i32" | "u32") => {
+            "the model language takes no types; give a unit such as `m/s`, or drop the annotation".into()
+        }
+        (_, Some(unit)) => format!("unknown unit `{word}`; did you mean `{unit}`?"),
+        _ => format!("unknown unit `{word}`; write it in SI, as in `kg*m^2/s` or `N/m`"),
+    }
+}

@@ -1,0 +1,54 @@
+//! What comes from outside the model at known times: tables and controllers.
+
+use super::Stop;
+use super::clock::{Clock, rounding};
+use super::diagnose::Rounded;
+use super::feed::Feed;
+use super::handlers::Handlers;
+use super::settings::{Controller, Settings};
+use super::world::World;
+use crate::Cause;
+use alloc::{format, vec::Vec};
+
+#[derive(Clone)]
+pub struct Agenda {
+    pub feeds: Vec<Feed>,
+    pub controllers: Vec<(Clock, Controller)>,
+}
+
+impl Agenda {
+    pub fn new(world: &World, settings: &Settings) -> Result<Self, Stop> {
+        let mut feeds: Vec<Feed> = Vec::new();
+        for table in &settings.tables {
+            let feed = Feed::new(world.system.table, table)?;
+            feeds.retain(|earlier| earlier.variable() != feed.variable());
+            feeds.push(feed);
+        }
+        let clocked = |controller: &Controller| (Clock::new(world.t, controller.period), controller.clone());
+        Ok(Self { feeds, controllers: settings.controllers.iter().map(clocked).collect() })
+    }
+
+    /// The time of the next row or tick, the model's own clocks included.
+    #[inline]
+    pub fn next(&self, handlers: &Handlers) -> f64 {
+        let times = self.feeds.iter().map(Feed::next).chain(self.controllers.iter().map(|(clock, _)| clock.next));
+        times.fold(handlers.next_tick(), |first, time| if time < first { time } else { first })
+    }
+
+    /// Refuses a clock whose ticks could not be told apart between these times.
+    pub fn check_periods(&self, handlers: &Handlers, start: f64, until: f64) -> Result<(), Stop> {
+        let controllers = self.controllers.iter().map(|(clock, _)| ("control", clock.period));
+        for (name, period) in handlers.periods().chain(controllers) {
+            let rule = match () {
+                () if !(period > 0.0 && period.is_finite()) => "it must be positive and finite",
+                () if period <= 4.0 * rounding(start, until) => "that is lost in the rounding of the time",
+                () => continue,
+            };
+            return Err(Stop::new(
+                Cause::InvalidInput,
+                format!("the period of `{name}` is {}, but {rule}", Rounded(period)),
+            ));
+        }
+        Ok(())
+    }
+}

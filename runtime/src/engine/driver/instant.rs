@@ -1,0 +1,240 @@
+//! One instant: the conditions are read, then impacts resolve, then events run, and again until none is due.
+//!
+//! Most ticks of a clock find nothing near a surface, and change a value that only the flow reads. Such an instant stays
+//! *calm*: no switch, contact or condition is looked at.
+
+use super::Driver;
+use crate::engine::Stop;
+use crate::engine::contact::Contacts;
+use crate::engine::handlers::Due;
+use crate::engine::record::Source;
+use crate::engine::search::{Crossing, Trigger};
+use crate::engine::switches::Occasion;
+use crate::engine::world::World;
+use crate::table::{Cue, Influence};
+use crate::{Cause, EventKind};
+use alloc::format;
+
+/// Events that go on for this many rounds at one instant are taken for a loop.
+const MOST_ROUNDS: u64 = 10_000;
+
+/// What is known of the instant at hand.
+#[derive(Default)]
+struct Instant {
+    first_entry: usize,
+    is_crossing: bool,
+    /// Whether the contacts have to be resolved, and whether their gaps may have jumped.
+    is_stirred: bool,
+    has_jumped: bool,
+}
+
+impl Driver {
+    fn instant(&self) -> Instant {
+        Instant { first_entry: self.journal.record.entries().len(), ..Instant::default() }
+    }
+
+    /// `on start` comes before all else, since it is part of setting the scene.
+    pub(super) fn resolve_start(&mut self) -> Result<(), Stop> {
+        let instant = &mut Instant { is_stirred: true, has_jumped: true, ..self.instant() };
+        self.switches.settle(&mut self.world, None, &mut self.journal)?;
+        if !self.world.system.table.handlers.is_empty() {
+            self.switches.read_sentinels(&mut self.world, &mut self.trends, &self.contacts, Occasion::Start)?;
+        }
+        self.handlers.begin(&self.world);
+        self.handlers.begin_round();
+        self.feed(instant)?;
+        self.play_round(instant)?;
+        if self.ending.is_none() {
+            self.keep_appointments(instant)?;
+            self.handlers.call_whens();
+        }
+        self.conclude(instant)
+    }
+
+    /// Settles the instant that a step has reached.
+    #[inline]
+    pub(super) fn resolve(&mut self, crossing: Option<Crossing>) -> Result<(), Stop> {
+        let instant = &mut Instant { is_crossing: crossing.is_some(), ..self.instant() };
+        if crossing.is_some() || !self.search.is_calm {
+            self.arrive(crossing, instant)?;
+        }
+        self.feed(instant)?;
+        self.keep_appointments(instant)?;
+        self.conclude(instant)
+    }
+
+    /// Makes the changes, and settles what follows from them.
+    pub(super) fn resolve_changes(&mut self) -> Result<(), Stop> {
+        let instant = &mut self.instant();
+        self.jump(None, instant)?;
+        self.conclude(instant)
+    }
+
+    fn arrive(&mut self, crossing: Option<Crossing>, instant: &mut Instant) -> Result<(), Stop> {
+        if let Some(Crossing { trigger: trigger @ Trigger::Undefined(_), .. }) = crossing {
+            return Err(Stop::new(Cause::NotFinite, format!("`{}` is not a number", self.name(trigger))));
+        }
+        let rebound = self.switches.failed_rebound(crossing);
+        let along = crossing.map(|crossing| (&self.path, crossing));
+        instant.has_jumped = self.switches.settle(&mut self.world, along, &mut self.journal)?;
+        (instant.is_stirred, self.search.is_calm) = (true, false);
+        self.read_conditions(Occasion::Arrival(crossing))?;
+        rebound.map_or(Ok(()), |since| self.handlers.check_rebound(since))
+    }
+
+    fn read_conditions(&mut self, occasion: Occasion) -> Result<(), Stop> {
+        if !self.world.system.table.handlers.is_empty() {
+            self.switches.read_sentinels(&mut self.world, &mut self.trends, &self.contacts, occasion)?;
+            self.handlers.read(&self.world, matches!(occasion, Occasion::Jump));
+        }
+        Ok(())
+    }
+
+    /// The tables' rows of one instant act together.
+    #[inline]
+    fn feed(&mut self, instant: &mut Instant) -> Result<(), Stop> {
+        if self.agenda.feeds.is_empty() {
+            return Ok(());
+        }
+        self.changes.clear();
+        self.agenda.feeds.iter_mut().for_each(|feed| feed.catch_up(&self.world, &mut self.changes));
+        self.jump(None, instant)
+    }
+
+    /// Controllers act first, so the model's own clocks see what they command.
+    #[inline]
+    fn keep_appointments(&mut self, instant: &mut Instant) -> Result<(), Stop> {
+        self.has_ticked |= self.handlers.read_clocks(self.world.t);
+        for index in 0..self.agenda.controllers.len() {
+            let (clock, controller) = &mut self.agenda.controllers[index];
+            if clock.ticks_at(self.world.t) {
+                self.has_ticked = true;
+                self.changes.set_by(&self.world, "a controller", &mut controller.law)?;
+                self.jump(None, instant)?;
+            }
+        }
+        Ok(())
+    }
+
+    #[inline]
+    fn conclude(&mut self, instant: &mut Instant) -> Result<(), Stop> {
+        let mut rounds = 0;
+        while self.ending.is_none() {
+            if core::mem::take(&mut instant.is_stirred) {
+                self.resolve_contacts(core::mem::take(&mut instant.has_jumped))?;
+            }
+            if !self.handlers.begin_round() {
+                break;
+            }
+            rounds += 1;
+            if rounds > MOST_ROUNDS {
+                return Err(self.handlers.endless_loop(MOST_ROUNDS / 2));
+            }
+            self.play_round(instant)?;
+        }
+        self.journal.hold(&self.world, self.contacts.lasting());
+        if !self.stops.is_empty() && self.ending.is_none() {
+            let record = &mut self.journal.record;
+            record.stopped = (instant.first_entry..record.entries.len())
+                .find(|&entry| self.stops.contains(&record.entries[entry].source));
+            self.ending = record.stopped.map(|entry| record.entries[entry].source);
+        }
+        Ok(())
+    }
+
+    /// Impacts, then switches, and again while each moves the other.
+    fn resolve_contacts(&mut self, mut has_jumped: bool) -> Result<(), Stop> {
+        let Self { world, journal, contacts, switches, .. } = self;
+        let (first_entry, mut was_struck) = (journal.record.entries.len(), false);
+        // Each turn logs an impact, so the limit on events bounds this.
+        while contacts.resolve(world, has_jumped, journal)? {
+            was_struck = true;
+            if !switches.settle(world, None, journal)? {
+                break;
+            }
+            has_jumped = true;
+        }
+        let (closed, first_impulse) = (contacts.closed().len(), Contacts::first_impulse(&world.system));
+        let length = if closed == 0 { world.system.flow_length() } else { first_impulse + closed };
+        for buffer in [&mut self.state, &mut self.scales, &mut self.slack] {
+            buffer.resize(length, 0.0);
+        }
+        self.slack.fill(0.0);
+        if was_struck {
+            self.handlers.read_impacts(&self.journal.record.entries[first_entry..]);
+        }
+        if was_struck || !self.contacts.lasting().is_empty() { self.read_conditions(Occasion::Impact) } else { Ok(()) }
+    }
+
+    #[inline]
+    fn play_round(&mut self, instant: &mut Instant) -> Result<(), Stop> {
+        while let Some(due) = self.handlers.next_of_round().filter(|_| self.ending.is_none()) {
+            self.play(due, instant)?;
+        }
+        Ok(())
+    }
+
+    #[inline]
+    fn play(&mut self, due: Due, instant: &mut Instant) -> Result<(), Stop> {
+        let Self { world, journal, contacts, trends, handlers, changes, .. } = self;
+        let (table, source) = (world.system.table, Source::Handler(due.handler));
+        let handler = &table.handlers[due.handler];
+        if matches!(handler.cue, Cue::On | Cue::When) {
+            handlers.check_pace(due.handler, world, instant.is_crossing)?;
+        }
+        if !handler.comparisons.is_empty() {
+            trends.look_at(world);
+        }
+        let side = |world: &mut World, comparison: usize| match table.comparisons[comparison].sentinel {
+            Some(switch) if world.system.uses_switch(switch) => world.system.switch(switch),
+            _ => trends.side(world, contacts, comparison),
+        };
+        let stops = handlers.run(due, world, &journal.record, side, changes)?;
+        let (is_logged, entry) =
+            (handler.cue != Cue::Every || stops || self.stops.contains(&source), journal.record.entries.len());
+        self.jump(is_logged.then_some(source), instant)?;
+        if stops {
+            (self.ending, self.journal.record.stopped) = (Some(source), Some(entry));
+        }
+        Ok(())
+    }
+
+    /// Makes the changes, and logs them as an event if they have a source.
+    #[inline]
+    fn jump(&mut self, source: Option<Source>, instant: &mut Instant) -> Result<(), Stop> {
+        let influence = self.changes.influence(self.world.system.table);
+        if source.is_none() {
+            let Some(influence) = influence else { return Ok(()) };
+            if self.search.is_calm && influence < Influence::Everything {
+                self.changes.apply(&mut self.world);
+                if influence == Influence::Flow || self.switches.are_current(&self.world) {
+                    return Ok(());
+                }
+            }
+        }
+        self.jump_in_full(source, influence.is_some(), instant)
+    }
+
+    fn jump_in_full(&mut self, source: Option<Source>, has_changes: bool, instant: &mut Instant) -> Result<(), Stop> {
+        let Self { world, journal, switches, .. } = self;
+        let (before, mut has_stepped) = (journal.moment(world), false);
+        if has_changes {
+            let energy = world.energy().total();
+            self.changes.apply(world);
+            world.accuracy.see(&world.y);
+            switches.settle_jump(world)?;
+            has_stepped = journal.book_step(world, energy)?;
+        }
+        let after = journal.moment(world);
+        if let Some(source) = source {
+            journal.log(world, EventKind::Event, source, before, after)?;
+        }
+        if !has_changes {
+            return Ok(());
+        }
+        switches.log(world, [before, after], has_stepped, journal)?;
+        journal.drop_unused(before);
+        (instant.is_stirred, instant.has_jumped, self.search.is_calm) = (true, true, false);
+        self.read_conditions(Occasion::Jump)
+    }
+}

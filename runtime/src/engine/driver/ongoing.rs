@@ -1,0 +1,108 @@
+//! A run that is advanced in pieces, and keeps only the last.
+
+use super::Driver;
+use crate::engine::diagnose::Rounded;
+use crate::engine::integrator::Integrator;
+use crate::engine::{Record, Settings, Start, Stop};
+use crate::{Cause, Error};
+use alloc::{borrow::Cow, format};
+
+/// This many events in one piece allocate nothing, even the first time.
+pub const RESERVED_EVENTS: usize = 32;
+
+/// A live simulation with its model's type erased.
+#[derive(Clone)]
+pub struct Ongoing {
+    driver: Driver,
+    /// By how much the durations so far add up to more than the time, which is their rounded sum.
+    excess: f64,
+    /// Whether the record has been handed out, so that the next call begins another.
+    is_read: bool,
+    failure: Option<Error>,
+}
+
+impl Ongoing {
+    /// Settles the first instant. If it `keeps_steps`, each piece's record can be read at any of its times.
+    pub fn new(start: &Start<'_>, settings: &Settings, keeps_steps: bool) -> Result<Self, Error> {
+        let mut driver = Driver::begin(start, start.t, settings).map_err(|outcome| outcome.into_error())?;
+        (driver.is_live, driver.journal.keeps_steps) = (true, keeps_steps);
+        driver.journal.reserve(RESERVED_EVENTS);
+        driver.journal.finish(&driver.world);
+        Ok(Self { driver, excess: 0.0, is_read: false, failure: None })
+    }
+
+    /// All since the end of the last [`advance`](Self::advance) but one. Its end is the present.
+    pub fn record(&self) -> &Record {
+        &self.driver.journal.record
+    }
+
+    /// The name of the event that has ended the run, if one has.
+    pub fn stopped(&self) -> Option<Cow<'static, str>> {
+        self.driver.ending.map(|source| source.name(self.record().table()))
+    }
+
+    /// Lets `edit` change the variables, given the time, which it returns. An edit that is refused changes nothing.
+    pub fn edit(&mut self, edit: impl FnOnce(f64, &mut [f64]) -> f64) -> Result<(), Error> {
+        self.check()?;
+        let Driver { world, changes, .. } = &mut self.driver;
+        changes.set_by(world, "the edit", edit).map_err(|stop| Error::failed(stop.cause, stop.message))?;
+        let table = world.system.table;
+        if changes.influence(table).is_none() {
+            return Ok(());
+        }
+        let may_overlap = changes.moves_a_coordinate(table) && !world.system.barriers.is_empty();
+        let fallback = may_overlap.then(|| self.clone());
+        let result = self.work(|driver| {
+            if driver.ending.is_some() {
+                driver.changes.apply(&mut driver.world);
+                return driver.switches.settle_jump(&mut driver.world);
+            }
+            driver.integrator.restart(1.0);
+            driver.resolve_changes()
+        });
+        match (result, fallback) {
+            (Err(stop), Some(fallback)) if stop.cause == Cause::Overlap => {
+                *self = fallback;
+                Err(Error::failed(stop.cause, format!("after the edit {}", stop.message)))
+            }
+            (result, _) => result.map_err(|stop| self.fail(&stop)),
+        }
+    }
+
+    /// Runs on for `duration`, or to a tick or a row that is only rounding away from its end.
+    pub fn advance(&mut self, duration: f64) -> Result<(), Error> {
+        self.check()?;
+        let (t, lead) = (self.driver.world.t, duration + self.excess);
+        let until = t + lead.max(0.0);
+        if !(duration >= 0.0 && until.is_finite()) {
+            let message = format!("cannot advance by {}; the time must be finite and not negative", Rounded(duration));
+            return Err(Error::failed(Cause::InvalidInput, message));
+        }
+        let Driver { agenda, handlers, start_time, .. } = &self.driver;
+        agenda.check_periods(handlers, *start_time, until).map_err(|stop| Error::failed(stop.cause, stop.message))?;
+        let result = self.work(|driver| driver.run(until));
+        (self.excess, self.is_read) = (if self.driver.world.t == until { lead - (until - t) } else { 0.0 }, true);
+        result.map_err(|stop| self.fail(&stop))
+    }
+
+    /// The error that has ended the run, if one has.
+    pub fn check(&self) -> Result<(), Error> {
+        self.failure.clone().map_or(Ok(()), Err)
+    }
+
+    fn work(&mut self, work: impl FnOnce(&mut Driver) -> Result<(), Stop>) -> Result<(), Stop> {
+        let driver = &mut self.driver;
+        if core::mem::take(&mut self.is_read) {
+            driver.journal.begin_again(&driver.world, driver.contacts.lasting());
+        } else {
+            driver.journal.reopen();
+        }
+        let result = work(driver);
+        driver.journal.finish(&driver.world);
+        result
+    }
+
+    fn fail(&mut self, stop: &Stop) -> Error {
+        self.failure.insert(Error::failed(stop.cause, stop.complaint(self.record(), false))).clone()
+    }
+}

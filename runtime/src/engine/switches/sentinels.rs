@@ -1,0 +1,104 @@
+//! The switches that only the conditions of events read.
+//!
+//! Any other switch can find its side by trying a step. An event cannot be taken back, so a sentinel on its surface takes
+//! its side from its argument's rates.
+
+use super::{Switches, Trends, differ};
+use crate::engine::contact::Contacts;
+use crate::engine::gauges::{Place, Reading};
+use crate::engine::search::{Crossing, Trigger};
+use crate::engine::world::World;
+use crate::engine::{Stop, diagnose};
+
+/// What has brought about a reading of the sentinels.
+#[derive(Clone, Copy)]
+pub enum Occasion {
+    Start,
+    /// The motion has reached an instant, perhaps by this crossing.
+    Arrival(Option<Crossing>),
+    Impact,
+    /// Variables have been assigned.
+    Jump,
+}
+
+impl Switches {
+    /// Gives each sentinel the value that it has just after this instant. The other switches must be settled.
+    pub fn read_sentinels(
+        &mut self,
+        world: &mut World,
+        trends: &mut Trends,
+        contacts: &Contacts,
+        occasion: Occasion,
+    ) -> Result<(), Stop> {
+        let (table, mut current_group) = (world.system.table, None);
+        let sentinels = table.comparisons.iter().enumerate().filter_map(|(i, own)| Some((i, own.sentinel?)));
+        trends.look_at(world);
+        for (comparison, switch) in sentinels.clone() {
+            let (gauge, kind) = (table.switch_gauge(switch), table.switches[switch].kind);
+            if current_group.replace(table.gauges[gauge].group) != current_group {
+                world.evaluate_tolerances(table.gauges[gauge].group, Place::Now);
+            }
+            let reading = world.reading(gauge);
+            let trend = kind.step_at(reading).map(|_| {
+                current_group = None;
+                trends.trend(world, contacts, comparison)
+            });
+            self.turn(world, switch, reading, trend, occasion)?;
+        }
+        world.system.read_rules(world.t, &world.y);
+        let system = &world.system;
+        let lost = sentinels.map(|(_, switch)| switch).find(|&i| system.uses_switch(i) && system.switch(i).is_nan());
+        lost.map_or(Ok(()), |i| Err(diagnose::not_finite(system, world.t, &world.y, Some(table.switches[i].name))))
+    }
+
+    /// `trend` is given if the argument is on its surface.
+    fn turn(
+        &mut self,
+        world: &mut World,
+        switch: usize,
+        reading: Reading,
+        trend: Option<f64>,
+        occasion: Occasion,
+    ) -> Result<(), Stop> {
+        let (table, held, latch) = (world.system.table, world.system.switch(switch), self.latches[switch]);
+        let (kind, seen) = (table.switches[switch].kind, [reading.value, trend.unwrap_or(0.0)]);
+        let is_in_range = !held.is_nan() && self.margin(&world.system, switch, reading.value) >= 0.0;
+        let afresh = kind.beside(reading, seen[1]);
+        let value = match (occasion, trend) {
+            (Occasion::Arrival(Some(Crossing { trigger: Trigger::Switch { switch: fired, is_rising }, .. })), _)
+                if fired == switch =>
+            {
+                let value = kind.after_crossing(held, reading.value, is_rising);
+                self.latches[switch].previous = held;
+                self.count_change(world, switch, value, reading, 0.0)?;
+                value
+            }
+            (Occasion::Start, _) => afresh,
+            (Occasion::Arrival(_), _) if !world.system.uses_switch(switch) => afresh,
+            (Occasion::Arrival(_), None) if is_in_range => held,
+            // What creeps towards its surface, or lingers there, must not depend on how often it is looked at.
+            (Occasion::Arrival(_), Some(trend)) if trend == 0.0 || !latch.has_left => held,
+            (Occasion::Impact | Occasion::Jump, _) if seen == latch.seen => held,
+            _ => afresh,
+        };
+        world.hold(table.first_switch + switch, value);
+        let is_clear = trend.is_none() && self.margin(&world.system, switch, reading.value) > 2.0 * latch.play;
+        let latch = &mut self.latches[switch];
+        if differ(value, held) || matches!(occasion, Occasion::Start) {
+            (latch.has_left, latch.last_change) = (false, Some(world.t));
+            latch.has_rebounded = matches!(occasion, Occasion::Jump) && seen[1] != 0.0;
+        }
+        if is_clear {
+            (latch.has_left, latch.changes, latch.play) = (true, 0, 0.0);
+        }
+        latch.seen = seen;
+        Ok(())
+    }
+
+    /// If an event turned this crossing's sentinel back, and it has come again without getting clear: when that was.
+    pub fn failed_rebound(&self, crossing: Option<Crossing>) -> Option<f64> {
+        let Trigger::Switch { switch, .. } = crossing?.trigger else { return None };
+        let latch = &self.latches[switch];
+        latch.last_change.filter(|_| latch.has_rebounded && !latch.has_left)
+    }
+}
