@@ -1,4 +1,4 @@
-//! How long it takes to rebuild Angry Birds Space after one of its constants has changed.
+//! How long it takes to rebuild a model of the gallery after one of its constants has changed.
 
 use crate::timing::print_row;
 use std::path::{Path, PathBuf};
@@ -6,8 +6,11 @@ use std::process::Command;
 use std::time::Instant;
 use std::{env, fs};
 
-const GALLERY_FILE: &str = include_str!("../../models/src/angry_birds_space.rs");
-const CONSTANT: &str = "0.06";
+/// Each model's name, its struct, its file, and the number in it that is edited.
+const MODELS: [[&str; 4]; 2] = [
+    ["angry-birds-space", "AngryBirdsSpace", include_str!("../../models/src/angry_birds_space.rs"), "0.06"],
+    ["horde", "Horde", include_str!("../../models/src/horde.rs"), "0.6"],
+];
 const EDITS: usize = 3;
 
 /// A user's crate, beside this program in the target folder.
@@ -26,9 +29,9 @@ fn create_crate() -> PathBuf {
 }
 
 /// The best time of a build after an edit. The first build, which has the dependencies, is not counted.
-fn rebuild_time(folder: &Path, profile: &str, source: &str) -> f64 {
+fn rebuild_time(folder: &Path, profile: &str, source: &str, constant: &str) -> f64 {
     let build = |edit: usize| {
-        fs::write(folder.join("src/main.rs"), source.replacen(CONSTANT, &format!("{CONSTANT}{edit}"), 1))
+        fs::write(folder.join("src/main.rs"), source.replacen(constant, &format!("{constant}{edit}"), 1))
             .expect("the target folder can be written");
         let start = Instant::now();
         let status = Command::new(env!("CARGO"))
@@ -42,17 +45,19 @@ fn rebuild_time(folder: &Path, profile: &str, source: &str) -> f64 {
 }
 
 pub fn report() {
-    let (_, from_model) = GALLERY_FILE.split_once("routh::model! {").expect("the file has a model");
-    let (model, _) = from_model.split_once("\n}\n").expect("the model ends");
-    assert!(model.contains(CONSTANT));
-    let main = r#"println!("{:?}", routh::Simulation::new(&AngryBirdsSpace::default()).run(1.0))"#;
-    let sources = [
-        format!("routh::model! {{ {model}\n}}\nfn main() {{ {main} }}"),
-        format!(r#"fn main() {{ println!("{{}}", {CONSTANT}) }}"#),
-    ];
     let folder = create_crate();
-    for (profile, name) in [("dev", "debug"), ("release", "release")] {
-        let times = sources.each_ref().map(|source| rebuild_time(&folder, profile, source));
-        print_row(&format!("rebuild after an edit, {name}"), "a one-line program", times);
+    for [name, own, file, constant] in MODELS {
+        let (_, from_model) = file.split_once("routh::model! {").expect("the file has a model");
+        let (model, _) = from_model.split_once("\n}\n").expect("the model ends");
+        assert!(model.contains(constant));
+        let main = format!(r#"println!("{{:?}}", routh::Simulation::new(&{own}::default()).run(1.0))"#);
+        let sources = [
+            format!("routh::model! {{ {model}\n}}\nfn main() {{ {main} }}"),
+            format!(r#"fn main() {{ println!("{{}}", {constant}) }}"#),
+        ];
+        for (profile, kind) in [("dev", "debug"), ("release", "release")] {
+            let times = sources.each_ref().map(|source| rebuild_time(&folder, profile, source, constant));
+            print_row(&format!("rebuild {name}, {kind}"), "a one-line program", times);
+        }
     }
 }

@@ -4,17 +4,23 @@ mod accelerations;
 mod bounces;
 mod builds;
 mod chains;
+mod horde;
+mod orrery;
+mod pong;
 mod scenarios;
 mod timing;
 mod whole_runs;
 
 use std::process::ExitCode;
 
-const WORKLOADS: [(&str, fn()); 5] = [
+const WORKLOADS: [(&str, fn()); 8] = [
     ("w1", accelerations::report),
     ("w3", whole_runs::report),
     ("w4", bounces::report),
     ("birds", scenarios::report),
+    ("pong", pong::report),
+    ("orrery", orrery::report),
+    ("horde", horde::report),
     ("build", builds::report),
 ];
 

@@ -3,13 +3,14 @@
 use std::hint::black_box;
 use std::time::{Duration, Instant};
 
-/// How long the contenders of one row are timed, in all.
+/// How long the contenders of one row are timed, in all, and the fewest turns that each gets.
 const ROW_TIME: Duration = Duration::from_millis(1000);
+const LEAST_TURNS: usize = 3;
 
 /// The best time of each, in seconds. They take turns, so that a slow spell of the machine falls on all alike.
 pub fn race<const N: usize>(mut contenders: [&mut dyn FnMut(); N]) -> [f64; N] {
     let (mut best, begun) = ([f64::MAX; N], Instant::now());
-    while begun.elapsed() < ROW_TIME {
+    for _ in (0..).take_while(|&turn| turn < LEAST_TURNS || begun.elapsed() < ROW_TIME) {
         for (best, contender) in best.iter_mut().zip(&mut contenders) {
             let start = Instant::now();
             black_box(contender)();
@@ -17,6 +18,12 @@ pub fn race<const N: usize>(mut contenders: [&mut dyn FnMut(); N]) -> [f64; N] {
         }
     }
     best
+}
+
+/// In half decades.
+pub fn loosest_tolerance(meets_target: impl Fn(f64) -> bool) -> f64 {
+    let mut tolerances = (10..=32).map(|k| 10f64.powf(-f64::from(k) / 2.0));
+    tolerances.find(|&tolerance| meets_target(tolerance)).expect("some tolerance meets the target")
 }
 
 pub fn print_header() {

@@ -1,7 +1,7 @@
 //! W3: the double pendulum for 100 s, at the loosest tolerance that meets a target.
 
 use crate::chains::{Chain2, G};
-use crate::timing::{print_row, race};
+use crate::timing::{loosest_tolerance, print_row, race};
 use ode_solvers::{Dop853, OutputType, System, Vector4};
 use routh::Simulation;
 use std::hint::black_box;
@@ -48,17 +48,10 @@ fn with_ode_solvers(tolerance: f64) -> Option<[f64; 4]> {
     solver.y_out().last().map(|&end| end.into())
 }
 
-/// In half decades.
-fn loosest_tolerance(solve: fn(f64) -> Option<[f64; 4]>, target: f64) -> f64 {
-    let meets = |&tolerance: &f64| {
-        solve(tolerance).is_some_and(|end| end.iter().zip(REFERENCE).all(|(a, b)| (a - b).abs() <= target))
-    };
-    (10..=32).map(|k| 10f64.powf(-f64::from(k) / 2.0)).find(meets).expect("some tolerance meets the target")
-}
-
 pub fn report() {
     for target in [1e-6, 1e-10] {
-        let [own, theirs] = [with_routh, with_ode_solvers].map(|solve| loosest_tolerance(solve, target));
+        let meets = |end: [f64; 4]| end.iter().zip(REFERENCE).all(|(a, b)| (a - b).abs() <= target);
+        let [own, theirs] = [with_routh, with_ode_solvers].map(|solve| loosest_tolerance(|tolerance| solve(tolerance).is_some_and(meets)));
         let times = race([&mut || _ = black_box(with_routh(own)), &mut || _ = black_box(with_ode_solvers(theirs))]);
         print_row(&format!("W3, to an error of {target:e}"), "ode_solvers Dop853, equations by hand", times);
     }

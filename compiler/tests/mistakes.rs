@@ -1,25 +1,8 @@
 //! Each mistake is reported once, at the user's tokens, with its fix.
 
-/// What each message underlines, and the message.
-fn mistakes(text: &str) -> Vec<(String, String)> {
-    let found = routh_compiler::mistakes(text.parse().unwrap());
-    found.iter().map(|mistake| (text[mistake.span().byte_range()].into(), mistake.to_string())).collect()
-}
+mod support;
 
-/// Each case is some statements, which join a valid model, then what is underlined, then a part of the message.
-#[track_caller]
-fn check(cases: &[(&str, &str, &str)]) {
-    let wrong = cases.iter().filter_map(|(statements, place, words)| {
-        let found = mistakes(&format!(
-            "model M {{ param mass = 1; coord x = 0; state s = 0; kinetic mass * der(x)^2; {statements} }}"
-        ));
-        let is_right =
-            matches!(found.as_slice(), [(underlined, message)] if underlined == place && message.contains(words));
-        (!is_right).then(|| format!("{statements}\n    {found:?}\n"))
-    });
-    let wrong: String = wrong.collect();
-    assert!(wrong.is_empty(), "{wrong}");
-}
+use support::{check, mistakes};
 
 #[test]
 fn all_mistakes_come_at_once_and_none_causes_another() {
@@ -54,8 +37,8 @@ fn syntax() {
         ("require 0 < x < 1;", "<", "join them with `&&`"),
         ("param k;", ";", "`param k = 0;`"),
         ("impact x >= 0;", "impact", "needs a label"),
-        ("fn f(a: f64) { a } potential f(x);", ":", "takes no types"),
-        ("fn f(a) -> f64 { a } potential f(x);", "->", "takes no types"),
+        ("fn f(a: f64) { a } potential f(x);", "f64", "takes no types"),
+        ("fn f(a) -> f64 { a } potential f(x);", "f64", "takes no types"),
         ("fn f(a) { return a; } potential f(x);", "return", "its last expression"),
         ("for i in (0..2).rev() { }", "rev", "N - 1 - i"),
         ("#[cfg(test)] param k = 1;", "[cfg(test)]", "only doc comments"),
@@ -69,22 +52,11 @@ fn syntax() {
 fn what_is_not_built_says_so() {
     check(&[
         ("constraint rod: x == 1; output pull = reaction(rod);", "constraint", "not built yet"),
-        ("mode Falling { der(s) = 1; }", "mode", "not built yet"),
-        ("when x > 1 { stop; }", "when", "not built yet"),
-        ("on start { s = 1; }", "on", "not built yet"),
-        ("every 0.1 { s = 1; }", "every", "not built yet"),
-        ("part p = Other { gain: 1 };", "part", "not built yet"),
-        ("connect p.u = x;", "connect", "not built yet"),
-        ("draw line([0, 0], [x, 0]);", "draw", "not built yet"),
-        ("param g: m/s^2 = 9.81;", ": m/s^2", "not built yet"),
-        ("param a = 30deg;", "30deg", "not built yet"),
         ("impact floor: x >= 0 { friction: 0.3 }", "friction", "not built yet"),
         ("let f = rotation_z(x);", "rotation_z", "not built yet"),
         ("let f = rotation([0, 0, 1], x);", "rotation", "not built yet"),
         ("let f = translation([x, 0, 0]);", "[x, 0, 0]", "not built yet"),
         ("body b { mass: 1, inertia: [1, 2, 3] }", "[1, 2, 3]", "not built yet"),
-        ("force x: random(0, 1);", "random", "not built yet"),
-        ("s = 1;", "s", "not built yet"),
     ]);
 }
 

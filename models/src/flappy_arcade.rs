@@ -7,7 +7,8 @@ routh::model! {
     pub model FlappyArcade {
         const RATE = 60;
         const BIRD_X = 25;
-        const OFFSETS = [0, -1];
+        // The second pipe comes a second after the first.
+        const DELAYS = [0, RATE];
 
         /// What the velocity loses in a frame.
         param gravity = 0.061;
@@ -31,9 +32,11 @@ routh::model! {
         output distance = frame / RATE;
         /// The score of this game.
         output score = floor(distance);
+        // The left edge of each pipe in sixtieths, which are whole, so that rounding never decides a crash.
+        let edge = [100 * RATE - 50 * rem(frame - delay, 2 * RATE) for delay in DELAYS];
         /// The left edge of each pipe.
-        output pipe_x = [100 - 50 * rem(distance + offset, 2) for offset in OFFSETS];
-        let is_in = [distance + offset >= 0 for offset in OFFSETS];
+        output pipe_x = edge / RATE;
+        let is_in = [frame >= delay for delay in DELAYS];
 
         /// Before the first game.
         mode Menu {
@@ -50,8 +53,8 @@ routh::model! {
             }
             when ground: y > 85 { goto GameOver; }
             for i in 0..2 {
-                when pipe[i]: is_in[i] && pipe_x[i] == 100 { height[i] = random(5, 35); }
-                let is_level = is_in[i] && abs(pipe_x[i] + 5 - BIRD_X) < 10;
+                when pipe[i]: is_in[i] && edge[i] == 100 * RATE { height[i] = random(5, 35); }
+                let is_level = is_in[i] && abs(edge[i] + (5 - BIRD_X) * RATE) < 10 * RATE;
                 when crash[i]: is_level && (y - 5 <= height[i] || y + 5 >= height[i] + 35) { goto GameOver; }
             }
         }

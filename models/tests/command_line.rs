@@ -38,7 +38,7 @@ fn assert_near(found: &Value, expected: f64) {
 
 #[test]
 fn list_names_each_model_and_scenario() {
-    let names: Vec<String> = routh("list").out.lines().map(|line| line[..19].trim_end().into()).collect();
+    let names: Vec<String> = routh("list").out.lines().map(|line| line.get(..19).unwrap_or("").trim_end().into()).collect();
     assert_eq!(names[..3], ["angry-birds-space", "  story", "  one-pig-impact"]);
     assert!(["ball", "pendulum", "double-pendulum", "newtons-cradle"].iter().all(|&name| names.contains(&name.into())));
 }

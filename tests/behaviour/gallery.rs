@@ -58,5 +58,6 @@ fn each_scenario_runs_and_balances() {
             routh_models::$module::scenarios().iter().for_each(|scenario| routh::assert_energy_balanced!(scenario.run().unwrap(), 1e-9));
         )*};
     }
-    check!(angry_birds_space, ball, double_pendulum, newtons_cradle, pendulum);
+    check!(angry_birds_space, ball, cart_pole, double_pendulum, flappy_arcade, flappy_bird, lander);
+    check!(newtons_cradle, pendulum, rimless_wheel, walker);
 }

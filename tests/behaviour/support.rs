@@ -1,6 +1,6 @@
 //! What the tests share.
 
-use routh::{Event, EventKind, Model, Run, Simulation};
+use routh::{Cause, Event, EventKind, Model, Run, Simulation};
 
 /// Asserts that two numbers, or two lists of them, agree to an absolute tolerance.
 macro_rules! assert_near {
@@ -70,4 +70,22 @@ pub fn names<M: Model>(run: &Run<M>, kind: EventKind) -> Vec<&str> {
 pub fn beyond_rectangle(pose: [f64; 3], half: [f64; 2], point: [f64; 2]) -> f64 {
     let (x, y, (sin, cos)) = (point[0] - pose[0], point[1] - pose[1], pose[2].sin_cos());
     ((x * cos + y * sin).abs() - half[0]).max(0.0).hypot(((y * cos - x * sin).abs() - half[1]).max(0.0))
+}
+
+/// The times of the events with this name.
+pub fn times_of<M: Model>(run: &Run<M>, name: &str) -> Vec<f64> {
+    run.events().iter().filter(|event| event.name() == name).map(|event| event.time).collect()
+}
+
+/// The name of every event, in order.
+pub fn story<M: Model>(run: &Run<M>) -> Vec<&str> {
+    run.events().iter().map(Event::name).collect()
+}
+
+/// Asserts that a run fails for this cause, with all these words in its message, and gives its time.
+#[track_caller]
+pub fn fails<M: Model>(simulation: Simulation<M>, until: f64, cause: Cause, words: &[&str]) -> f64 {
+    let failure = simulation.run(until).unwrap_err();
+    assert!(failure.cause() == cause && words.iter().all(|word| failure.to_string().contains(word)), "{failure}");
+    failure.time()
 }

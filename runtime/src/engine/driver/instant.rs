@@ -79,7 +79,7 @@ impl Driver {
         instant.has_jumped = self.switches.settle(&mut self.world, along, &mut self.journal)?;
         (instant.is_stirred, self.search.is_calm) = (true, false);
         self.read_conditions(Occasion::Arrival(crossing))?;
-        rebound.map_or(Ok(()), |since| self.handlers.check_rebound(since))
+        if crossing.is_some() { self.handlers.check_rebound(rebound) } else { Ok(()) }
     }
 
     fn read_conditions(&mut self, occasion: Occasion) -> Result<(), Stop> {

@@ -44,6 +44,8 @@ pub struct Handlers {
     this_round: Vec<Due>,
     next_round: Vec<Due>,
     rounds: u64,
+    /// When the motion last got clear of the surface that an event had left it on, if it has failed to since.
+    stalled_since: Option<f64>,
     conditions: Vec<f64>,
     arguments: Vec<f64>,
     results: Vec<f64>,
@@ -70,6 +72,7 @@ impl Handlers {
             this_round: Vec::with_capacity(table.handlers.len()),
             next_round: Vec::with_capacity(table.handlers.len()),
             rounds: 0,
+            stalled_since: None,
             conditions: vec![0.0; 2 * table.handlers.len()],
             arguments: Vec::with_capacity(most(|own| own.comparisons.len() + own.draws.len() + own.recalls.len())),
             results: vec![0.0; most(|own| 1 + own.assigns.len())],
@@ -219,10 +222,11 @@ impl Handlers {
         since.map_or(Ok(()), |since| Err(self.accumulation(since)))
     }
 
-    /// Refuses to run again what ran at the time `since`, when it turned the motion back too weakly to tell.
-    pub fn check_rebound(&self, since: f64) -> Result<(), Stop> {
-        let is_repeat = |due: &Due| self.watches[due.handler].pace.last >= since;
-        if self.next_round.iter().any(is_repeat) { Err(self.accumulation(since)) } else { Ok(()) }
+    /// Refuses to run a handler twice in a row of rebounds that were too weak to tell. `rebound` is when the latest began.
+    pub fn check_rebound(&mut self, rebound: Option<f64>) -> Result<(), Stop> {
+        self.stalled_since = rebound.map(|latest| self.stalled_since.unwrap_or(latest));
+        let repeats = |&since: &f64| self.next_round.iter().any(|due| self.watches[due.handler].pace.last >= since);
+        self.stalled_since.filter(repeats).map_or(Ok(()), |since| Err(self.accumulation(since)))
     }
 
     /// Whether any event but a tick has run at this time.

@@ -36,7 +36,7 @@ struct Latch {
     last_change: Option<f64>,
     was_used: bool,
     previous: f64,
-    /// For a sentinel: its argument and its trend as last read, and whether an event has turned it back at its surface.
+    /// For a sentinel: its argument and its trend as last read, and whether an event has sent it off from its surface.
     seen: [f64; 2],
     has_rebounded: bool,
 }

@@ -63,6 +63,9 @@ impl Switches {
         let (table, held, latch) = (world.system.table, world.system.switch(switch), self.latches[switch]);
         let (kind, seen) = (table.switches[switch].kind, [reading.value, trend.unwrap_or(0.0)]);
         let is_in_range = !held.is_nan() && self.margin(&world.system, switch, reading.value) >= 0.0;
+        // A calm step reads no sentinel at its end, so only its range shows that the argument was there already.
+        let swept = world.gauges.ranges.values[table.switch_gauge(switch)];
+        let lingers = trend == Some(0.0) && is_in_range && (reading.value - swept.centre).abs() < swept.radius;
         let afresh = kind.beside(reading, seen[1]);
         let value = match (occasion, trend) {
             (Occasion::Arrival(Some(Crossing { trigger: Trigger::Switch { switch: fired, is_rising }, .. })), _)
@@ -78,15 +81,18 @@ impl Switches {
             (Occasion::Arrival(_), None) if is_in_range => held,
             // What creeps towards its surface, or lingers there, must not depend on how often it is looked at.
             (Occasion::Arrival(_), Some(trend)) if trend == 0.0 || !latch.has_left => held,
-            (Occasion::Impact | Occasion::Jump, _) if seen == latch.seen => held,
+            (Occasion::Impact | Occasion::Jump, _) if seen == latch.seen || lingers => held,
             _ => afresh,
         };
         world.hold(table.first_switch + switch, value);
-        let is_clear = trend.is_none() && self.margin(&world.system, switch, reading.value) > 2.0 * latch.play;
+        let margin = self.margin(&world.system, switch, reading.value);
+        let is_clear = trend.is_none() && margin > 2.0 * latch.play;
+        let is_sent_off = matches!(occasion, Occasion::Jump) && seen[1] != 0.0 && seen != latch.seen;
         let latch = &mut self.latches[switch];
-        if differ(value, held) || matches!(occasion, Occasion::Start) {
-            (latch.has_left, latch.last_change) = (false, Some(world.t));
-            latch.has_rebounded = matches!(occasion, Occasion::Jump) && seen[1] != 0.0;
+        if differ(value, held) || is_sent_off || matches!(occasion, Occasion::Start) {
+            (latch.has_left, latch.last_change, latch.has_rebounded) = (false, Some(world.t), is_sent_off);
+            // It may have taken its side a little ahead of its argument, which must not count as a crossing back.
+            latch.play += if trend.is_some() { (-margin).max(0.0) } else { 0.0 };
         }
         if is_clear {
             (latch.has_left, latch.changes, latch.play) = (true, 0, 0.0);
@@ -95,7 +101,7 @@ impl Switches {
         Ok(())
     }
 
-    /// If an event turned this crossing's sentinel back, and it has come again without getting clear: when that was.
+    /// If an event sent this crossing's sentinel off from its surface, and it has come again without getting clear: when that was.
     pub fn failed_rebound(&self, crossing: Option<Crossing>) -> Option<f64> {
         let Trigger::Switch { switch, .. } = crossing?.trigger else { return None };
         let latch = &self.latches[switch];

@@ -55,7 +55,13 @@ impl Trends {
         if !core::mem::replace(&mut self.has_accelerations, true) && !self.accelerations.is_empty() {
             self.accelerate(world, contacts);
         }
-        let [_, rates @ ..] = self.read(world, comparison);
+        let [reading, rates @ ..] = self.read(world, comparison);
+        let step = world.system.table.comparisons[comparison].kind.step_at(reading).unwrap_or(0.0);
+        let (offset, [rate, bend]) = (reading.value - step, rates.map(|rate| rate.value));
+        // Its parabola turns back short of the surface, as that of any decay towards it does.
+        if offset * rate < 0.0 && rate.abs() > rates[0].band() && rate * rate < 2.0 * offset * bend {
+            return offset.sign();
+        }
         rates.iter().find(|rate| rate.value.abs() > rate.band()).map_or(0.0, |rate| rate.value.sign())
     }
 

@@ -1,0 +1,60 @@
+//! The horde's chase.
+
+use crate::timing::{print_row, race};
+use ode_solvers::{Dop853, OutputType, SVector, System};
+use routh::approx::assert_abs_diff_eq;
+use routh::nalgebra::Vector2;
+use routh_models::horde::{Horde, scenarios};
+use std::hint::black_box;
+
+const DISCS: usize = 30;
+
+/// The positions, and then the velocities.
+type Variables = SVector<f64, { 4 * DISCS }>;
+
+/// It steps across the kink in each disc's repulsion, which routh locates.
+struct ByHand(Horde);
+
+impl System<f64, Variables> for ByHand {
+    fn system(&self, t: f64, y: &Variables, rates: &mut Variables) {
+        let (horde, pair) = (&self.0, |i: usize| Vector2::new(y[2 * i], y[2 * i + 1]));
+        let (sin, cos) = (horde.walk_speed * t / horde.walk_radius).sin_cos();
+        let (target, walk) = (Vector2::new(cos, sin) * horde.walk_radius, Vector2::new(-sin, cos) * horde.walk_speed);
+        let mut shoves = [Vector2::zeros(); DISCS];
+        for i in 0..DISCS {
+            for j in 0..i {
+                let apart = pair(i) - pair(j);
+                let shove = apart * apart.norm_squared().powi(-3);
+                (shoves[i], shoves[j]) = (shoves[i] + shove, shoves[j] - shove);
+            }
+        }
+        for i in 0..DISCS {
+            let (range, velocity) = ((pair(i) - target).norm(), pair(DISCS + i) - walk);
+            let outward = (pair(i) - target) / range;
+            let wanted = horde.spacing[0] + horde.spacing[1] / (1.0 + (range / horde.fighting_distance).powi(2));
+            let (crowd, closing) = (shoves[i] * horde.repulsion * wanted.powi(5), velocity.dot(&outward));
+            let inward = horde.stiffness * (range - horde.fighting_distance) + horde.damping * closing;
+            let force = crowd
+                - outward * (inward + crowd.dot(&outward).min(0.0))
+                - (velocity - outward * closing) * horde.sideways_damping;
+            for axis in 0..2 {
+                (rates[2 * i + axis], rates[2 * (DISCS + i) + axis]) = (pair(DISCS + i)[axis], force[axis] / horde.mass);
+            }
+        }
+    }
+}
+
+pub fn report() {
+    let chase = &scenarios()[0];
+    let (model, end) = (black_box(Horde::default()), chase.run().expect("the chase runs").end());
+    let by_hand = || {
+        let start = Variables::from_iterator(model.start().p.into_iter().chain(model.start().der.p).flatten());
+        let mut solver = Dop853::new(ByHand(model), 0.0, end.t, end.t, start, 1e-10, 1e-10);
+        solver.set_output(OutputType::Sparse);
+        solver.integrate().expect("the chase runs");
+        *solver.y_out().last().expect("it has an end")
+    };
+    assert_abs_diff_eq!(by_hand().as_slice()[..2 * DISCS], end.p.as_flattened(), epsilon = 1e-4);
+    let times = race([&mut || _ = black_box(chase.run()), &mut || _ = black_box(by_hand())]);
+    print_row("horde, chase", "ode_solvers Dop853, equations by hand", times);
+}
