@@ -52,7 +52,8 @@ impl<M: Model> Live<M> {
     }
 
     /// Runs on for `duration`, and gives all events since the last advance. It ends on a clock's tick if one is only
-    /// rounding away. In steady state it allocates nothing.
+    /// rounding away. It allocates nothing, unless it meets more than 32 events or 16 contacts at once, and more than ever
+    /// before, or the last advance's events are still held.
     ///
     /// # Errors
     ///

@@ -96,10 +96,9 @@ fn a_clone_goes_on_bit_for_bit() {
 }
 
 #[test]
-fn steady_state_allocates_nothing() {
+fn advancing_allocates_nothing_from_the_first_frame() {
     fn allocations<M: Model>(simulation: Simulation<M>, frames: usize, edit: impl Fn(&mut M::State)) -> (u64, bool) {
-        let (mut live, mut events) = (simulation.max_events(50).live().unwrap(), 0);
-        advanced(&mut live, frames, 1.0 / 60.0);
+        let (mut live, mut events) = (simulation.max_events(50).live().unwrap().clone(), 0);
         let counts = allocation_counter::measure(|| {
             for _ in 0..frames {
                 live.edit(&edit).unwrap();

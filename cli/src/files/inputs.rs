@@ -53,8 +53,10 @@ fn parse(text: &str, table: &'static Table) -> Result<Vec<InputTable>, (usize, S
         ));
     };
 
-    let mut columns: Vec<Option<&Slot>> = Vec::new();
-    for name in &header {
+    // A first column with no name holds the rows' numbers, as pandas and R write them.
+    let labels = usize::from(header[0].is_empty());
+    let (header, mut columns) = (&header[labels..], Vec::<Option<&Slot>>::new());
+    for name in header {
         let slot = match name {
             _ if name.is_empty() => None,
             _ if is_time(name) => Some(&TIME),
@@ -70,7 +72,7 @@ fn parse(text: &str, table: &'static Table) -> Result<Vec<InputTable>, (usize, S
     let mut numbers = Numbers { mark: None, is_comma_usual: delimiter == b';' };
     let time_column = header.iter().position(is_time).unwrap_or(0);
     for (line, cells) in rows(text, delimiter).filter(|row| row.0 > first_line) {
-        let values = numbers.read_row(&columns, &cells).map_err(|cause| (line, cause))?;
+        let values = numbers.read_row(&columns, &cells[labels..]).map_err(|cause| (line, cause))?;
         let t = values[time_column].ok_or("this row has no time".into()).and_then(|t| in_order(t, last_time));
         last_time = t.map_err(|cause| (line, cause))?;
         courses.iter_mut().zip(values).for_each(|(course, value)| course.extend(value.map(|value| (last_time, value))));

@@ -13,22 +13,15 @@ use routh::__private::Slot;
 use std::fmt::Display;
 use std::path::Path;
 
-/// A file's text with `\n` as its line end, however it was saved: UTF-8, UTF-16 or Latin-1, with a byte order mark or none.
+/// A file's text with `\n` as its line end. A byte order mark gives the encoding, which is otherwise UTF-8.
 fn read_text(path: &Path) -> Result<String, Trouble> {
     let bytes =
         std::fs::read(path).map_err(|error| Trouble::Input(format!("cannot read `{}`: {error}", path.display())))?;
-    let wide = |unit: fn([u8; 2]) -> u16| {
-        String::from_utf16_lossy(&bytes.as_chunks().0.iter().copied().map(unit).collect::<Vec<_>>())
-    };
-    let text = match bytes[..] {
-        [0xff, 0xfe, ..] | [1..=0x7f, 0, ..] => wide(u16::from_le_bytes),
-        [0xfe, 0xff, ..] | [0, 1..=0x7f, ..] => wide(u16::from_be_bytes),
-        _ => std::str::from_utf8(&bytes).map_or_else(|_| bytes.iter().copied().map(char::from).collect(), String::from),
-    };
+    let (text, ..) = encoding_rs::UTF_8.decode(&bytes);
     if text.contains('\0') {
-        return Err(Trouble::Input(format!("`{}` is not a text file; save it as plain text", path.display())));
+        return Err(Trouble::Input(format!("`{}` is not plain text; save it as UTF-8", path.display())));
     }
-    Ok(text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n"))
+    Ok(text.replace("\r\n", "\n").replace('\r', "\n"))
 }
 
 fn mistake(path: &Path, line: usize, cause: impl Display) -> Trouble {

@@ -16,6 +16,12 @@ pub struct Changes {
 }
 
 impl Changes {
+    pub fn reserve(&mut self, places: usize) {
+        self.values.reserve(places);
+        self.old.reserve(places);
+        self.new.reserve(places);
+    }
+
     #[inline]
     pub fn clear(&mut self) {
         self.values.clear();

@@ -83,6 +83,10 @@ impl Noise {
         }
     }
 
+    pub fn reserve(&mut self, variables: usize) {
+        self.scratch.reserve(4 * variables);
+    }
+
     /// Estimates the rounding of each rate of `field`, by changing the last digits of the state.
     pub fn sample(&mut self, t: f64, y: &[f64], mut field: impl FnMut(f64, &[f64], &mut [f64])) -> &[f64] {
         self.scratch.clear();

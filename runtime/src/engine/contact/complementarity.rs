@@ -37,6 +37,13 @@ pub struct Solver {
 }
 
 impl Solver {
+    pub fn reserve(&mut self, rows: usize) {
+        self.multipliers.reserve(rows);
+        self.slacks.reserve(rows);
+        self.demands.reserve(rows);
+        self.basis.reserve(rows);
+    }
+
     pub fn solve(&mut self, matrix: &[f64], demands: impl Iterator<Item = Demand>) -> Result<(), Infeasible> {
         self.demands.clear();
         self.demands.extend(demands);
@@ -138,6 +145,12 @@ pub struct Basis {
 }
 
 impl Basis {
+    pub fn reserve(&mut self, rows: usize) {
+        self.rows.reserve(rows);
+        self.shares.reserve(rows);
+        self.factors.reserve(rows * rows);
+    }
+
     pub fn clear(&mut self) {
         self.rows.clear();
         self.factors.clear();

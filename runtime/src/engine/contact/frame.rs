@@ -60,6 +60,14 @@ impl Frame {
         }
     }
 
+    pub fn reserve(&mut self, lines: usize) {
+        self.lines.reserve(lines);
+        self.coupling.reserve(lines * lines);
+        // Each of the six numbers that place a pair may read every coordinate.
+        self.entries.reserve(6 * lines * self.coordinates);
+        self.responses.reserve(lines * self.coordinates);
+    }
+
     /// Says that a held value has changed.
     pub fn forget_mass(&mut self) {
         self.is_mass_current = false;

@@ -16,6 +16,13 @@ pub struct LeastNorm {
 }
 
 impl LeastNorm {
+    pub fn reserve(&mut self, lines: usize) {
+        self.basis.reserve(lines);
+        self.stresses.reserve(lines * lines);
+        self.projector.reserve(lines * lines);
+        self.solver.reserve(lines);
+    }
+
     /// Spreads `forces` over the lines that are `tight`, with none negative. The norm is that of the gaps as written.
     ///
     /// With Q the projector onto the stresses, the result is (1 − Q)λ + Qμ, where 0 ≤ μ ⊥ result ≥ 0.

@@ -107,6 +107,18 @@ impl Contacts {
         }
     }
 
+    /// Makes room for this many gaps that touch at once.
+    pub fn reserve(&mut self, gaps: usize) {
+        [&mut self.closed, &mut self.lasting].into_iter().for_each(|list| list.reserve(gaps));
+        [&mut self.announced, &mut self.was_announced].into_iter().for_each(|list| list.reserve(gaps));
+        self.allowances.reserve(gaps);
+        self.line_errors.reserve(gaps);
+        self.touches.reserve(gaps);
+        self.frame.reserve(gaps);
+        self.solver.reserve(gaps);
+        self.press.reserve(gaps);
+    }
+
     pub fn closed(&self) -> &[Contact] {
         &self.closed
     }

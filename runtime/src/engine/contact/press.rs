@@ -52,6 +52,16 @@ impl Press {
         }
     }
 
+    pub fn reserve(&mut self, lines: usize) {
+        for list in [&mut self.forces, &mut self.shared_forces, &mut self.tolerances, &mut self.multipliers] {
+            list.reserve(lines);
+        }
+        self.is_resting.reserve(lines);
+        self.solver.reserve(lines);
+        self.least_norm.reserve(lines);
+        self.basis.reserve(lines);
+    }
+
     /// Works out the accelerations without contact.
     pub fn accelerate(&mut self, system: &System, t: f64, y: &[f64]) {
         (system.kernels.flow)(&system.inputs(t, y), &mut self.flow);

@@ -1,17 +1,18 @@
 //! A run that is advanced in pieces, and keeps only the last.
 
 use super::Driver;
+use crate::engine::contact::Contacts;
 use crate::engine::diagnose::Rounded;
 use crate::engine::integrator::Integrator;
 use crate::engine::{Record, Settings, Start, Stop};
 use crate::{Cause, Error};
 use alloc::{borrow::Cow, format};
 
-/// This many events in one piece allocate nothing, even the first time.
+/// This many events in one piece allocate nothing, even the first time, and nor do this many gaps that touch at once.
 pub const RESERVED_EVENTS: usize = 32;
+const RESERVED_GAPS: usize = 16;
 
 /// A live simulation with its model's type erased.
-#[derive(Clone)]
 pub struct Ongoing {
     driver: Driver,
     /// By how much the durations so far add up to more than the time, which is their rounded sum.
@@ -26,7 +27,7 @@ impl Ongoing {
     pub fn new(start: &Start<'_>, settings: &Settings, keeps_steps: bool) -> Result<Self, Error> {
         let mut driver = Driver::begin(start, start.t, settings).map_err(|outcome| outcome.into_error())?;
         (driver.is_live, driver.journal.keeps_steps) = (true, keeps_steps);
-        driver.journal.reserve(RESERVED_EVENTS);
+        driver.reserve();
         driver.journal.finish(&driver.world);
         Ok(Self { driver, excess: 0.0, is_read: false, failure: None })
     }
@@ -104,5 +105,31 @@ impl Ongoing {
 
     fn fail(&mut self, stop: &Stop) -> Error {
         self.failure.insert(Error::failed(stop.cause, stop.complaint(self.record(), false))).clone()
+    }
+}
+
+impl Clone for Ongoing {
+    fn clone(&self) -> Self {
+        let mut driver = self.driver.clone();
+        // The clone of a list has no room to spare.
+        driver.reserve();
+        Self { driver, failure: self.failure.clone(), ..*self }
+    }
+}
+
+impl Driver {
+    fn reserve(&mut self) {
+        let system = &self.world.system;
+        let gaps = if system.barriers.is_empty() { 0 } else { RESERVED_GAPS };
+        let variables = Contacts::first_impulse(system) + gaps;
+        [&mut self.state, &mut self.scales, &mut self.slack].into_iter().for_each(|list| list.reserve(variables));
+        self.journal.reserve(RESERVED_EVENTS);
+        self.changes.reserve(self.journal.record.width());
+        self.handlers.reserve(gaps);
+        self.contacts.reserve(gaps);
+        self.trends.reserve(gaps);
+        self.search.reserve(system.table.gauges.len(), gaps);
+        self.noise.reserve(variables);
+        self.integrator.reserve(variables, &mut self.path);
     }
 }

@@ -64,19 +64,26 @@ impl Handlers {
             pace: Pace::default(),
             round: 0,
         });
-        let most = |count: fn(&crate::table::Handler) -> usize| table.handlers.iter().map(count).max().unwrap_or(0);
         Self {
             table,
             watches: watches.collect(),
             clocks: clocked.zip(periods).map(|(handler, period)| (handler, Clock::new(world.t, period))).collect(),
-            this_round: Vec::with_capacity(table.handlers.len()),
-            next_round: Vec::with_capacity(table.handlers.len()),
+            this_round: Vec::new(),
+            next_round: Vec::new(),
             rounds: 0,
             stalled_since: None,
             conditions: vec![0.0; 2 * table.handlers.len()],
-            arguments: Vec::with_capacity(most(|own| own.comparisons.len() + own.draws.len() + own.recalls.len())),
-            results: vec![0.0; most(|own| 1 + own.assigns.len())],
+            arguments: Vec::new(),
+            results: vec![0.0; table.handlers.iter().map(|own| 1 + own.assigns.len()).max().unwrap_or(0)],
         }
+    }
+
+    /// Makes room for a round with this many impacts to answer.
+    pub fn reserve(&mut self, impacts: usize) {
+        self.this_round.reserve(self.watches.len() + impacts);
+        self.next_round.reserve(self.watches.len() + impacts);
+        let arguments = self.table.handlers.iter().map(|own| own.comparisons.len() + own.draws.len() + own.recalls.len());
+        self.arguments.reserve(arguments.max().unwrap_or(0));
     }
 
     /// Each clock's name and period.

@@ -28,6 +28,13 @@ pub struct Stepper {
     paused: u32,
 }
 
+impl Stepper {
+    pub fn reserve(&mut self, variables: usize, path: &mut Path) {
+        self.main.reserve(variables, path);
+        self.work.reserve(8 * variables.div_ceil(LANES));
+    }
+}
+
 impl Integrator for Stepper {
     #[inline]
     fn step(&mut self, field: &mut impl Field, request: &Request<'_>, path: &mut Path) -> Result<(), Stall> {

@@ -78,6 +78,21 @@ impl Integrator for Dop853 {
 }
 
 impl Dop853 {
+    pub fn reserve(&mut self, variables: usize, path: &mut Path) {
+        let sets = variables.div_ceil(LANES);
+        self.lists(path).into_iter().for_each(|list| list.reserve(sets));
+        self.work.slopes.reserve(sets);
+        self.work.allowances.reserve(sets);
+        self.work.noise.reserve(variables);
+        path.coefficients.reserve(sets);
+    }
+
+    /// Those that have one set of numbers for each set of variables.
+    fn lists<'a>(&'a mut self, path: &'a mut Path) -> [&'a mut Vec<Lanes>; 6] {
+        let Workspace { start, stage, rates, end_rates, .. } = &mut self.work;
+        [start, stage, rates, end_rates, &mut self.first_rates, &mut path.end]
+    }
+
     /// Says that another method has taken the last step.
     pub fn skip(&mut self) {
         self.is_continuing = false;
@@ -104,12 +119,12 @@ impl Dop853 {
 
     /// The lanes beyond the last variable stay zero.
     fn resize(&mut self, variables: usize, path: &mut Path) {
-        let (sets, Workspace { slopes, start, stage, rates, end_rates, allowances, noise }) =
-            (variables.div_ceil(LANES), &mut self.work);
-        for buffer in [start, stage, rates, end_rates, &mut self.first_rates, &mut path.end] {
-            buffer.clear();
-            buffer.resize(sets, [0.0; LANES]);
+        let sets = variables.div_ceil(LANES);
+        for list in self.lists(path) {
+            list.clear();
+            list.resize(sets, [0.0; LANES]);
         }
+        let Workspace { slopes, allowances, noise, .. } = &mut self.work;
         slopes.resize(sets, [[0.0; LANES]; STAGES]);
         allowances.resize(sets, [[1.0; LANES]; 2]);
         path.coefficients.resize(sets, [[0.0; LANES]; TERMS]);

@@ -33,7 +33,7 @@ pub struct Exhausted;
 
 #[derive(Clone, Default)]
 pub struct March {
-    functions: Vec<Series>,
+    pub functions: Vec<Series>,
     /// The width of the next window.
     pub width: f64,
     pub windows_left: usize,

@@ -61,6 +61,14 @@ impl Search {
         Self { march: March::default(), limits: Vec::new(), fences: Vec::new(), closed: Vec::new(), is_calm: false }
     }
 
+    /// Makes room to watch each of so many gauges from both sides, or the features of so many gaps.
+    pub fn reserve(&mut self, gauges: usize, gaps: usize) {
+        self.march.functions.reserve(2 * gauges.max(gaps));
+        self.limits.reserve(2 * gauges);
+        self.fences.reserve(2 * gaps);
+        self.closed.reserve(gaps);
+    }
+
     /// Bounds the work of all the searches from now on.
     pub fn allow(&mut self, windows: usize) {
         self.march.windows_left = windows;

@@ -34,6 +34,10 @@ impl Trends {
         }
     }
 
+    pub fn reserve(&mut self, gaps: usize) {
+        self.support.iter_mut().for_each(|support| support.reserve(gaps));
+    }
+
     /// Takes in the present state.
     pub fn look_at(&mut self, world: &World) {
         let uncertainty = world.uncertainty();

@@ -1,40 +1,9 @@
-//! The `routh` command, run as a user runs it.
+//! `list`, `run` and `equations`, with their options.
 
+use crate::{Ended, assert_near, json, routh, scratch, table};
 use serde_json::Value;
 use std::fs;
-use std::path::PathBuf;
 use std::process::Command;
-
-struct Ended {
-    status: Option<i32>,
-    out: String,
-    error: String,
-}
-
-fn routh(arguments: &str) -> Ended {
-    let output =
-        Command::new(env!("CARGO_BIN_EXE_routh")).args(arguments.split(' ')).current_dir(scratch("")).output().unwrap();
-    let [out, error] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
-    Ended { status: output.status.code(), out, error }
-}
-
-fn scratch(file: &str) -> PathBuf {
-    PathBuf::from(env!("CARGO_TARGET_TMPDIR")).join(file)
-}
-
-fn json(arguments: &str) -> Value {
-    serde_json::from_str(&routh(&format!("run {arguments} --json")).out).unwrap()
-}
-
-fn table(file: &str) -> (Vec<String>, Vec<Vec<f64>>) {
-    let mut reader = csv::Reader::from_path(scratch(file)).unwrap();
-    (reader.headers().unwrap().iter().map(String::from).collect(), reader.deserialize().map(Result::unwrap).collect())
-}
-
-#[track_caller]
-fn assert_near(found: &Value, expected: f64) {
-    assert!((found.as_f64().unwrap() - expected).abs() < 1e-9, "{found} is not {expected}");
-}
 
 #[test]
 fn list_names_each_model_and_scenario() {
@@ -170,4 +139,41 @@ fn the_portable_instructions_give_the_same_run() {
     for (name, value) in json("angry-birds-space --until 5")["end"].as_object().unwrap() {
         assert!((portable["end"][name].as_f64().unwrap() - value.as_f64().unwrap()).abs() < 1e-7, "{name}");
     }
+}
+
+#[test]
+fn each_model_runs_with_no_options() {
+    let list = routh("list").out;
+    let models: Vec<&str> = list.split("\n\n").next().unwrap().lines().filter_map(|line| line.split(' ').next()).filter(|name| !name.is_empty()).collect();
+    assert_eq!(models.len(), 14, "{list}");
+    for model in models {
+        let ended = routh(&format!("run {model}"));
+        assert!(ended.status == Some(0) && ended.out.starts_with(model), "{model}: {}", ended.error);
+    }
+}
+
+#[test]
+fn the_seed_fixes_the_draws() {
+    let level = |seed: &str| json(&format!("flappy-bird --scenario level {seed}--until 0.1"))["end"].clone();
+    assert!(level("--seed 7 ") == level("--seed 7 ") && level("--seed 7 ") != level("--seed 8 "));
+    assert_eq!(level(""), level("--seed 0 "));
+    for seed in ["-1", "0.5", "18446744073709551616"] {
+        assert!(routh(&format!("run pong --seed {seed}")).error.contains("expected a whole number"));
+    }
+}
+
+#[test]
+fn modes_and_truth_values_go_by_name() {
+    let run = json("flappy-bird --until 0.55");
+    assert_eq!((&run["end"]["mode"], &run["end"]["pressed"]), (&"Rising".into(), &true.into()));
+    assert_eq!(run["events"], serde_json::json!([{"t": 0.5, "name": "press", "kind": "event"}]));
+    assert!(run.get("stopped").is_none() && json("flappy-bird")["stopped"] == "floor");
+
+    let waiting = json("pong --set field.mode=Waiting --set field.serve_time=0.25 --until 0.26");
+    assert!(waiting["events"].as_array().unwrap().iter().any(|own| own["name"] == "field.serve" && own["t"] == 0.25));
+    assert!(routh("run pong --set field.mode=Asleep").error.contains("expected one of Rally, Waiting"));
+
+    routh("run flappy-bird --until 0.55 --every 0.55 --out modes.csv");
+    let table = fs::read_to_string(scratch("modes.csv")).unwrap();
+    assert!(table.contains("Falling") && table.contains("Rising"), "{table}");
 }
