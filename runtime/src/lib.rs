@@ -46,6 +46,7 @@ mod math;
 mod model;
 mod scalar;
 mod table;
+mod tape;
 
 pub use error::Error;
 pub use model::{Energy, Equations, Model};
@@ -98,6 +99,7 @@ pub mod __private {
     pub use crate::kernel::{Buffer, Inputs, Kernel};
     pub use crate::scalar::Scalar;
     pub use crate::table::*;
+    pub use crate::tape::{Operation, Tape};
     pub use routh_macros::model;
 
     /// The allocation-free methods of a model.

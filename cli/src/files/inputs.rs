@@ -17,7 +17,7 @@ pub fn read_inputs(path: &Path, table: &'static Table) -> Result<Vec<InputTable>
     parse(&text, table).map_err(|(line, cause)| mistake(path, line, cause))
 }
 
-/// The rows that are neither blank nor comments.
+/// The rows that are neither blank nor comments. A comment has a space after its `#`, unlike a spreadsheet's `#N/A`.
 fn rows(text: &str, delimiter: u8) -> impl Iterator<Item = Row> {
     let reader =
         csv::ReaderBuilder::new().delimiter(delimiter).has_headers(false).flexible(true).from_reader(text.as_bytes());
@@ -28,7 +28,7 @@ fn rows(text: &str, delimiter: u8) -> impl Iterator<Item = Row> {
         let blank = text.as_bytes()[byte..].iter().take_while(|&&byte| byte == b'\n').count();
         (line + blank, record.iter().map(|cell| cell.trim().trim_matches('"').trim().to_owned()).collect::<Vec<_>>())
     });
-    rows.filter(|(_, cells)| cells.iter().any(|cell| !cell.is_empty()) && !cells[0].starts_with('#'))
+    rows.filter(|(_, cells)| cells.iter().any(|cell| !cell.is_empty()) && cells[0].split(' ').next() != Some("#"))
 }
 
 fn parse(text: &str, table: &'static Table) -> Result<Vec<InputTable>, (usize, String)> {

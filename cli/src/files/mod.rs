@@ -21,6 +21,9 @@ fn read_text(path: &Path) -> Result<String, Trouble> {
     if text.contains('\0') {
         return Err(Trouble::Input(format!("`{}` is not plain text; save it as UTF-8", path.display())));
     }
+    if text.trim().is_empty() {
+        return Err(mistake(path, 1, "the file is empty"));
+    }
     Ok(text.replace("\r\n", "\n").replace('\r', "\n"))
 }
 

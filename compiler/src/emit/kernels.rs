@@ -2,8 +2,9 @@
 
 use super::figures;
 use super::forms::{Fixed, Storage, Style};
-use super::schedule::{self, outlined};
+use super::schedule::{self, Code, outlined};
 use super::table::row_starts;
+use super::tape;
 use crate::graph::{Expr, Graph};
 use crate::mechanics::Mechanics;
 use crate::system::{Cue, Shape, System};
@@ -33,6 +34,16 @@ pub const NAMES: [&str; 20] = [
 
 /// Above this many operations in all, each group gets a function of its own, and with it its own stack frame.
 const MOST_SHARED_OPERATIONS: usize = 300;
+
+/// The most operations of a kernel that are compiled. With more it becomes a tape, and runs a few times slower.
+fn most_compiled(kernel: &str) -> usize {
+    match kernel {
+        "Flow" | "Mass" | "Rows" | "Inverse" | "Prepare" => usize::MAX,
+        "Terms" => 0,
+        "Noise" | "Trends" | "Start" | "Require" | "Figures" => 300,
+        _ => 1000,
+    }
+}
 
 const HOT: Style = Style { holds_switches: true, fixed: Fixed::Prepared };
 const POINTWISE: Style = Style { holds_switches: false, fixed: Fixed::Prepared };
@@ -92,13 +103,15 @@ pub fn kernels(system: &System, mechanics: &Mechanics, graph: &mut Graph) -> (St
 
 impl Writer<'_> {
     fn whole(&mut self, name: &str, style: Style, outputs: impl IntoIterator<Item = Expr>) {
-        let code = self.code(style, outputs);
+        let code = self.code(name, style, outputs.into_iter().enumerate());
         self.add(name, &code.text);
     }
 
-    fn code(&mut self, style: Style, outputs: impl IntoIterator<Item = Expr>) -> schedule::Code {
-        let outputs: Vec<(usize, Expr)> = outputs.into_iter().enumerate().collect();
-        schedule::write(self.graph, &mut self.storage, style, &outputs)
+    fn code(&mut self, name: &str, style: Style, outputs: impl IntoIterator<Item = (usize, Expr)>) -> Code {
+        let outputs: Vec<(usize, Expr)> = outputs.into_iter().collect();
+        let plans = schedule::plan(self.graph, &mut self.storage, style, &outputs);
+        let tape = (plans.operations() > most_compiled(name)).then(|| tape::write(self.graph, &plans, &outputs));
+        tape.flatten().map_or_else(|| schedule::write(self.graph, plans, &outputs), |text| Code { text, operations: 0 })
     }
 
     fn events(&mut self, system: &System, Mechanics { events, .. }: &Mechanics) {
@@ -111,7 +124,7 @@ impl Writer<'_> {
         let trends = events
             .comparisons
             .iter()
-            .map(|own| self.code(if own.sentinel.is_some() { HOT } else { POINTWISE }, own.trend));
+            .map(|own| self.code("Trends", if own.sentinel.is_some() { HOT } else { POINTWISE }, (0..).zip(own.trend)));
         let trends = trends.collect();
         self.add_arms("Trends", trends);
         let mut bodies = Vec::new();
@@ -120,7 +133,8 @@ impl Writer<'_> {
             let given =
                 switches.chain(body.draws.iter().map(|draw| draw.0)).chain(body.recalls.iter().map(|recall| recall.0));
             self.storage.given = given.zip(0..).collect();
-            bodies.push(self.code(POINTWISE, [body.stops].into_iter().chain(body.assignments.iter().map(|own| own.1))));
+            let results = [body.stops].into_iter().chain(body.assignments.iter().map(|own| own.1));
+            bodies.push(self.code("Bodies", POINTWISE, results.enumerate()));
         }
         self.storage.given.clear();
         self.add_arms("Bodies", bodies);
@@ -132,15 +146,14 @@ impl Writer<'_> {
             .groups
             .iter()
             .map(|group| group.gauges.iter().flat_map(|&gauge| outputs_of(gauge)).collect::<Vec<_>>());
-        let codes: Vec<_> =
-            groups.map(|outputs| schedule::write(self.graph, &mut self.storage, HOT, &outputs)).collect();
+        let codes: Vec<_> = groups.map(|outputs| self.code(name, HOT, outputs)).collect();
         self.add_arms(name, codes);
     }
 
     /// A kernel that runs the code that `group` picks.
-    fn add_arms(&mut self, name: &str, codes: Vec<schedule::Code>) {
+    fn add_arms(&mut self, name: &str, codes: Vec<Code>) {
         let is_large = codes.iter().map(|code| code.operations + 1).sum::<usize>() > MOST_SHARED_OPERATIONS;
-        let arm = |(group, code): (usize, schedule::Code)| {
+        let arm = |(group, code): (usize, Code)| {
             format!("{group} => {{ {} }}", if is_large { outlined(&code.text) } else { code.text })
         };
         let arms: String = codes.into_iter().enumerate().filter(|(_, code)| !code.text.is_empty()).map(arm).collect();

@@ -9,6 +9,7 @@ mod kernels;
 mod methods;
 mod schedule;
 mod table;
+mod tape;
 mod types;
 
 use crate::graph::Graph;

@@ -53,9 +53,25 @@ struct Schedule<'a> {
     lengths: BTreeMap<char, usize>,
 }
 
+/// The nodes that some outputs need.
+pub struct Plans {
+    plans: FxHashMap<Expr, Plan>,
+    order: Vec<Expr>,
+}
+
+impl Plans {
+    /// Each after its operands, with its form and the number of its uses.
+    pub fn in_order(&self) -> impl Iterator<Item = (Expr, Form, usize)> {
+        self.order.iter().map(|node| (*node, self.plans[node].form, self.plans[node].uses))
+    }
+
+    pub fn operations(&self) -> usize {
+        self.plans.values().filter(|plan| !plan.form.is_leaf()).count()
+    }
+}
+
 /// The statements that store each output at its index of `out`.
-pub fn write(graph: &mut Graph, storage: &mut Storage, style: Style, outputs: &[(usize, Expr)]) -> Code {
-    let (plans, order) = plan(graph, storage, style, outputs);
+pub fn write(graph: &Graph, Plans { plans, order }: Plans, outputs: &[(usize, Expr)]) -> Code {
     let mut schedule = Schedule {
         graph,
         plans,
@@ -92,12 +108,7 @@ fn post_order(
     order
 }
 
-fn plan(
-    graph: &mut Graph,
-    storage: &mut Storage,
-    style: Style,
-    outputs: &[(usize, Expr)],
-) -> (FxHashMap<Expr, Plan>, Vec<Expr>) {
+pub fn plan(graph: &mut Graph, storage: &mut Storage, style: Style, outputs: &[(usize, Expr)]) -> Plans {
     let (mut plans, mut seen, roots) =
         (FxHashMap::default(), FxHashSet::default(), outputs.iter().map(|output| output.1));
     let order = post_order(
@@ -111,7 +122,7 @@ fn plan(
     );
     let used: Vec<Expr> = order.iter().flat_map(|node| plans[node].form.operands()).chain(roots).collect();
     used.into_iter().for_each(|operand| _ = plans.entry(operand.plain()).and_modify(|plan| plan.uses += 1));
-    (plans, order)
+    Plans { plans, order }
 }
 
 impl Schedule<'_> {

@@ -53,7 +53,9 @@ fn a_table_is_read_however_it_was_saved() {
 #[test]
 fn a_bad_table_is_refused_with_its_line_and_cause() {
     let cases = [
-        ("", 1, "expected a header with the column `t`"),
+        ("", 1, "the file is empty"),
+        ("thrust\n1\n", 1, "expected a header with the column `t`"),
+        ("t,thrust\n0,1\n#N/A,2\n", 3, "`t` cannot be `#N/A`"),
         ("\n\n0,1\n1,2\n", 3, "as in `t,thrust`"),
         ("t,thurst\n0,1\n", 1, "did you mean `thrust`?"),
         ("t,fuel\n0,1\n", 1, "`fuel` is not an input; the inputs are: thrust, torque"),
@@ -128,6 +130,7 @@ fn a_bad_config_is_refused_with_its_line_and_cause() {
         ("[start]\nmode = 'Soaring'", 2, "expected one of Falling, Rising"),
         ("[inputs]\npressed = [\n[1, true],\n[0, false]]", 4, "the time goes back"),
         ("[inputs]\npressed = true", 2, "takes rows"),
+        ("\n", 1, "the file is empty"),
         ("seed = -1", 1, "expected a whole number"),
         ("\nmodel = 'pong'", 2, "this is for the model `pong`"),
         ("\nscenario = 'levle'", 2, "did you mean `level`?"),
@@ -135,7 +138,7 @@ fn a_bad_config_is_refused_with_its_line_and_cause() {
     ];
     assert_refused("flappy-bird", "bad.toml", &toml);
     let json = [
-        ("", 1, "EOF"),
+        ("{", 1, "EOF"),
         ("[1]", 1, "expected a scenario"),
         ("{\"until\": 1,\n}", 2, "trailing comma"),
         ("{\"until\": 1,\n\"until\": 2}", 2, "given twice"),

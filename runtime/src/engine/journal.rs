@@ -22,7 +22,7 @@ pub struct Journal {
     max_events: usize,
     pub record: Record,
     /// Whether the steps are kept, and not only the events.
-    pub keeps_steps: bool,
+    keeps_steps: bool,
     has_begun: bool,
     round: Round,
 }
@@ -85,6 +85,11 @@ impl Journal {
         record.moment_totals.clear();
         self.moment(world);
         self.begin_epoch(world, lasting);
+    }
+
+    /// Their memory then sets no limit on their number.
+    pub fn keep_no_steps(&mut self, settings: &Settings) {
+        (self.keeps_steps, self.max_steps) = (false, settings.max_steps.unwrap_or(STEPS));
     }
 
     /// Makes room for this many events, so that they allocate nothing when they come.
