@@ -9,14 +9,16 @@ use std::hint::black_box;
 
 const DISCS: usize = 30;
 
-/// The positions, and then the velocities.
-type Variables = SVector<f64, { 4 * DISCS }>;
+/// The positions, the velocities, and the time. Given the time as its argument, the peer takes far shorter steps.
+type Variables = SVector<f64, { 4 * DISCS + 1 }>;
 
 /// It steps across the kink in each disc's repulsion, which routh locates.
 struct ByHand(Horde);
 
 impl System<f64, Variables> for ByHand {
-    fn system(&self, t: f64, y: &Variables, rates: &mut Variables) {
+    fn system(&self, _: f64, y: &Variables, rates: &mut Variables) {
+        let t = y[4 * DISCS];
+        rates[4 * DISCS] = 1.0;
         let (horde, pair) = (&self.0, |i: usize| Vector2::new(y[2 * i], y[2 * i + 1]));
         let (sin, cos) = (horde.walk_speed * t / horde.walk_radius).sin_cos();
         let (target, walk) = (Vector2::new(cos, sin) * horde.walk_radius, Vector2::new(-sin, cos) * horde.walk_speed);
@@ -38,7 +40,8 @@ impl System<f64, Variables> for ByHand {
                 - outward * (inward + crowd.dot(&outward).min(0.0))
                 - (velocity - outward * closing) * horde.sideways_damping;
             for axis in 0..2 {
-                (rates[2 * i + axis], rates[2 * (DISCS + i) + axis]) = (pair(DISCS + i)[axis], force[axis] / horde.mass);
+                (rates[2 * i + axis], rates[2 * (DISCS + i) + axis]) =
+                    (pair(DISCS + i)[axis], force[axis] / horde.mass);
             }
         }
     }
@@ -48,7 +51,8 @@ pub fn report() {
     let chase = &scenarios()[0];
     let (model, end) = (black_box(Horde::default()), chase.run().expect("the chase runs").end());
     let by_hand = || {
-        let start = Variables::from_iterator(model.start().p.into_iter().chain(model.start().der.p).flatten());
+        let start =
+            Variables::from_iterator(model.start().p.into_iter().chain(model.start().der.p).flatten().chain([0.0]));
         let mut solver = Dop853::new(ByHand(model), 0.0, end.t, end.t, start, 1e-10, 1e-10);
         solver.set_output(OutputType::Sparse);
         solver.integrate().expect("the chase runs");

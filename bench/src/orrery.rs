@@ -46,37 +46,42 @@ fn with_ode_solvers(tolerance: f64) -> Option<Positions> {
     let system = ByHand(model.mass.map(|mass| model.G * mass * YEAR * YEAR / (AU * AU * AU)));
     // Its default control of the step, with no limit on their number.
     let mut solver = Dop853::from_param(
-        system, 0.0, YEARS, YEARS, start, tolerance, tolerance, 0.9, 0.0, 0.333, 6.0, YEARS, 0.0, u32::MAX, 1000,
+        system,
+        0.0,
+        YEARS,
+        YEARS,
+        start,
+        tolerance,
+        tolerance,
+        0.9,
+        0.0,
+        0.333,
+        6.0,
+        YEARS,
+        0.0,
+        u32::MAX,
+        1000,
         OutputType::Sparse,
     );
     solver.integrate().ok()?;
     solver.y_out().last()?.as_slice().as_chunks().0[..BODIES].try_into().ok()
 }
 
-fn live(tolerance: f64) -> Option<Positions> {
-    let mut live = Simulation::new(&black_box(Orrery::default())).tolerance(tolerance).live().ok()?;
-    live.advance(YEARS * YEAR).ok()?;
-    Some(live.state().p.map(|p| p.map(|x| x / AU)))
-}
-
-fn recorded(tolerance: f64) -> Option<Positions> {
+fn with_routh(tolerance: f64) -> Option<Positions> {
     let run = Simulation::new(&black_box(Orrery::default())).tolerance(tolerance).run(YEARS * YEAR).ok()?;
     Some(run.end().p.map(|p| p.map(|x| x / AU)))
 }
 
 pub fn report() {
     // That the peer too comes within each target of this shows it to be right.
-    let reference = live(1e-15).expect("the orrery runs");
+    let reference = with_routh(1e-15).expect("the orrery runs");
     for target in [1e-2, 1e-4, 1e-6] {
-        let meets = |end: Positions| end.as_flattened().iter().zip(reference.as_flattened()).all(|(a, b)| (a - b).abs() <= target);
-        let [own, theirs] = [live, with_ode_solvers].map(|solve| loosest_tolerance(|tolerance| solve(tolerance).is_some_and(meets)));
-        eprintln!("{own:e} {theirs:e} {}", recorded(own).is_some());
-        let [whole, in_one_piece, theirs] = race([
-            &mut || _ = black_box(recorded(own)),
-            &mut || _ = black_box(live(own)),
-            &mut || _ = black_box(with_ode_solvers(theirs)),
-        ]);
-        print_row(&format!("orrery, to {target:e} au"), "ode_solvers Dop853, equations by hand", [whole, theirs]);
-        print_row("orrery, the same as a `Live`", "ode_solvers Dop853, equations by hand", [in_one_piece, theirs]);
+        let meets = |end: Positions| {
+            end.as_flattened().iter().zip(reference.as_flattened()).all(|(a, b)| (a - b).abs() <= target)
+        };
+        let [own, theirs] = [with_routh, with_ode_solvers]
+            .map(|solve| loosest_tolerance(|tolerance| solve(tolerance).is_some_and(meets)));
+        let times = race([&mut || _ = black_box(with_routh(own)), &mut || _ = black_box(with_ode_solvers(theirs))]);
+        print_row(&format!("orrery, to {target:e} au"), "ode_solvers Dop853, equations by hand", times);
     }
 }

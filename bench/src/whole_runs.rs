@@ -51,7 +51,8 @@ fn with_ode_solvers(tolerance: f64) -> Option<[f64; 4]> {
 pub fn report() {
     for target in [1e-6, 1e-10] {
         let meets = |end: [f64; 4]| end.iter().zip(REFERENCE).all(|(a, b)| (a - b).abs() <= target);
-        let [own, theirs] = [with_routh, with_ode_solvers].map(|solve| loosest_tolerance(|tolerance| solve(tolerance).is_some_and(meets)));
+        let [own, theirs] = [with_routh, with_ode_solvers]
+            .map(|solve| loosest_tolerance(|tolerance| solve(tolerance).is_some_and(meets)));
         let times = race([&mut || _ = black_box(with_routh(own)), &mut || _ = black_box(with_ode_solvers(theirs))]);
         print_row(&format!("W3, to an error of {target:e}"), "ode_solvers Dop853, equations by hand", times);
     }

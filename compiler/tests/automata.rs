@@ -47,7 +47,12 @@ fn modes() {
         ("mode A {} potential mode;", "mode", "compare it"),
         ("when mode == 1 {}", "mode", "no modes here"),
     ]);
-    assert!(mistakes("model M { state s = 0; mode A {} mode B {} if mode == A { der(s) = 1; } if mode == B { der(s) = 2; } }").is_empty());
+    assert!(
+        mistakes(
+            "model M { state s = 0; mode A {} mode B {} if mode == A { der(s) = 1; } if mode == B { der(s) = 2; } }"
+        )
+        .is_empty()
+    );
     assert!(mistakes("model M {} model MMode {}")[0].1.contains("clashes"));
 }
 

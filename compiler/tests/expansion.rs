@@ -27,7 +27,14 @@ fn operations(code: &str) -> usize {
     let count = |text: &str| flow.matches(text).count();
     let subtractions =
         flow.match_indices(" - ").filter(|&(index, _)| !flow[..index].ends_with([',', '=', '*', '+'])).count();
-    count(" + ") + subtractions + count(" * ") + count(" / ") + count("square") + count("pivot") + 2 * count("fma")
+    count(" + ")
+        + subtractions
+        + count(" * ")
+        + count(" / ")
+        + count("square")
+        + count("pivot")
+        + 2 * count("fma")
+        + count("square_add")
 }
 
 /// A change that raises these is a slowdown. One that lowers them should lower the bounds too.

@@ -117,7 +117,9 @@ impl Name {
 
 /// The known name with the fewest edits from `typed`, but first any that `typed` is the better part of the start of.
 pub fn nearest<'a>(typed: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
-    known.into_iter().min_by_key(|name| (!(name.starts_with(typed) && 2 * typed.len() >= name.len()), edits(typed, name)))
+    known
+        .into_iter()
+        .min_by_key(|name| (!(name.starts_with(typed) && 2 * typed.len() >= name.len()), edits(typed, name)))
 }
 
 /// Levenshtein's distance, in one row on the stack: `strsim` needs an allocator.

@@ -78,6 +78,9 @@ pub trait Model: Copy + Debug + Default + PartialEq + Send + Sync + 'static {
     /// The values of one group of gauges, each at its gauge's index.
     #[doc(hidden)]
     type Values: Kernel;
+    /// The values of all the gauges.
+    #[doc(hidden)]
+    type Ranges: Kernel;
     /// The rows of one group of gauges.
     #[doc(hidden)]
     type Rows: Kernel;

@@ -72,7 +72,7 @@ impl<M: Model> Simulation<M> {
         self
     }
 
-    /// The limit on steps. The default is ten million, or fewer if those would take over 1 GiB.
+    /// The limit on steps. The default is ten million, or as many as fit in 1 GiB.
     pub fn max_steps(mut self, steps: usize) -> Self {
         self.settings.max_steps = Some(steps);
         self

@@ -115,6 +115,10 @@ fn a_tick_that_changes_an_energy_or_a_load_is_followed_in_full() {
         }
     }
     let run = run(Shelf {}, 1.4);
-    assert_near!([run.reaction_at(0.7, "floor").unwrap(), run.end().y, run.energy().switched], [2.0, 0.16, -12.0], 1e-12);
+    assert_near!(
+        [run.reaction_at(0.7, "floor").unwrap(), run.end().y, run.energy().switched],
+        [2.0, 0.16, -12.0],
+        1e-12
+    );
     routh::assert_energy_balanced!(run, 1e-12);
 }

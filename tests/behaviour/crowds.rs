@@ -11,7 +11,8 @@ const PERIODS: [f64; 8] = [87.969, 224.701, 365.256, 686.980, 4332.82, 10_759.22
 #[test]
 fn each_planet_has_its_published_period() {
     let run = orrery::scenarios()[0].simulation().tolerance(1e-8).run(168.0 * YEAR).unwrap();
-    let longitude = |s: &orrery::OrreryState, planet: usize| (s.p[planet][1] - s.p[0][1]).atan2(s.p[planet][0] - s.p[0][0]);
+    let longitude =
+        |s: &orrery::OrreryState, planet: usize| (s.p[planet][1] - s.p[0][1]).atan2(s.p[planet][0] - s.p[0][0]);
     let states: Vec<_> = run.sample(10.0 * 86_400.0).collect();
     for (planet, period) in (1..).zip(PERIODS) {
         // The time of the last whole number of turns.
@@ -35,7 +36,11 @@ fn the_earth_starts_where_it_was_and_the_barycentre_rests() {
     // On 1 January 2000 the Sun stood at the longitude 280.4°, and the Earth was two days from its perihelion.
     assert_near!((s.p[0][1] - s.p[3][1]).atan2(s.p[0][0] - s.p[3][0]).to_degrees() + 360.0, 280.4, 0.1);
     assert_near!(model.outputs(&s).distance[2], 0.9833, 1e-4);
-    assert_near!([0, 1, 2].map(|axis| (0..9).map(|i| model.mass[i] / model.mass[0] * s.der.p[i][axis]).sum::<f64>()), [0.0; 3], 1e-12);
+    assert_near!(
+        [0, 1, 2].map(|axis| (0..9).map(|i| model.mass[i] / model.mass[0] * s.der.p[i][axis]).sum::<f64>()),
+        [0.0; 3],
+        1e-12
+    );
 }
 
 #[test]

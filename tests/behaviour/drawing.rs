@@ -27,17 +27,36 @@ routh::model! {
 #[test]
 fn bodies_draw_themselves_and_draw_statements_follow_their_ifs_loops_and_modes() {
     let run = run(Scene {}, 3.0);
-    let marks = |t: f64| Painter::new(run.record()).strokes(t).into_iter().map(|stroke| (stroke.figure, stroke.at, stroke.mark)).collect::<Vec<_>>();
+    let marks = |t: f64| {
+        Painter::new(run.record())
+            .strokes(t)
+            .into_iter()
+            .map(|stroke| (stroke.figure, stroke.at, stroke.mark))
+            .collect::<Vec<_>>()
+    };
     let figures = |t: f64| marks(t).iter().map(|mark| mark.0).collect::<Vec<_>>();
-    assert_eq!([figures(0.25), figures(0.75), figures(2.25), figures(4.0)], [vec![0, 1, 2, 3, 4], vec![0, 1, 2, 3, 4, 5], vec![0, 1, 2, 3, 4, 6], vec![]]);
+    assert_eq!(
+        [figures(0.25), figures(0.75), figures(2.25), figures(4.0)],
+        [vec![0, 1, 2, 3, 4], vec![0, 1, 2, 3, 4, 5], vec![0, 1, 2, 3, 4, 6], vec![]]
+    );
 
     let marks = marks(2.25);
-    let (Mark::Polygon(corners), &Mark::Disc(radius, _), Mark::Line(ends)) = (&marks[0].2, &marks[3].2, &marks[4].2) else { panic!("{marks:?}") };
+    let (Mark::Polygon(corners), &Mark::Disc(radius, _), Mark::Line(ends)) = (&marks[0].2, &marks[3].2, &marks[4].2)
+    else {
+        panic!("{marks:?}")
+    };
     assert_near!(corners.concat(), [6.0, 1.0, 4.0, 1.0, 4.0, -1.0, 6.0, -1.0], 1e-12);
-    assert_near!([&[radius], &marks[2].1[..], &ends.concat()].concat(), [0.25, 0.25, 1.0, 10.0, 0.0, 10.25, 0.0], 1e-12);
+    assert_near!(
+        [&[radius], &marks[2].1[..], &ends.concat()].concat(),
+        [0.25, 0.25, 1.0, 10.0, 0.0, 10.25, 0.0],
+        1e-12
+    );
     assert_eq!(marks[1], (1, [0.0, -3.0], Mark::Wall([0.0, 1.0])));
     assert_eq!(marks[5], (6, [0.0, 1.4], Mark::Text("Laps 2 0.08333".into())));
-    assert_eq!([2, 3, 4].map(|figure| Scene::TABLE.figures[figure].color), [Some([255, 165, 0]), Some([0, 128, 255]), None]);
+    assert_eq!(
+        [2, 3, 4].map(|figure| Scene::TABLE.figures[figure].color),
+        [Some([255, 165, 0]), Some([0, 128, 255]), None]
+    );
 }
 
 #[test]

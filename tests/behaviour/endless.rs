@@ -56,11 +56,19 @@ routh::model! {
 
 #[test]
 fn bounces_by_an_event_never_fall_through_the_floor() {
-    for (e, floor, tolerance) in [0.99, 0.8, 0.5, 0.1, 1e-3].into_iter().flat_map(|e| {
-        [(e, 0.0, 1e-10), (e, 3.0, 1e-10), (e, 0.0, 1e-5), (e, -7.0, 1e-13), (e, 0.0, 1e-16)]
-    }) {
-        let (simulation, limit) = (Simulation::new(&Bouncer { e, floor, least_speed: 0.0 }).tolerance(tolerance), 0.5 * (1.0 + e) / (1.0 - e));
-        assert_near!(fails(simulation, 200.0, Cause::Accumulation, &["`bounce`"]), limit, 20.0 * limit * tolerance.max(1e-13).sqrt());
+    for (e, floor, tolerance) in [0.99, 0.8, 0.5, 0.1, 1e-3]
+        .into_iter()
+        .flat_map(|e| [(e, 0.0, 1e-10), (e, 3.0, 1e-10), (e, 0.0, 1e-5), (e, -7.0, 1e-13), (e, 0.0, 1e-16)])
+    {
+        let (simulation, limit) = (
+            Simulation::new(&Bouncer { e, floor, least_speed: 0.0 }).tolerance(tolerance),
+            0.5 * (1.0 + e) / (1.0 - e),
+        );
+        assert_near!(
+            fails(simulation, 200.0, Cause::Accumulation, &["`bounce`"]),
+            limit,
+            20.0 * limit * tolerance.max(1e-13).sqrt()
+        );
     }
 }
 
@@ -99,7 +107,11 @@ fn every_kind_of_accumulation_ends_at_its_limit() {
         assert_near!(time * (1.0 - ratio), 1.0, 1e-6);
     }
     assert_near!(fails(Simulation::new(&Doubling {}), 5.0, Cause::Accumulation, &["`lap`"]), 2.0, 1e-6);
-    assert_near!(fails(Simulation::new(&Tanks {}), 5.0, Cause::Accumulation, &["`second_dry` and `first_dry`"]), 4.0, 1e-6);
+    assert_near!(
+        fails(Simulation::new(&Tanks {}), 5.0, Cause::Accumulation, &["`second_dry` and `first_dry`"]),
+        4.0,
+        1e-6
+    );
 }
 
 #[test]

@@ -13,7 +13,11 @@ fn the_sample_flight_clears_both_boxes_and_meets_the_floor() {
     assert_eq!(story(&run), ["press", "release", "floor"]);
     let press = &run.events()[0];
     assert_near!([press.before.y, press.before.vy, press.after.vy], [0.77375, -4.905, 2.0], 1e-12);
-    assert_near!([run.at(0.6).unwrap().y, run.end().t, run.end().x], [0.97375, 1.293_859_680_338, 2.587_719_360_676], 1e-11);
+    assert_near!(
+        [run.at(0.6).unwrap().y, run.end().t, run.end().x],
+        [0.97375, 1.293_859_680_338, 2.587_719_360_676],
+        1e-11
+    );
 }
 
 #[test]
@@ -39,10 +43,21 @@ fn a_level_has_six_pipes_with_seeded_heights_and_gaps_of_one() {
     let model = FlappyBird { has_pipes: true, g: 0.0, ..FlappyBird::default() };
     for (pipe, height) in heights(5).into_iter().enumerate() {
         let left = 1.0 + 2.0 * pipe as f64;
-        for (x, y, ending) in [(-0.1, -1e-6, Some(0.0)), (-0.1, 1e-6, None), (-0.1, 0.999_999, None), (0.69, 1.000_001, Some(0.69)), (0.71, -0.5, None)] {
+        for (x, y, ending) in [
+            (-0.1, -1e-6, Some(0.0)),
+            (-0.1, 1e-6, None),
+            (-0.1, 0.999_999, None),
+            (0.69, 1.000_001, Some(0.69)),
+            (0.71, -0.5, None),
+        ] {
             let start = FlappyBirdState { x: left + x, y: height + y, ..model.start() };
             let run = Simulation::new(&model).start(start).seed(5).run(0.5).unwrap();
-            assert_eq!(run.stopped().filter(|event| event.name() != "cleared").map(|event| ((event.after.x - left) * 1e9).round() / 1e9), ending);
+            assert_eq!(
+                run.stopped()
+                    .filter(|event| event.name() != "cleared")
+                    .map(|event| ((event.after.x - left) * 1e9).round() / 1e9),
+                ending
+            );
         }
     }
 }
@@ -100,7 +115,11 @@ fn the_lander_follows_the_rocket_equation_until_its_fuel_is_gone() {
     (s.thrust, s.der.rocket.x, s.der.rocket.y) = (9e9, 0.0, 0.0);
     let run = Simulation::new(&Lander::default()).start(s).run(32.0).unwrap();
     let [speed, height] = burn(30.0);
-    assert_near!([run.end().der.rocket.y, run.at(30.0).unwrap().rocket.y, run.end().fuel], [speed - 3.24, 90.0 + height, 0.0], 1e-7);
+    assert_near!(
+        [run.end().der.rocket.y, run.at(30.0).unwrap().rocket.y, run.end().fuel],
+        [speed - 3.24, 90.0 + height, 0.0],
+        1e-7
+    );
     routh::assert_energy_balanced!(run, 1e-9);
 }
 
@@ -114,7 +133,10 @@ fn the_lander_lands_only_gently_upright_and_on_the_pad() {
     };
     assert_eq!([ending(0.0, 0.0, 2.4), ending(15.0, 0.25, 2.4)], [LanderMode::Landed; 2]);
     assert_eq!([ending(0.0, 0.0, 2.6), ending(0.0, 0.27, 2.0), ending(40.0, 0.0, 2.0)], [LanderMode::Crashed; 3]);
-    assert_eq!(lander::scenarios().iter().map(|own| own.run().unwrap().end().mode).collect::<Vec<_>>(), [LanderMode::Landed, LanderMode::Crashed]);
+    assert_eq!(
+        lander::scenarios().iter().map(|own| own.run().unwrap().end().mode).collect::<Vec<_>>(),
+        [LanderMode::Landed, LanderMode::Crashed]
+    );
 }
 
 #[test]

@@ -123,7 +123,11 @@ fn conditions_are_read_before_impacts_resolve_and_events_run_after() {
 fn watching_a_ball_settle_changes_nothing() {
     for tolerance in [1e-4, 1e-7, 1e-10, 1e-13] {
         let model = Toss { g: 10.0, has_floor: true };
-        let run = Simulation::new(&model).start(TossState { y: 1.25, ..model.start() }).tolerance(tolerance).run(3.0).unwrap();
+        let run = Simulation::new(&model)
+            .start(TossState { y: 1.25, ..model.start() })
+            .tolerance(tolerance)
+            .run(3.0)
+            .unwrap();
         assert_near!([run.end().y, run.end().der.y], [0.0; 2], tolerance);
         let (bounces, apexes) = (run.impacts().count(), times_of(&run, "apex").len());
         assert!(bounces > 4 && bounces.abs_diff(apexes) <= 1, "{bounces} {apexes}");

@@ -21,7 +21,10 @@ routh::model! {
 
 #[test]
 fn numbers_are_joined_by_lines_and_a_repeated_time_is_a_step() {
-    let run = Simulation::new(&Plant {}).input_table("u", [(1.0, 0.0), (3.0, 2.0), (3.0, -1.0), (4.0, -1.0), (4.0, 4.0)]).run(5.0).unwrap();
+    let run = Simulation::new(&Plant {})
+        .input_table("u", [(1.0, 0.0), (3.0, 2.0), (3.0, -1.0), (4.0, -1.0), (4.0, 4.0)])
+        .run(5.0)
+        .unwrap();
     assert_near!([0.5, 1.5, 2.999, 3.0, 4.5].map(|t| run.at(t).unwrap().u), [0.0, 0.5, 1.999, -1.0, 4.0], 1e-14);
     assert_near!([run.end().area, run.end().excess], [5.0, 3.5], 1e-12);
     assert_near!(times_of(&run, "high"), [2.5, 4.0], 1e-12);
@@ -39,7 +42,12 @@ fn bools_are_held_and_keep_their_start_value_until_the_first_row() {
 #[test]
 fn a_run_may_start_within_a_table_and_a_later_table_replaces_an_earlier() {
     let simulation = Simulation::new(&Plant {}).start(PlantState { t: 1.0, ..Plant {}.start() });
-    let end = simulation.input_table("u", [[0.0, 9.0], [1.5, 9.0]]).input_table("u", [[0.0, 0.0], [4.0, 2.0]]).run(2.0).unwrap().end();
+    let end = simulation
+        .input_table("u", [[0.0, 9.0], [1.5, 9.0]])
+        .input_table("u", [[0.0, 0.0], [4.0, 2.0]])
+        .run(2.0)
+        .unwrap()
+        .end();
     assert_near!([end.u, end.area], [1.0, 0.75], 1e-14);
 }
 
@@ -82,7 +90,12 @@ fn a_bad_table_is_refused_before_the_run() {
             kinetic der(base + x)^2 / 2;
         }
     }
-    fails(Simulation::new(&Shaken {}).input_table("base", [(0.0, 0.0), (1.0, 1.0)]), 1.0, Cause::InvalidInput, &["`der(base)`"]);
+    fails(
+        Simulation::new(&Shaken {}).input_table("base", [(0.0, 0.0), (1.0, 1.0)]),
+        1.0,
+        Cause::InvalidInput,
+        &["`der(base)`"],
+    );
 }
 
 #[test]
@@ -118,7 +131,12 @@ fn each_run_has_its_own_copy_of_a_controller_which_acts_before_the_models_clocks
 #[test]
 fn a_controller_that_goes_wrong_ends_the_run() {
     let simulation = || Simulation::new(&Plant {});
-    let time = fails(simulation().control(0.5, |s| s.u = (0.7 - s.t).sqrt()), 2.0, Cause::InvalidInput, &["controller sets `u` to NaN"]);
+    let time = fails(
+        simulation().control(0.5, |s| s.u = (0.7 - s.t).sqrt()),
+        2.0,
+        Cause::InvalidInput,
+        &["controller sets `u` to NaN"],
+    );
     assert_eq!(time, 1.0);
     fails(simulation().control(0.5, |s| s.t = 9.0), 2.0, Cause::InvalidInput, &["changes `t`"]);
     fails(simulation().control(-1.0, |_| {}), 2.0, Cause::InvalidInput, &["must be positive"]);

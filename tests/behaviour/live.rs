@@ -17,7 +17,11 @@ fn the_pieces_add_up_to_the_whole_run() {
     let (whole, mut live) = (simulation.run(5.0).unwrap(), simulation.live().unwrap());
     let events = advanced(&mut live, 300, 1.0 / 60.0);
     assert!(events.iter().map(Event::name).eq(whole.events().iter().map(Event::name)));
-    assert_near!(events.iter().map(|event| event.time).collect::<Vec<_>>(), whole.events().iter().map(|event| event.time).collect::<Vec<_>>(), 1e-8);
+    assert_near!(
+        events.iter().map(|event| event.time).collect::<Vec<_>>(),
+        whole.events().iter().map(|event| event.time).collect::<Vec<_>>(),
+        1e-8
+    );
     routh::approx::assert_abs_diff_eq!(live.state(), whole.end(), epsilon = 1e-7);
 }
 
@@ -83,10 +87,11 @@ fn each_frame_has_exactly_one_tick_for_ever() {
 #[test]
 fn a_clone_goes_on_bit_for_bit() {
     let mut calls = 0.0;
-    let simulation = Simulation::new(&Pong { is_manual: [true, false], ..Pong::default() }).seed(3).control(0.01, move |s| {
-        calls += 1.0;
-        s.hand = f64::sin(calls / 7.0);
-    });
+    let simulation =
+        Simulation::new(&Pong { is_manual: [true, false], ..Pong::default() }).seed(3).control(0.01, move |s| {
+            calls += 1.0;
+            s.hand = f64::sin(calls / 7.0);
+        });
     let mut live = simulation.live().unwrap();
     advanced(&mut live, 40, 1.0 / 60.0);
     let mut twin = live.clone();
@@ -126,7 +131,12 @@ fn what_is_refused_changes_nothing_and_a_failure_stays() {
     let mut live = Simulation::new(&Ball::default()).max_events(20).live().unwrap();
     live.advance(0.2).unwrap();
     let (before, mut untouched) = (live.state(), live.clone());
-    let refusals = [live.edit(|s| s.y = f64::NAN), live.edit(|s| s.t = 0.0), live.edit(|s| s.y = -1.0), live.advance(-1.0).map(drop)];
+    let refusals = [
+        live.edit(|s| s.y = f64::NAN),
+        live.edit(|s| s.t = 0.0),
+        live.edit(|s| s.y = -1.0),
+        live.advance(-1.0).map(drop),
+    ];
     let causes = refusals.map(|refusal| refusal.unwrap_err().cause().unwrap());
     assert_eq!(causes, [Cause::InvalidInput, Cause::InvalidInput, Cause::Overlap, Cause::InvalidInput]);
     assert_eq!((live.state(), live.advance(1.0).unwrap()), (before, untouched.advance(1.0).unwrap()));
@@ -134,7 +144,10 @@ fn what_is_refused_changes_nothing_and_a_failure_stays() {
     let error = live.advance(10.0).unwrap_err();
     assert!(error.cause() == Some(Cause::EventLimit) && error.to_string().contains("`floor`"), "{error}");
     assert_eq!(live.edit(|s| s.y = 1.0), Err(error));
-    assert_eq!(Simulation::new(&Ball { m: -1.0, ..Ball::default() }).live().unwrap_err().cause(), Some(Cause::Requirement));
+    assert_eq!(
+        Simulation::new(&Ball { m: -1.0, ..Ball::default() }).live().unwrap_err().cause(),
+        Some(Cause::Requirement)
+    );
 }
 
 #[test]

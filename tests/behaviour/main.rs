@@ -30,6 +30,7 @@ mod pong;
 mod random_lagrangians;
 mod references;
 mod rounding;
+mod sizes;
 mod support;
 mod switching;
 mod units;

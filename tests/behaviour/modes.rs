@@ -26,7 +26,9 @@ fn a_thermostat_has_its_period_and_starts_in_its_first_mode() {
     assert_eq!(Thermostat {}.start().mode, ThermostatMode::Cooling);
     assert_near!(times_of(&run, "cold"), [first, first + period, first + 2.0 * period], 1e-9);
     assert_eq!(story(&run)[..3], ["cold", "lit", "warm"]);
-    assert!(run.outputs_at(first + 1.0).unwrap().is_heating && run.at(first + 1.0).unwrap().mode == ThermostatMode::Heating);
+    assert!(
+        run.outputs_at(first + 1.0).unwrap().is_heating && run.at(first + 1.0).unwrap().mode == ThermostatMode::Heating
+    );
 }
 
 #[test]
@@ -53,7 +55,10 @@ fn goto_acts_when_the_body_ends_and_what_was_due_in_the_old_mode_lapses() {
         }
     }
     let run = run(Fork {}, 2.0);
-    assert_eq!((story(&run), run.end().mode, run.end().was_home), (vec!["again", "left", "arrived"], ForkMode::Left, true));
+    assert_eq!(
+        (story(&run), run.end().mode, run.end().was_home),
+        (vec!["again", "left", "arrived"], ForkMode::Left, true)
+    );
 }
 
 #[test]

@@ -176,7 +176,10 @@ fn parts_nest_with_their_own_modes_and_events() {
     let run = run(lamps::Street {}, 6.5);
     let first = ["before", "pair.lamp[0].light", "pair.lamp[0]: t >= since + period", "pair.lamp[1].light"];
     assert_eq!(story(&run)[..4], first);
-    assert_eq!((run.end().both, run.end().pair.lamp.map(|lamp| lamp.mode)), (2.0, [lamps::BlinkerMode::Dark, lamps::BlinkerMode::Lit]));
+    assert_eq!(
+        (run.end().both, run.end().pair.lamp.map(|lamp| lamp.mode)),
+        (2.0, [lamps::BlinkerMode::Dark, lamps::BlinkerMode::Lit])
+    );
 }
 
 #[test]

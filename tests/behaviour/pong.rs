@@ -6,7 +6,10 @@ use routh_models::pong::{self, Field, FieldMode, FieldState, Pong};
 
 /// The ball's centre is within the paddle's box grown by its radius, by more than the tolerance.
 fn is_in_paddle(x: f64, y: f64, paddles: [f64; 2]) -> bool {
-    paddles.iter().zip([-1.0, 1.0]).any(|(paddle, row): (&f64, f64)| (x - paddle).abs() < 0.25 - 1e-7 && (y - row).abs() < 0.1 - 1e-7)
+    paddles
+        .iter()
+        .zip([-1.0, 1.0])
+        .any(|(paddle, row): (&f64, f64)| (x - paddle).abs() < 0.25 - 1e-7 && (y - row).abs() < 0.1 - 1e-7)
 }
 
 /// Checks a game against a geometry of the test's own, and gives the number of hits and the greatest speed.
@@ -15,7 +18,10 @@ fn check(run: &Run<Pong>) -> (usize, f64) {
     // The ball moves at most 2 cm from one look to the next, and a paddle's box is 20 cm thick.
     while let Some(s) = run.at(t).map(|s| s.field) {
         let speed = s.vx.hypot(s.vy);
-        assert!(!is_in_paddle(s.x, s.y, s.paddle) && s.x.abs() <= 0.95 + 1e-9 && s.y.abs() <= 1.5 + 1e-9, "t = {t}: {s:?}");
+        assert!(
+            !is_in_paddle(s.x, s.y, s.paddle) && s.x.abs() <= 0.95 + 1e-9 && s.y.abs() <= 1.5 + 1e-9,
+            "t = {t}: {s:?}"
+        );
         assert!(s.paddle.iter().all(|paddle| paddle.abs() <= 0.8 + 1e-9), "t = {t}: {s:?}");
         assert!(s.mode == FieldMode::Waiting || (speed <= 100.0 + 1e-9 && s.vy.abs() >= 1.0), "t = {t}: {s:?}");
         (t, fastest) = (t + 0.02 / speed.max(20.0), fastest.max(speed));
@@ -42,7 +48,9 @@ fn in_200_games_the_ball_passes_through_nothing_and_the_score_follows_the_log() 
 #[test]
 #[ignore = "takes a minute in a release build"]
 fn so_it_is_in_200_standard_runs() {
-    assert!((0..200).map(|seed| check(&pong::scenarios()[0].clone().seed(seed).run().unwrap()).0).sum::<usize>() > 1000);
+    assert!(
+        (0..200).map(|seed| check(&pong::scenarios()[0].clone().seed(seed).run().unwrap()).0).sum::<usize>() > 1000
+    );
 }
 
 #[test]
@@ -51,12 +59,19 @@ fn the_standard_run_keeps_the_rules_of_noise_hits_points_and_serves() {
     assert!(check(&run).0 > 3);
     routh::assert_energy_balanced!(run, 1e-9);
     let (start, events) = (run.at(0.0).unwrap().field, run.events());
-    assert_eq!([start.x, start.y, start.vx, start.vy, start.paddle[0], start.paddle[1]], [0.7, -0.5, 3.0, 5.0, 0.0, -0.5]);
+    assert_eq!(
+        [start.x, start.y, start.vx, start.vy, start.paddle[0], start.paddle[1]],
+        [0.7, -0.5, 3.0, 5.0, 0.0, -0.5]
+    );
     for (index, event) in events.iter().enumerate() {
         let (before, after) = (event.before.field, event.after.field);
         if event.name().starts_with("field.point") {
             let serve = events[index..].iter().find(|event| event.name() == "field.serve");
-            assert_near!([before.y.abs(), after.x, after.y, serve.map_or(0.1, |serve| serve.time - event.time)], [1.5, 0.0, 0.0, 0.1], 1e-9);
+            assert_near!(
+                [before.y.abs(), after.x, after.y, serve.map_or(0.1, |serve| serve.time - event.time)],
+                [1.5, 0.0, 0.0, 0.1],
+                1e-9
+            );
             assert_eq!(after.score[usize::from(before.y < 0.0)], before.score[usize::from(before.y < 0.0)] + 1.0);
         } else if event.name() == "field.serve" {
             assert_near!((after.vx / 4.0).hypot(after.vy.abs() / 4.0 - 0.4), 1.0, 1e-12);
@@ -79,14 +94,21 @@ fn the_same_seed_gives_the_same_game() {
 }
 
 fn shot([x, y, vx, vy]: [f64; 4], until: f64) -> Run<Field> {
-    Simulation::new(&Field::default()).start(FieldState { x, y, vx, vy, ..Field::default().start() }).run(until).unwrap()
+    Simulation::new(&Field::default())
+        .start(FieldState { x, y, vx, vy, ..Field::default().start() })
+        .run(until)
+        .unwrap()
 }
 
 #[test]
 fn a_hit_steers_the_ball_by_where_it_meets_the_paddle() {
     let front = shot([-0.2, -0.5, 3.0, -4.0], 0.11);
     assert_eq!(story(&front), ["start", "hit[0]"]);
-    assert_near!([front.events()[1].time, front.end().vx, front.end().vy], [0.1, 3.0 * 0.75 + 0.4 * 5.0 * 0.5, 4.0], 1e-12);
+    assert_near!(
+        [front.events()[1].time, front.end().vx, front.end().vy],
+        [0.1, 3.0 * 0.75 + 0.4 * 5.0 * 0.5, 4.0],
+        1e-12
+    );
     for (start, time) in [([-0.55, -0.95, 3.0, -1.0], 0.1), ([0.0, -1.3, 0.0, 2.0], 0.1)] {
         let run = shot(start, 0.11);
         let hit = &run.events()[1];
@@ -100,7 +122,9 @@ fn a_hit_steers_the_ball_by_where_it_meets_the_paddle() {
 
 #[test]
 fn rust_can_take_the_place_of_the_players_through_the_fields_inputs() {
-    let chase = |s: &mut FieldState| s.command = [0, 1].map(|i| 4000.0 * (s.x - s.paddle[i]) + 120.0 * (s.vx - s.der.paddle[i]));
+    let chase = |s: &mut FieldState| {
+        s.command = [0, 1].map(|i| 4000.0 * (s.x - s.paddle[i]) + 120.0 * (s.vx - s.der.paddle[i]))
+    };
     let run = Simulation::new(&Field::default()).control(0.002, chase).run(10.0).unwrap();
     assert!(run.end().score == [0.0; 2] && story(&run).iter().filter(|name| name.starts_with("hit")).count() > 20);
 

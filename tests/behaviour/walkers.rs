@@ -17,7 +17,11 @@ fn the_rimless_wheel_has_its_limit_cycle_and_halves_each_error() {
     };
     assert_near!([step(STEADY_RATE).t, step(STEADY_RATE).der.theta], [1.034_549_811_42, STEADY_RATE], 1e-9);
     for rate in [1.0, 3.0] {
-        assert_near!(step(rate).der.theta.powi(2) - STEADY_RATE.powi(2), 0.5 * (rate * rate - STEADY_RATE.powi(2)), 1e-9);
+        assert_near!(
+            step(rate).der.theta.powi(2) - STEADY_RATE.powi(2),
+            0.5 * (rate * rate - STEADY_RATE.powi(2)),
+            1e-9
+        );
     }
 }
 
@@ -29,7 +33,8 @@ fn the_rimless_wheel_rolls_into_its_gait_or_rocks_to_a_stand() {
     assert_near!(rock.energy().switched, -0.5 * 0.9 * 0.9, 1e-9);
     routh::assert_energy_never_rises!(roll, 1e-9);
 
-    let endless = Simulation::new(&RimlessWheel { least_rate: 0.0, ..RimlessWheel::default() }).start(rock.at(0.0).unwrap());
+    let endless =
+        Simulation::new(&RimlessWheel { least_rate: 0.0, ..RimlessWheel::default() }).start(rock.at(0.0).unwrap());
     assert_eq!(endless.run(10.0).unwrap_err().cause(), routh::Cause::Accumulation);
 }
 
@@ -38,7 +43,11 @@ fn the_walker_has_the_published_equations() {
     let mut s = Walker::default().start();
     (s.stance.theta, s.der.stance.theta, s.swing.phi, s.der.swing.phi) = (0.3, -0.7, -0.9, 1.1);
     let lean = 0.3f64 - 0.009;
-    assert_near!(Walker::default().accelerations(&s), [lean.sin(), lean.sin() + (0.49 - lean.cos()) * (-0.9f64).sin()], 1e-14);
+    assert_near!(
+        Walker::default().accelerations(&s),
+        [lean.sin(), lean.sin() + (0.49 - lean.cos()) * (-0.9f64).sin()],
+        1e-14
+    );
 }
 
 #[test]

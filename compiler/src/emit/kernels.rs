@@ -9,7 +9,7 @@ use crate::graph::{Expr, Graph};
 use crate::mechanics::Mechanics;
 use crate::system::{Cue, Shape, System};
 
-pub const NAMES: [&str; 20] = [
+pub const NAMES: [&str; 21] = [
     "Prepare",
     "Start",
     "Require",
@@ -23,6 +23,7 @@ pub const NAMES: [&str; 20] = [
     "Energies",
     "Observe",
     "Values",
+    "Ranges",
     "Rows",
     "Terms",
     "Periods",
@@ -90,6 +91,10 @@ pub fn kernels(system: &System, mechanics: &Mechanics, graph: &mut Graph) -> (St
 
     let starts = row_starts(&gauges.all);
     writer.by_group("Values", mechanics, |gauge| vec![(gauge, gauges.all[gauge].value)]);
+    match gauges.groups.len() {
+        1 => writer.add("Ranges", "<Values as r::Kernel>::eval::<S, C>(i, out)"),
+        _ => writer.whole("Ranges", HOT, gauges.all.iter().map(|gauge| gauge.value)),
+    }
     writer.by_group("Rows", mechanics, |gauge| {
         let entries = gauges.all[gauge].row.iter().flat_map(|row| {
             [gauges.all[gauge].value, row.drift, row.bias].into_iter().chain(row.gradient.iter().map(|entry| entry.1))

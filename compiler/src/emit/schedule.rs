@@ -18,6 +18,11 @@ const DEEPEST_EXPRESSION: usize = 5;
 /// Sines and cosines are evaluated together, up to this many angles.
 const MOST_ANGLES: usize = 16;
 
+/// Roots and reciprocals share one slow unit of the processor, which does four at the cost of one. They are evaluated
+/// together, in sets of the first number, where there are at least the second.
+const ROOTS_PER_SET: usize = 4;
+const LEAST_ROOTS: usize = 12;
+
 pub struct Code {
     pub text: String,
     pub operations: usize,
@@ -27,6 +32,8 @@ enum Statement {
     Let(Expr),
     /// The sines and cosines of these angles.
     Angles(Vec<Expr>),
+    /// A function of the scalar trait that takes a whole set, and each of its results with its argument.
+    Roots(&'static str, Vec<(Expr, Expr)>),
     Store(usize, Expr),
 }
 
@@ -137,11 +144,16 @@ impl Schedule<'_> {
                 Plan { form: Form::Infix(a, '*', b), uses: 1, .. } => Some([a.signed_as(term), b]),
                 _ => None,
             };
+            let root_of = |term: Expr| match *self.plan(term) {
+                Plan { form: Form::Call("square", [x, ..], _), uses: 1, .. } if !term.is_negated() => Some(x),
+                _ => None,
+            };
             let form = match self.plan(node).form {
                 Form::Infix(a, '+', b) => match (product(a), product(b)) {
                     (_, Some([x, y])) => Form::call("fma::<C>", &[x, y, a]),
                     (Some([x, y]), None) => Form::call("fma::<C>", &[x, y, b]),
-                    (None, None) => Form::Infix(a, '+', b),
+                    (None, None) => (root_of(b).map(|x| [x, a]).or(root_of(a).map(|x| [x, b])))
+                        .map_or(Form::Infix(a, '+', b), |operands| Form::call("square_add::<C>", &operands)),
                 },
                 form => form,
             };
@@ -183,10 +195,40 @@ impl Schedule<'_> {
                 self.statements.push(Statement::Angles(batch.to_vec()));
             }
         }
+        for ((_, function), members) in self.roots(order, &seen) {
+            for set in members.chunks_exact(ROOTS_PER_SET).filter(|_| members.len() >= LEAST_ROOTS) {
+                self.compute(&set.iter().map(|member| member.1).collect::<Vec<_>>(), &mut seen);
+                seen.extend(set.iter().map(|member| member.0));
+                self.statements.push(Statement::Roots(function, set.to_vec()));
+            }
+        }
         for &(index, output) in outputs {
             self.compute(&[output], &mut seen);
             self.statements.push(Statement::Store(index, output));
         }
+    }
+
+    /// The roots and reciprocals that are not yet `seen`, by how many others they wait for and by their function.
+    fn roots(&self, order: &[Expr], seen: &FxHashSet<Expr>) -> BTreeMap<(usize, &'static str), Vec<(Expr, Expr)>> {
+        let (mut depths, mut sets) = (FxHashMap::<Expr, usize>::default(), BTreeMap::<_, Vec<_>>::new());
+        for &node in order {
+            let form = self.plan(node).form;
+            let depth = form.operands().map(|operand| depths[&operand.plain()]).max().unwrap_or(0);
+            let member = match form {
+                Form::Call("recip", [root, ..], _) => match *self.plan(root) {
+                    Plan { form: Form::Call("sqrt", [x, ..], _), uses: 1, .. } if !root.is_negated() => {
+                        Some(("recip_sqrt_all", x))
+                    }
+                    _ => Some(("recip_all", root)),
+                },
+                _ => None,
+            };
+            depths.insert(node, depth + usize::from(member.is_some()));
+            if let Some((function, argument)) = member.filter(|_| !seen.contains(&node)) {
+                sets.entry((depth, function)).or_default().push((node, argument));
+            }
+        }
+        sets
     }
 
     fn compute(&mut self, roots: &[Expr], seen: &mut FxHashSet<Expr>) {
@@ -198,6 +240,7 @@ impl Schedule<'_> {
         match statement {
             Statement::Let(node) => 1 + self.inlined_in(self.plan(*node).form.operands()).0,
             Statement::Angles(angles) => 4 * angles.len() + self.inlined_in(angles.iter().copied()).0,
+            Statement::Roots(_, set) => set.len() + self.inlined_in(set.iter().map(|member| member.1)).0,
             Statement::Store(_, output) => self.inlined_in([*output].into_iter()).0,
         }
     }
@@ -253,6 +296,13 @@ impl Schedule<'_> {
                     }
                 }
                 format!("let {name} = S::sin_cos_all::<C, {}>([{}]);", angles.len(), texts.join(","))
+            }
+            Statement::Roots(function, set) => {
+                let texts: Vec<String> = set.iter().map(|member| self.value(member.1).0).collect();
+                for (index, member) in set.iter().enumerate() {
+                    self.names.insert(member.0, (format!("{name}[{index}]"), self.function));
+                }
+                format!("let {name} = S::{function}([{}]);", texts.join(","))
             }
             Statement::Store(index, output) => format!("out[{index}] = {};", self.value(*output).0),
         }

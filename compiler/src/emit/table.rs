@@ -138,7 +138,8 @@ fn describe_switch(system: &System, Mechanics { events, .. }: &Mechanics, graph:
     let comparison = events.comparisons.iter().position(|comparison| comparison.sentinel == Some(switch));
     let name = system.switch_names.get(&comparison.map_or(switch, |index| events.comparisons[index].switch));
     let (name, kind) = (name.map_or("a switch", String::as_str), switch_kind(graph, switch));
-    format!("r::Switch {{ name: {name:?}, kind: {kind}, comparison: {comparison:?} }}")
+    let reads_held = graph.node(switch).operands().any(|argument| graph.uses(argument, Uses::HELD));
+    format!("r::Switch {{ name: {name:?}, kind: {kind}, comparison: {comparison:?}, reads_held: {reads_held} }}")
 }
 
 pub fn outline(shape: &Shape) -> String {

@@ -104,14 +104,19 @@ fn a_config_is_a_scenario_in_toml_or_json() {
     assert_near(&run["end"]["y"], 1.0 - 9.81 * 0.1 * 0.1 + 2.0 * 0.3);
     assert_eq!(run, json(&format!("flappy-bird {}", option("flight.JSON", format!("\u{feff}{JSON}")))));
     let presses = option("flight.csv", "t,pressed\n0.1,TRUE\n0.3,False\n");
-    assert_eq!(run, json(&format!("flappy-bird --scenario level {presses} --seed 5 --until 0.4 --set speed=1.5 --set y=1")));
+    assert_eq!(
+        run,
+        json(&format!("flappy-bird --scenario level {presses} --seed 5 --until 0.4 --set speed=1.5 --set y=1"))
+    );
 }
 
 #[test]
 fn options_override_a_config_and_that_its_scenario() {
-    let config = option("story.toml", "scenario = 'miss'\nuntil = 1\nparams.alpha = 0.6\n[start]\nder.bird = { x = 5, y = 1 }");
+    let config =
+        option("story.toml", "scenario = 'miss'\nuntil = 1\nparams.alpha = 0.6\n[start]\nder.bird = { x = 5, y = 1 }");
     let sets = "--set der(bird.y)=-1 --until 2";
-    let expected: Value = json(&format!("angry-birds-space --scenario miss --set alpha=0.6 --set der(bird.x)=5 {sets}"));
+    let expected: Value =
+        json(&format!("angry-birds-space --scenario miss --set alpha=0.6 --set der(bird.x)=5 {sets}"));
     assert_eq!(json(&format!("angry-birds-space {config} {sets}")), expected);
 }
 

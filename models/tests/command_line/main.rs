@@ -38,4 +38,3 @@ fn table(file: &str) -> (Vec<String>, Vec<Vec<f64>>) {
 fn assert_near(found: &Value, expected: f64) {
     assert!((found.as_f64().unwrap() - expected).abs() < 1e-9, "{found} is not {expected}");
 }
-

@@ -6,7 +6,11 @@ use crate::routh;
 fn with_no_terminal_it_says_so() {
     for game in ["flappy-bird", "flappy-arcade", "pong", "lander", "angry-birds-space"] {
         let ended = routh(&format!("play {game}"));
-        assert!(ended.status == Some(2) && ended.error.contains("needs a terminal") && ended.out.is_empty(), "{}", ended.error);
+        assert!(
+            ended.status == Some(2) && ended.error.contains("needs a terminal") && ended.out.is_empty(),
+            "{}",
+            ended.error
+        );
     }
 }
 
@@ -63,7 +67,11 @@ mod in_a_terminal {
             let deadline = Instant::now() + PATIENCE;
             while !holds(self.parser.screen()) {
                 let bytes = self.output.recv_timeout(deadline.saturating_duration_since(Instant::now()));
-                assert!(bytes.is_ok() && Instant::now() < deadline, "the screen stays\n{}", self.parser.screen().contents());
+                assert!(
+                    bytes.is_ok() && Instant::now() < deadline,
+                    "the screen stays\n{}",
+                    self.parser.screen().contents()
+                );
                 self.parser.process(&bytes.unwrap());
             }
         }
@@ -123,7 +131,14 @@ mod in_a_terminal {
     fn a_signal_too_gives_the_terminal_back() {
         let mut seat = Seat::at("pong");
         seat.see("Press space to start");
-        assert!(Command::new("sh").arg("-c").arg(format!("kill {}", seat.game.process_id().unwrap())).status().unwrap().success());
+        assert!(
+            Command::new("sh")
+                .arg("-c")
+                .arg(format!("kill {}", seat.game.process_id().unwrap()))
+                .status()
+                .unwrap()
+                .success()
+        );
         assert!(!seat.leave());
     }
 }

@@ -7,7 +7,8 @@ use std::process::Command;
 
 #[test]
 fn list_names_each_model_and_scenario() {
-    let names: Vec<String> = routh("list").out.lines().map(|line| line.get(..19).unwrap_or("").trim_end().into()).collect();
+    let names: Vec<String> =
+        routh("list").out.lines().map(|line| line.get(..19).unwrap_or("").trim_end().into()).collect();
     assert_eq!(names[..3], ["angry-birds-space", "  story", "  one-pig-impact"]);
     assert!(["ball", "pendulum", "double-pendulum", "newtons-cradle"].iter().all(|&name| names.contains(&name.into())));
 }
@@ -144,7 +145,14 @@ fn the_portable_instructions_give_the_same_run() {
 #[test]
 fn each_model_runs_with_no_options() {
     let list = routh("list").out;
-    let models: Vec<&str> = list.split("\n\n").next().unwrap().lines().filter_map(|line| line.split(' ').next()).filter(|name| !name.is_empty()).collect();
+    let models: Vec<&str> = list
+        .split("\n\n")
+        .next()
+        .unwrap()
+        .lines()
+        .filter_map(|line| line.split(' ').next())
+        .filter(|name| !name.is_empty())
+        .collect();
     assert_eq!(models.len(), 14, "{list}");
     for model in models {
         let ended = routh(&format!("run {model}"));

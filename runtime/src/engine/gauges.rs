@@ -152,9 +152,7 @@ impl World {
         let sheet = &mut self.gauges.ranges;
         path.write_ranges(&mut sheet.y);
         let t = Ball::new(path.time(0.5), 0.5 * path.length);
-        for group in 0..self.system.table.groups.len() {
-            sheet.evaluate(self.system.kernels.balls, group, &[], t, |_| Ball::default());
-        }
+        sheet.evaluate(self.system.kernels.ranges, 0, &[], t, |_| Ball::default());
     }
 
     /// Fills `gauges.series` for one group.

@@ -5,7 +5,6 @@ use super::integrator::{LANES, Lanes, Path};
 use super::record::{Entry, Record, Source, Step, Totals};
 use super::world::World;
 use super::{Settings, Stop, diagnose};
-use crate::scalar::TERMS;
 use crate::table::Power;
 use crate::{Cause, EventKind};
 use alloc::{format, vec, vec::Vec};
@@ -15,14 +14,21 @@ const STEPS: usize = 10_000_000;
 const EVENTS: usize = 1_000_000;
 const BYTES: usize = 1 << 30;
 
+const RESERVED_STEPS: usize = 1 << 18;
+
+/// Once the steps' polynomials take this much, each further step with no closed gap keeps only its start. That is an
+/// eighth of the memory, whose first touch would cost about as much as the step.
+const DENSE_SETS: usize = (4 << 20) / size_of::<Lanes>();
+
 #[derive(Clone)]
 pub struct Journal {
     pub totals: Totals,
     pub max_steps: usize,
+    most_bytes: usize,
     max_events: usize,
     pub record: Record,
     /// Whether the steps are kept, and not only the events.
-    keeps_steps: bool,
+    pub keeps_steps: bool,
     has_begun: bool,
     round: Round,
 }
@@ -53,14 +59,12 @@ impl Journal {
             moment_totals: Vec::new(),
             energies: vec![0.0; world.system.table.powers.len()],
         };
-        let is_clocked = !(world.system.table.handlers.is_empty() && settings.controllers.is_empty());
-        let epoch_bytes = if is_clocked { size_of::<f64>() * (world.system.held.len() + 2) } else { 0 };
-        let step_bytes = size_of::<Step>() + world.y.len().div_ceil(LANES) * size_of::<[Lanes; TERMS]>() + epoch_bytes;
         // Two moments, and two more in the typed event.
         let event_bytes = size_of::<Entry>() + 4 * (size_of::<Totals>() + size_of::<f64>() * record.width());
         let mut journal = Self {
             totals: Totals::default(),
-            max_steps: settings.max_steps.unwrap_or(STEPS.min(BYTES / step_bytes)),
+            max_steps: settings.max_steps.unwrap_or(STEPS),
+            most_bytes: if settings.max_steps.is_some() { usize::MAX } else { BYTES },
             max_events: settings.max_events.unwrap_or(EVENTS.min(BYTES / event_bytes)),
             record,
             keeps_steps: true,
@@ -87,9 +91,15 @@ impl Journal {
         self.begin_epoch(world, lasting);
     }
 
-    /// Their memory then sets no limit on their number.
-    pub fn keep_no_steps(&mut self, settings: &Settings) {
-        (self.keeps_steps, self.max_steps) = (false, settings.max_steps.unwrap_or(STEPS));
+    /// Makes room for the short steps between this many ticks, so that the record is not copied as it grows.
+    pub fn reserve_ticks(&mut self, ticks: usize) {
+        let (record, steps) =
+            (&mut self.record, ticks.saturating_add(ticks / 8).min(self.max_steps).min(RESERVED_STEPS));
+        // A run that ends early never touches the rest, and where there is no room the record grows as usual.
+        _ = record.steps.try_reserve(steps);
+        _ = record.coefficients.try_reserve(steps * record.table().moving.div_ceil(LANES) + DENSE_SETS);
+        _ = record.epochs.try_reserve(steps);
+        _ = record.held.try_reserve(steps * record.system.held.len());
     }
 
     /// Makes room for this many events, so that they allocate nothing when they come.
@@ -205,8 +215,15 @@ impl Journal {
         record.epochs.push(first..first + lasting.len());
     }
 
+    /// Whether the next step would be kept whole even with no closed gap.
+    #[inline]
+    pub fn is_dense(&self) -> bool {
+        self.keeps_steps && self.record.coefficients.len() < DENSE_SETS
+    }
+
     /// Keeps a step. `energies` are the integrals over it of the table's powers, and then of the contacts' if any.
-    pub fn add_step(&mut self, path: &Path, follows_tick: bool, energies: &[f64]) {
+    pub fn add_step(&mut self, path: &Path, follows_tick: bool, is_in_contact: bool, energies: &[f64]) {
+        let terms = if is_in_contact || self.is_dense() { path.terms() } else { 1 };
         let (table, record) = (self.record.table(), &mut self.record);
         self.has_begun = true;
         if self.keeps_steps {
@@ -215,11 +232,14 @@ impl Journal {
                 length: path.length,
                 epoch: record.epochs.len() - 1,
                 first_term: record.coefficients.len(),
-                terms: path.terms() as u8,
+                terms: terms as u8,
                 follows_tick,
                 totals: self.totals,
             });
-            path.append_to(table.moving, &mut record.coefficients);
+            path.append_to(table.moving, terms, &mut record.coefficients);
+            if record.step_bytes() > self.most_bytes {
+                self.max_steps = self.max_steps.min(record.steps.len());
+            }
         }
         for ((power, total), energy) in table.powers.iter().zip(&mut record.energies).zip(energies) {
             *total += energy;

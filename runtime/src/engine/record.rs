@@ -2,8 +2,9 @@
 
 use super::clock::rounding;
 use super::contact::Contact;
-use super::integrator::{LANES, Lanes, horner};
+use super::integrator::{LANES, Lanes, horner, retrace};
 use super::system::{System, bring_inputs_to};
+use crate::kernel::Inputs;
 use crate::table::Table;
 use crate::{Energy, EventKind};
 use alloc::borrow::Cow;
@@ -78,7 +79,7 @@ pub struct Step {
     /// The length that θ is a fraction of. An event may have cut the step shorter.
     pub length: f64,
     pub epoch: usize,
-    /// Where its coefficients begin, and how many each set of variables has.
+    /// Where its coefficients begin, and how many each set of variables has. With one, only its start is known.
     pub first_term: usize,
     pub terms: u8,
     /// Whether it starts at a tick of a clock.
@@ -197,6 +198,14 @@ impl Record {
         self.table().moving + self.system.held.len()
     }
 
+    /// The memory that the steps take.
+    pub(super) fn step_bytes(&self) -> usize {
+        size_of_val(&*self.steps)
+            + size_of_val(&*self.coefficients)
+            + size_of_val(&*self.epochs)
+            + size_of_val(&*self.held)
+    }
+
     pub(super) fn moment(&self, index: usize) -> &[f64] {
         &self.moments[index * self.width()..][..self.width()]
     }
@@ -209,6 +218,12 @@ impl Record {
             *value = horner(&from_fn(|k| set.get(k).map_or(0.0, |term| term[i % LANES])), fraction);
         }
         held.copy_from_slice(&self.held[step.epoch * held.len()..][..held.len()]);
+        if terms == 1 && t > step.start {
+            let flow = |t: f64, y: &[f64], rates: &mut [f64]| {
+                (self.system.kernels.flow)(&Inputs { held, ..self.system.inputs(t, y) }, rates);
+            };
+            retrace(step.start, t - step.start, y, self.system.flow_length(), flow);
+        }
         bring_inputs_to(self.table(), t, held);
     }
 
@@ -216,7 +231,7 @@ impl Record {
     pub(crate) fn energy(&self, t: f64, values: &[f64], energies: &mut Vec<f64>) -> Energy {
         let (y, held) = values.split_at(self.table().moving);
         energies.resize(3 + self.table().stores.len(), 0.0);
-        (self.system.kernels.energies)(&crate::kernel::Inputs { held, ..self.system.inputs(t, y) }, energies);
+        (self.system.kernels.energies)(&Inputs { held, ..self.system.inputs(t, y) }, energies);
         Energy::from_kernel(energies)
     }
 

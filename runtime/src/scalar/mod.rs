@@ -65,6 +65,22 @@ pub trait Scalar:
         self * self
     }
 
+    /// `self² + addend`, likewise.
+    #[inline(always)]
+    fn square_add<C: Cpu>(self, addend: Self) -> Self {
+        self.square() + addend
+    }
+
+    #[inline(always)]
+    fn recip_all([a, b, c, d]: [Self; 4]) -> [Self; 4] {
+        [a.recip(), b.recip(), c.recip(), d.recip()]
+    }
+
+    #[inline(always)]
+    fn recip_sqrt_all([a, b, c, d]: [Self; 4]) -> [Self; 4] {
+        Self::recip_all([a.sqrt(), b.sqrt(), c.sqrt(), d.sqrt()])
+    }
+
     /// The sines and the cosines of several angles.
     #[inline(always)]
     fn sin_cos_all<C: Cpu, const N: usize>(angles: [Self; N]) -> ([Self; N], [Self; N]) {
@@ -82,7 +98,8 @@ pub trait Scalar:
     /// −1, 0 or 1.
     #[inline(always)]
     fn sign(self) -> Self {
-        self.stepwise(|x| if x == 0.0 { 0.0 } else { x.signum() })
+        // With no branch on the sign itself, which a processor often cannot predict.
+        self.stepwise(|x| if x.abs() > 0.0 { 1f64.copysign(x) } else { x.abs() })
     }
 
     #[inline(always)]
@@ -165,6 +182,17 @@ impl Scalar for f64 {
     #[inline(always)]
     fn fma<C: Cpu>(self, factor: Self, addend: Self) -> Self {
         if C::FUSED { math::mul_add(self, factor, addend) } else { self * factor + addend }
+    }
+
+    #[inline(always)]
+    fn square_add<C: Cpu>(self, addend: Self) -> Self {
+        self.fma::<C>(self, addend)
+    }
+
+    /// Only results that have to lie side by side in memory lead the optimizer to one wide division.
+    #[inline(always)]
+    fn recip_all([a, b, c, d]: [Self; 4]) -> [Self; 4] {
+        core::hint::black_box([1.0 / a, 1.0 / b, 1.0 / c, 1.0 / d])
     }
 
     #[inline(always)]

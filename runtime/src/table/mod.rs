@@ -158,6 +158,8 @@ pub struct Switch {
     pub kind: SwitchKind,
     /// If only the conditions of events read it, its index among the comparisons. Such a switch is a *sentinel*.
     pub comparison: Option<usize>,
+    /// Whether its argument reads any held value.
+    pub reads_held: bool,
 }
 
 /// What a switch computes from its argument.

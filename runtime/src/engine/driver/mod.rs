@@ -37,6 +37,8 @@ pub fn start_values(kernels: Kernels, params: &[f64]) -> Vec<f64> {
 pub fn simulate(start: &Start<'_>, until: f64, settings: &Settings) -> Outcome {
     match Driver::begin(start, until, settings) {
         Ok(mut driver) => {
+            let ticks = driver.handlers.periods().map(|(_, period)| ((until - start.t) / period) as usize).max();
+            ticks.into_iter().for_each(|ticks| driver.journal.reserve_ticks(ticks));
             let stop = driver.run(until).err();
             driver.into_outcome(stop)
         }
@@ -97,7 +99,7 @@ impl Driver {
             switches: Switches::new(&world.system),
             trends: Trends::new(&world, &contacts),
             changes: Changes::default(),
-            search: Search::new(),
+            search: Search::default(),
             noise: Noise::new(&world),
             integrator: Stepper::default(),
             path: Path::default(),
@@ -135,7 +137,7 @@ impl Driver {
         self.contacts.duration = until - self.start_time;
         self.search.allow(self.journal.max_steps.max(1_000_000).saturating_mul(WINDOWS_PER_STEP));
         while self.world.t < until && self.ending.is_none() {
-            if steps == self.journal.max_steps {
+            if steps >= self.journal.max_steps {
                 return Err(self.step_limit());
             }
             steps += 1;
@@ -213,6 +215,7 @@ impl Driver {
             y: &self.state,
             until,
             is_paced: is_paced && self.contacts.closed().is_empty(),
+            is_dense: !self.world.system.table.gauges.is_empty() || self.journal.is_dense(),
             tolerance,
             scales: &self.scales,
             slack: &self.slack,
@@ -228,8 +231,17 @@ impl Driver {
         world.t = self.path.write(fraction, &mut self.state);
         let (y, energies) = self.state.split_at(world.y.len());
         copy(&mut world.y, y);
-        self.journal.add_step(&self.path, core::mem::take(&mut self.has_ticked), energies);
+        self.journal.add_step(
+            &self.path,
+            core::mem::take(&mut self.has_ticked),
+            !self.contacts.closed().is_empty(),
+            energies,
+        );
         world.accuracy.see(y);
+        // The rest sizes the bands of the surfaces, and a short step far from them all adds nothing to that.
+        if self.search.is_remote && self.path.is_cubic {
+            return;
+        }
         if !world.system.table.gauges.is_empty() {
             world.accuracy.see_midway(&self.path, fraction);
             self.switches.follow(world, &self.path, fraction);

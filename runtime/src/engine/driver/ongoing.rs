@@ -26,10 +26,7 @@ impl Ongoing {
     /// Settles the first instant. If it `keeps_steps`, each piece's record can be read at any of its times.
     pub fn new(start: &Start<'_>, settings: &Settings, keeps_steps: bool) -> Result<Self, Error> {
         let mut driver = Driver::begin(start, start.t, settings).map_err(|outcome| outcome.into_error())?;
-        driver.is_live = true;
-        if !keeps_steps {
-            driver.journal.keep_no_steps(settings);
-        }
+        (driver.is_live, driver.journal.keeps_steps) = (true, keeps_steps);
         driver.reserve();
         driver.journal.finish(&driver.world);
         Ok(Self { driver, excess: 0.0, is_read: false, failure: None })

@@ -82,7 +82,8 @@ impl Handlers {
     pub fn reserve(&mut self, impacts: usize) {
         self.this_round.reserve(self.watches.len() + impacts);
         self.next_round.reserve(self.watches.len() + impacts);
-        let arguments = self.table.handlers.iter().map(|own| own.comparisons.len() + own.draws.len() + own.recalls.len());
+        let arguments =
+            self.table.handlers.iter().map(|own| own.comparisons.len() + own.draws.len() + own.recalls.len());
         self.arguments.reserve(arguments.max().unwrap_or(0));
     }
 

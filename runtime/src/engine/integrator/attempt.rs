@@ -101,6 +101,14 @@ impl<F: Field, const SETS: usize> Task for Attempt<'_, F, SETS> {
         }
         field.rates(path.finish, sets.stage.as_flattened(), sets.rates.as_flattened_mut());
         end_rates[..count].copy_from_slice(sets.rates);
+        if !request.is_dense {
+            path.coefficients.iter_mut().zip(sets.start).for_each(|(terms, start)| terms[0] = *start);
+            return if sets.rates.as_flattened().iter().fold(true, |all, rate| all & rate.is_finite()) {
+                error
+            } else {
+                f64::NAN
+            };
+        }
         stages!(13 14 15);
         if !sets.interpolate::<C>(&mut path.coefficients) {
             return f64::NAN;

@@ -77,12 +77,13 @@ impl<F: Field> Task for Brief<'_, F> {
     fn run<C: Cpu>(self) -> bool {
         let Self { work, field, request, path } = self;
         let (t, h, sets) = (request.t, request.until - request.t, path.end.len());
-        let mut rest = work;
-        let [start, stage, scales, k1, k2, k3, k4, k5] = [(); 8].map(|()| {
-            let own;
-            (own, rest) = core::mem::take(&mut rest).split_at_mut(sets);
-            own
-        });
+        let (start, rest) = work.split_at_mut(sets);
+        let (stage, rest) = rest.split_at_mut(sets);
+        let (scales, rest) = rest.split_at_mut(sets);
+        let (k1, rest) = rest.split_at_mut(sets);
+        let (k2, rest) = rest.split_at_mut(sets);
+        let (k3, rest) = rest.split_at_mut(sets);
+        let (k4, k5) = rest[..2 * sets].split_at_mut(sets);
         copy(start.as_flattened_mut(), request.y);
         copy(scales.as_flattened_mut(), request.scales);
         field.rates(t, start.as_flattened(), k1.as_flattened_mut());

@@ -4,10 +4,12 @@ mod attempt;
 mod brief;
 mod dop853;
 mod path;
+mod retrace;
 mod tableau;
 
 pub use brief::Stepper;
 pub use path::{LANES, Lanes, Path, copy, horner, keep_apart};
+pub use retrace::retrace;
 
 use alloc::vec::Vec;
 
@@ -31,6 +33,8 @@ pub struct Request<'a> {
     pub until: f64,
     /// Whether `until` is one of a series of stops, which may be far closer than the tolerance needs.
     pub is_paced: bool,
+    /// Whether the inside of the step will be read. If not, the path need only have its two ends.
+    pub is_dense: bool,
     pub tolerance: f64,
     pub scales: &'a [f64],
     pub slack: &'a [f64],

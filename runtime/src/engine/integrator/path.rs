@@ -22,7 +22,7 @@ pub struct Path {
     /// The variables at θ = 1.
     pub(super) end: Vec<Lanes>,
     /// Whether only the first [`CUBIC_TERMS`] coefficients can be other than zero.
-    pub(super) is_cubic: bool,
+    pub is_cubic: bool,
 }
 
 #[inline]
@@ -90,14 +90,14 @@ impl Path {
         if self.is_cubic { CUBIC_TERMS } else { TERMS }
     }
 
-    /// Appends those of the first `variables`, and of any others in the last set.
+    /// Appends so many of them for the first `variables`, and for any others in the last set.
     #[inline]
-    pub fn append_to(&self, variables: usize, coefficients: &mut Vec<Lanes>) {
+    pub fn append_to(&self, variables: usize, terms: usize, coefficients: &mut Vec<Lanes>) {
         let sets = &self.coefficients[..variables.div_ceil(LANES)];
-        if self.is_cubic {
-            sets.iter().for_each(|set| coefficients.extend_from_slice(&set[..CUBIC_TERMS]));
-        } else {
-            coefficients.extend_from_slice(sets.as_flattened());
+        match terms {
+            1 => coefficients.extend(sets.iter().map(|set| set[0])),
+            TERMS => coefficients.extend_from_slice(sets.as_flattened()),
+            _ => sets.iter().for_each(|set| coefficients.extend_from_slice(&set[..terms])),
         }
     }
 
@@ -127,18 +127,23 @@ impl Path {
 
     /// Writes a bound on each of the first variables over the whole step.
     pub fn write_ranges(&self, ranges: &mut [Ball]) {
+        if self.is_cubic { self.write_ranges_by::<CUBIC_TERMS>(ranges) } else { self.write_ranges_by::<TERMS>(ranges) }
+    }
+
+    fn write_ranges_by<const COUNT: usize>(&self, ranges: &mut [Ball]) {
         for (set, ranges) in self.coefficients.iter().zip(ranges.chunks_mut(LANES)) {
             // Each term cθᵏ lies within |c|/2 of c/2.
             let (mut sum, mut spread) = ([0.0; LANES], [0.0; LANES]);
-            for term in &set[1..] {
+            for term in &set[1..COUNT] {
                 for lane in 0..LANES {
                     sum[lane] += term[lane];
                     spread[lane] += term[lane].abs();
                 }
             }
-            let balls: [Ball; LANES] =
-                from_fn(|lane| Ball::new(set[0][lane] + 0.5 * sum[lane], (0.5 + 4.0 * f64::EPSILON) * spread[lane]));
-            copy(ranges, &balls);
+            for (lane, range) in ranges.iter_mut().enumerate() {
+                *range = Ball::new(set[0][lane] + 0.5 * sum[lane], (0.5 + 4.0 * f64::EPSILON) * spread[lane]);
+            }
+            keep_apart();
         }
     }
 

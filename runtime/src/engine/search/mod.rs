@@ -39,7 +39,7 @@ pub struct Crossing {
     pub beyond: f64,
 }
 
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub struct Search {
     march: March,
     limits: Vec<Limit>,
@@ -47,6 +47,9 @@ pub struct Search {
     closed: Vec<Feature>,
     /// Whether the last step stayed well away from every barrier and sentinel, so that none is on its surface now.
     pub is_calm: bool,
+    /// Whether it stayed well away from every switch too.
+    pub is_remote: bool,
+    corridors: Vec<[f64; 2]>,
 }
 
 /// What the search looks at.
@@ -57,13 +60,10 @@ struct Scene<'a> {
 }
 
 impl Search {
-    pub fn new() -> Self {
-        Self { march: March::default(), limits: Vec::new(), fences: Vec::new(), closed: Vec::new(), is_calm: false }
-    }
-
     /// Makes room to watch each of so many gauges from both sides, or the features of so many gaps.
     pub fn reserve(&mut self, gauges: usize, gaps: usize) {
         self.march.functions.reserve(2 * gauges.max(gaps));
+        self.corridors.reserve(gauges);
         self.limits.reserve(2 * gauges);
         self.fences.reserve(2 * gaps);
         self.closed.reserve(gaps);
@@ -82,7 +82,7 @@ impl Search {
         switches: &Switches,
     ) -> Result<Option<Crossing>, Exhausted> {
         let table = world.system.table;
-        self.is_calm = contacts.closed().is_empty();
+        let was_calm = core::mem::replace(&mut self.is_calm, contacts.closed().is_empty());
         if table.gauges.is_empty() {
             return Ok(None);
         }
@@ -90,13 +90,17 @@ impl Search {
         let scene = &mut Scene { world, path, contacts };
         // Each search stops where the best so far is beyond doubt. What it then overlooks is within its band.
         let limit = |first: Option<Crossing>| first.map_or(1.0, |crossing| crossing.beyond);
-        let mut first = self.first_lift_off(scene)?;
-        for group in 0..table.groups.len() {
-            first = self.first_in_group(scene, switches, group, limit(first))?.or(first);
+        let (mut first, is_well_within) = (None, self.is_well_within(scene, switches, was_calm));
+        if !is_well_within {
+            first = self.first_lift_off(scene)?;
+            for group in 0..table.groups.len() {
+                first = self.first_in_group(scene, switches, group, limit(first))?.or(first);
+            }
         }
         for barrier in table.surfaces.len()..scene.world.system.barriers.len() {
             first = self.first_of_pair(scene, barrier, limit(first))?.or(first);
         }
+        self.is_remote = is_well_within && self.is_calm;
         Ok(first)
     }
 }

@@ -8,7 +8,7 @@ use crate::engine::gauges::{Place, Reading};
 use crate::engine::integrator::Path;
 use crate::engine::switches::Switches;
 use crate::engine::world::World;
-use crate::scalar::Series;
+use crate::scalar::{Ball, Series};
 use crate::table::SwitchKind;
 use alloc::vec::Vec;
 
@@ -27,6 +27,8 @@ const DOMAIN_DEPTHS: f64 = 4.0;
 
 /// The time that is skipped at a pole, relative to the time itself.
 const POLE_WIDTH: f64 = 1024.0 * f64::EPSILON;
+
+const ANYWHERE: [f64; 2] = [f64::NEG_INFINITY, f64::INFINITY];
 
 impl Limit {
     fn margin(self, value: f64) -> f64 {
@@ -103,32 +105,35 @@ impl Search {
         Ok(Some(Crossing { trigger, at, beyond: exit.at }))
     }
 
+    /// Whether the step stays well within the corridor of every surface and switch. These change only at an instant that
+    /// is not calm, so they are kept until then.
+    pub(super) fn is_well_within(&mut self, scene: &Scene<'_>, switches: &Switches, was_calm: bool) -> bool {
+        let system = &scene.world.system;
+        if !was_calm {
+            self.corridors.clear();
+            return false;
+        }
+        if self.corridors.is_empty() {
+            if !switches.have_all_left(system) {
+                return false;
+            }
+            self.corridors.extend((0..system.table.body_gauge(0)).map(|gauge| corridor(scene, switches, gauge).0));
+        }
+        let ranges = self.corridors.iter().zip(&scene.world.gauges.ranges.values);
+        ranges.fold(true, |all, (&corridor, &range)| all & is_well_within(corridor, range))
+    }
+
     /// Keeps the limits of a group that a bound over the whole step does not rule out.
     fn collect_limits(&mut self, scene: &Scene<'_>, switches: &Switches, group: usize) {
         let (system, ranges) = (&scene.world.system, &scene.world.gauges.ranges.values);
         self.limits.clear();
-        for &gauge in system.table.groups[group].gauges {
-            let ([lowest, highest], depths) = match gauge.checked_sub(system.table.surfaces.len()) {
-                None => match scene.contacts.standing(gauge) {
-                    Standing::Open => ([-scene.contacts.sunk(gauge), f64::INFINITY], 1.0),
-                    Standing::Waiting => ([f64::NEG_INFINITY, 0.0], 1.0),
-                    // The integrator has sampled the surface only here and there, and may have passed over a bump.
-                    Standing::Closed => {
-                        ([-1.0, 1.0].map(|side| side * scene.contacts.leeway(gauge, scene.path.length)), DRIFT_DEPTHS)
-                    }
-                    Standing::Off => continue,
-                },
-                Some(switch) if switch < system.table.switches.len() => {
-                    let is_domain = system.table.switches[switch].kind == SwitchKind::Domain;
-                    (switches.watched_range(system, switch), if is_domain { DOMAIN_DEPTHS } else { 1.0 })
-                }
-                Some(_) => break,
-            };
-            let range = ranges[gauge];
-            let [above, below] = [range.lower() - lowest, highest - range.upper()];
-            if above > range.radius && below > range.radius {
+        for &gauge in system.table.groups[group].gauges.iter().take_while(|&&gauge| gauge < system.table.body_gauge(0))
+        {
+            let (([lowest, highest], depths), range) = (corridor(scene, switches, gauge), ranges[gauge]);
+            if is_well_within([lowest, highest], range) || [lowest, highest] == ANYWHERE {
                 continue;
             }
+            let [above, below] = [range.lower() - lowest, highest - range.upper()];
             if lowest.is_finite() && !(above > 0.0) {
                 self.limits.push(Limit { gauge, side: 1.0, level: lowest, depths });
             }
@@ -136,9 +141,29 @@ impl Search {
                 self.limits.push(Limit { gauge, side: -1.0, level: highest, depths });
             }
             let switch = gauge.checked_sub(system.table.surfaces.len());
-            self.is_calm &= switch.is_some_and(|switch| {
-                system.table.switches[switch].comparison.is_none() || !system.uses_switch(switch)
-            });
+            self.is_calm &= switch.is_some_and(|switch| system.table.switches[switch].comparison.is_none());
         }
     }
+}
+
+/// Where a surface's gap or a switch's argument must stay, and how many depths beyond that count as a crossing.
+#[inline]
+fn corridor(Scene { world, path, contacts }: &Scene<'_>, switches: &Switches, gauge: usize) -> ([f64; 2], f64) {
+    let system = &world.system;
+    if let Some(switch) = gauge.checked_sub(system.table.surfaces.len()) {
+        let is_domain = system.table.switches[switch].kind == SwitchKind::Domain;
+        return (switches.watched_range(system, switch), if is_domain { DOMAIN_DEPTHS } else { 1.0 });
+    }
+    match contacts.standing(gauge) {
+        Standing::Open => ([-contacts.sunk(gauge), f64::INFINITY], 1.0),
+        Standing::Waiting => ([f64::NEG_INFINITY, 0.0], 1.0),
+        // The integrator has sampled the surface only here and there, and may have passed over a bump.
+        Standing::Closed => ([-1.0, 1.0].map(|side| side * contacts.leeway(gauge, path.length)), DRIFT_DEPTHS),
+        Standing::Off => (ANYWHERE, 1.0),
+    }
+}
+
+#[inline(always)]
+fn is_well_within([lowest, highest]: [f64; 2], range: Ball) -> bool {
+    (range.lower() - lowest > range.radius) & (highest - range.upper() > range.radius)
 }

@@ -45,20 +45,30 @@ struct Latch {
 pub struct Switches {
     latches: Vec<Latch>,
     flows: [Vec<f64>; 2],
-    fresh: Vec<f64>,
+    /// Those but the sentinels whose argument reads a held value, and room for the gauges.
+    shiftable: Vec<usize>,
+    arguments: Vec<f64>,
 }
 
 impl Switches {
     pub fn new(system: &System) -> Self {
+        let switches = system.table.switches;
         Self {
-            latches: vec![Latch::default(); system.table.switches.len()],
+            latches: vec![Latch::default(); switches.len()],
             flows: [(); 2].map(|()| vec![0.0; system.flow_length()]),
-            fresh: vec![0.0; system.table.switches.len()],
+            shiftable: (0..switches.len())
+                .filter(|&i| switches[i].reads_held && switches[i].comparison.is_none())
+                .collect(),
+            arguments: vec![0.0; system.table.gauges.len()],
         }
     }
 
     pub fn has_left(&self, switch: usize) -> bool {
         self.latches[switch].has_left
+    }
+
+    pub fn have_all_left(&self, system: &System) -> bool {
+        (0..self.latches.len()).all(|switch| self.has_left(switch) || !system.uses_switch(switch))
     }
 
     /// Where the argument must stay.
@@ -132,15 +142,18 @@ impl Switches {
         })
     }
 
-    /// Whether each switch that is in use would keep its value if it were taken from the state.
+    /// Whether each switch that is in use, and that a held value could shift, would keep its value if it were taken afresh.
     #[inline]
     pub fn are_current(&mut self, world: &World) -> bool {
-        let system = &world.system;
-        (system.kernels.switches)(&system.inputs(world.t, &world.y), &mut self.fresh);
-        self.fresh
-            .iter()
-            .enumerate()
-            .all(|(switch, &fresh)| fresh == system.switch(switch) || !system.uses_switch(switch))
+        let (system, table, mut current_group) = (&world.system, world.system.table, None);
+        self.shiftable.iter().filter(|&&switch| system.uses_switch(switch)).all(|&switch| {
+            let gauge = table.switch_gauge(switch);
+            let group = table.gauges[gauge].group;
+            if current_group.replace(group) != Some(group) {
+                (system.kernels.values)(&Inputs { group, ..system.inputs(world.t, &world.y) }, &mut self.arguments);
+            }
+            table.switches[switch].kind.of(self.arguments[gauge]) == system.switch(switch)
+        })
     }
 
     /// Gives each switch but the sentinels the value that it has just after this instant, and says whether any changed.
@@ -316,7 +329,11 @@ impl Switches {
 impl SwitchKind {
     /// The step function itself.
     fn of(self, argument: f64) -> f64 {
-        if self == Self::Floor { Scalar::floor(argument) } else { argument.sign() }
+        match self {
+            Self::Sign => argument.sign(),
+            Self::Floor => Scalar::floor(argument),
+            Self::Domain => argument.domain(),
+        }
     }
 
     /// The value after the argument has left the range of `held`.
