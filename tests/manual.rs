@@ -8,6 +8,12 @@ struct Readme;
 #[doc = include_str!("../docs/language.md")]
 struct Language;
 
+#[doc = include_str!("../docs/events.md")]
+struct Events;
+
+#[doc = include_str!("../docs/parts.md")]
+struct Parts;
+
 #[doc = include_str!("../docs/running.md")]
 struct Running;
 

@@ -28,6 +28,25 @@ renamed::model! {
         collide block, ground;
     }
 
+    pub model Lamp {
+        param period: s = 500ms;
+        input level: m = 0;
+        state flashes = 0;
+        output is_lit = mode == Lit;
+        mode Dark { when light: level > 1cm { flashes += choose([1, 2]); goto Lit; } }
+        mode Lit {
+            every period { goto Dark; }
+            draw text("Flashes", flashes) { at: [0, level], color: "gold" }
+        }
+    }
+
+    pub model Signal {
+        part sampler = Sampler { turn: 3 };
+        for i in 0..2 { part lamp[i] = Lamp; }
+        connect lamp[0].level = sampler.heat;
+        on impact(sampler.block) { stop; }
+    }
+
     model Unused {}
 }
 
