@@ -29,7 +29,7 @@ pub enum Operation {
 
 impl Tape {
     /// Evaluates it as the kernel that it stands for.
-    #[inline(never)]
+    #[inline]
     pub fn play<S: Scalar, const REGISTERS: usize>(&self, inputs: &Inputs<'_, S>, out: &mut [S]) {
         self.play_in(&mut [inputs.t; REGISTERS], inputs, out);
     }

@@ -2,6 +2,7 @@
 
 use super::figures;
 use super::forms::{Fixed, Storage, Style};
+use super::plan::{Plans, plan};
 use super::schedule::{self, Code, outlined};
 use super::table::row_starts;
 use super::tape;
@@ -46,6 +47,9 @@ fn most_compiled(kernel: &str) -> usize {
     }
 }
 
+/// An arm with fewer operations is compiled even in a long kernel.
+const SHORTEST_TAPE: usize = 16;
+
 const HOT: Style = Style { holds_switches: true, fixed: Fixed::Prepared };
 const POINTWISE: Style = Style { holds_switches: false, fixed: Fixed::Prepared };
 const ONCE: Style = Style { holds_switches: false, fixed: Fixed::FromParams };
@@ -54,6 +58,19 @@ struct Writer<'a> {
     graph: &'a mut Graph,
     storage: Storage,
     text: String,
+}
+
+/// A kernel, or one arm of it.
+struct Piece {
+    plans: Plans,
+    outputs: Vec<(usize, Expr)>,
+}
+
+impl Piece {
+    fn write(self, graph: &Graph, as_tape: bool) -> Code {
+        let tape = as_tape.then(|| tape::write(graph, &self.plans, &self.outputs)).flatten();
+        tape.map_or_else(|| schedule::write(graph, self.plans, &self.outputs), |text| Code { text, operations: 0 })
+    }
 }
 
 /// The kernels' text, and the number of prepared values.
@@ -108,15 +125,14 @@ pub fn kernels(system: &System, mechanics: &Mechanics, graph: &mut Graph) -> (St
 
 impl Writer<'_> {
     fn whole(&mut self, name: &str, style: Style, outputs: impl IntoIterator<Item = Expr>) {
-        let code = self.code(name, style, outputs.into_iter().enumerate());
-        self.add(name, &code.text);
+        let piece = self.plan(style, outputs.into_iter().enumerate());
+        let is_long = piece.plans.operations() > most_compiled(name);
+        self.add(name, &piece.write(self.graph, is_long).text);
     }
 
-    fn code(&mut self, name: &str, style: Style, outputs: impl IntoIterator<Item = (usize, Expr)>) -> Code {
+    fn plan(&mut self, style: Style, outputs: impl IntoIterator<Item = (usize, Expr)>) -> Piece {
         let outputs: Vec<(usize, Expr)> = outputs.into_iter().collect();
-        let plans = schedule::plan(self.graph, &mut self.storage, style, &outputs);
-        let tape = (plans.operations() > most_compiled(name)).then(|| tape::write(self.graph, &plans, &outputs));
-        tape.flatten().map_or_else(|| schedule::write(self.graph, plans, &outputs), |text| Code { text, operations: 0 })
+        Piece { plans: plan(self.graph, &mut self.storage, style, &outputs), outputs }
     }
 
     fn events(&mut self, system: &System, Mechanics { events, .. }: &Mechanics) {
@@ -129,7 +145,7 @@ impl Writer<'_> {
         let trends = events
             .comparisons
             .iter()
-            .map(|own| self.code("Trends", if own.sentinel.is_some() { HOT } else { POINTWISE }, (0..).zip(own.trend)));
+            .map(|own| self.plan(if own.sentinel.is_some() { HOT } else { POINTWISE }, (0..).zip(own.trend)));
         let trends = trends.collect();
         self.add_arms("Trends", trends);
         let mut bodies = Vec::new();
@@ -139,7 +155,7 @@ impl Writer<'_> {
                 switches.chain(body.draws.iter().map(|draw| draw.0)).chain(body.recalls.iter().map(|recall| recall.0));
             self.storage.given = given.zip(0..).collect();
             let results = [body.stops].into_iter().chain(body.assignments.iter().map(|own| own.1));
-            bodies.push(self.code("Bodies", POINTWISE, results.enumerate()));
+            bodies.push(self.plan(POINTWISE, results.enumerate()));
         }
         self.storage.given.clear();
         self.add_arms("Bodies", bodies);
@@ -151,12 +167,18 @@ impl Writer<'_> {
             .groups
             .iter()
             .map(|group| group.gauges.iter().flat_map(|&gauge| outputs_of(gauge)).collect::<Vec<_>>());
-        let codes: Vec<_> = groups.map(|outputs| self.code(name, HOT, outputs)).collect();
-        self.add_arms(name, codes);
+        let pieces = groups.map(|outputs| self.plan(HOT, outputs)).collect();
+        self.add_arms(name, pieces);
     }
 
     /// A kernel that runs the code that `group` picks.
-    fn add_arms(&mut self, name: &str, codes: Vec<Code>) {
+    fn add_arms(&mut self, name: &str, pieces: Vec<Piece>) {
+        let is_long = pieces.iter().map(|piece| piece.plans.operations()).sum::<usize>() > most_compiled(name);
+        let write = |piece: Piece| {
+            let as_tape = is_long && piece.plans.operations() >= SHORTEST_TAPE;
+            piece.write(self.graph, as_tape)
+        };
+        let codes: Vec<Code> = pieces.into_iter().map(write).collect();
         let is_large = codes.iter().map(|code| code.operations + 1).sum::<usize>() > MOST_SHARED_OPERATIONS;
         let arm = |(group, code): (usize, Code)| {
             format!("{group} => {{ {} }}", if is_large { outlined(&code.text) } else { code.text })

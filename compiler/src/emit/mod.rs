@@ -7,6 +7,7 @@ mod forms;
 mod handlers;
 mod kernels;
 mod methods;
+mod plan;
 mod schedule;
 mod table;
 mod tape;

@@ -2,7 +2,7 @@
 
 use super::forms::{Form, SLICES};
 use super::literal;
-use super::schedule::Plans;
+use super::plan::Plans;
 use crate::graph::{Expr, Graph};
 use proc_macro2::Literal;
 use rustc_hash::FxHashMap;

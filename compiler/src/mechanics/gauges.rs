@@ -5,6 +5,11 @@ use crate::graph::{Expr, FALSE, Function, Graph, Node, SparseRow, TRUE, Uses};
 use crate::system::System;
 use rustc_hash::FxHashMap;
 
+/// A search follows few gauges at a time. So a group of more operations than the first number is split into single
+/// gauges, if that multiplies its operations by no more than the second.
+const LEAST_SPLIT: usize = 500;
+const MOST_REPETITION: usize = 4;
+
 #[derive(Default)]
 pub struct Gauges {
     /// Those that the runtime holds.
@@ -134,5 +139,18 @@ fn group(system: &System, gauges: &[Gauge], first_pose: usize, graph: &Graph) ->
         let nodes = graph.reach(members.iter().map(|&gauge| gauges[gauge].value), moves);
         Group { reads: nodes.iter().filter_map(|node| places.get(node).copied()).collect(), gauges: members }
     };
-    super::connected(gauges.len(), links).into_iter().map(group).collect()
+    let operations = |members: &[usize]| graph.reach(members.iter().map(|&gauge| gauges[gauge].value), moves).len();
+    let loosened = |members: Vec<usize>| {
+        let (together, mut apart) = (operations(&members), 0);
+        let shares_little = |&gauge: &usize| {
+            apart += operations(&[gauge]);
+            gauge < first_pose && apart <= MOST_REPETITION * together
+        };
+        if together > LEAST_SPLIT && members.iter().all(shares_little) {
+            members.into_iter().map(|gauge| vec![gauge]).collect()
+        } else {
+            vec![members]
+        }
+    };
+    super::connected(gauges.len(), links).into_iter().flat_map(loosened).map(group).collect()
 }
