@@ -25,7 +25,7 @@ impl Setup {
     /// `usual` is the scenario to take if the arguments name none, where that is not the model's first.
     pub fn new(entry: &Entry, arguments: &ArgMatches, usual: Option<&str>) -> Result<Self, Trouble> {
         let (kernels, path) = (entry.kernels, arguments.get_one::<PathBuf>("config"));
-        let config = path.map(|path| Config::read(path, entry)).transpose()?.unwrap_or_default();
+        let config = path.map(|path| Config::read(path, entry, f64::NEG_INFINITY)).transpose()?.unwrap_or_default();
         let named = arguments.get_one::<String>("scenario").or(config.scenario.as_ref()).map(String::as_str);
         let plan = if path.is_some() && named.is_none() { &entry.own } else { entry.plan(named.or(usual))? };
 
@@ -50,6 +50,13 @@ impl Setup {
                 Target::Variable(variable) => variables[variable] = value,
                 Target::Time => t = value,
             }
+        }
+
+        // Only now is the start known. Reading the file again gives the line.
+        if let Some(path) = path.filter(|_| !matches!(arguments.try_get_one::<f64>("until"), Ok(Some(_))))
+            && config.until.is_some_and(|until| until < t)
+        {
+            Config::read(path, entry, t)?;
         }
 
         let origins = [

@@ -29,6 +29,7 @@ routh::model! {
         state rest_height: m = 0;
 
         require m > 0 && l > 0;
+        require abs(theta - gamma) <= alpha + 1e-9;
 
         let downhill = [cos(gamma), -sin(gamma)];
         let stride = 2 * l * sin(alpha);
@@ -40,7 +41,7 @@ routh::model! {
         mode Rolling {
             potential m * g * hub[1];
             for way in [1, -1] {
-                on step: way * (theta - gamma) >= alpha {
+                when step: way * (theta - gamma) >= alpha {
                     // The angular momentum about the new foot is kept.
                     theta = gamma - way * alpha;
                     der(theta) *= cos(2 * alpha);

@@ -33,5 +33,6 @@ mod rounding;
 mod sizes;
 mod support;
 mod switching;
+mod thresholds;
 mod units;
 mod walkers;

@@ -39,6 +39,18 @@ fn the_rimless_wheel_rolls_into_its_gait_or_rocks_to_a_stand() {
 }
 
 #[test]
+fn the_rimless_wheel_stands_on_two_spokes_unless_it_is_pushed_forward() {
+    for rate in [0.0, -1.0] {
+        let (wheel, mut s) = (RimlessWheel::default(), RimlessWheel::default().start());
+        s.der.theta = rate;
+        let end = Simulation::new(&wheel).start(s).run(10.0).unwrap().end();
+        let [x, y] = wheel.outputs(&end).hub;
+        assert_eq!(end.mode, RimlessWheelMode::Standing);
+        assert_near!(x * 0.08f64.sin() + y * 0.08f64.cos(), (std::f64::consts::PI / 8.0).cos(), 1e-9);
+    }
+}
+
+#[test]
 fn the_walker_has_the_published_equations() {
     let mut s = Walker::default().start();
     (s.stance.theta, s.der.stance.theta, s.swing.phi, s.der.swing.phi) = (0.3, -0.7, -0.9, 1.1);

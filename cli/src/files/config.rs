@@ -41,11 +41,12 @@ pub struct Config {
 }
 
 impl Config {
-    pub fn read(path: &Path, entry: &Entry) -> Result<Self, Trouble> {
+    /// `start` is the earliest time at which the run may end.
+    pub fn read(path: &Path, entry: &Entry, start: f64) -> Result<Self, Trouble> {
         match path.extension().map(|extension| extension.to_string_lossy().to_lowercase()).as_deref() {
             Some("toml") => {
                 let text = read_text(path)?;
-                toml::Deserializer::parse(&text).and_then(|reader| reader.deserialize_map(Whole(entry))).map_err(
+                toml::Deserializer::parse(&text).and_then(|reader| reader.deserialize_map(Whole(entry, start))).map_err(
                     |error| {
                         let before = &text.as_bytes()[..error.span().map_or(0, |span| span.start).min(text.len())];
                         mistake(
@@ -59,11 +60,13 @@ impl Config {
             Some("json") => {
                 let text = read_text(path)?;
                 let mut reader = serde_json::Deserializer::from_str(&text);
-                reader.deserialize_map(Whole(entry)).and_then(|config| reader.end().map(|()| config)).map_err(|error| {
-                    let (message, place) =
-                        (error.to_string(), format!(" at line {} column {}", error.line(), error.column()));
-                    mistake(path, error.line().max(1), message.trim_end_matches(&place))
-                })
+                reader.deserialize_map(Whole(entry, start)).and_then(|config| reader.end().map(|()| config)).map_err(
+                    |error| {
+                        let (message, place) =
+                            (error.to_string(), format!(" at line {} column {}", error.line(), error.column()));
+                        mistake(path, error.line().max(1), message.trim_end_matches(&place))
+                    },
+                )
             }
             _ => Err(Trouble::Input(format!(
                 "cannot read `{}`: its extension picks the format, which must be `.toml` or `.json`",
@@ -73,7 +76,7 @@ impl Config {
     }
 }
 
-struct Whole<'a>(&'a Entry);
+struct Whole<'a>(&'a Entry, f64);
 
 impl<'de> Visitor<'de> for Whole<'_> {
     type Value = Config;
@@ -83,11 +86,11 @@ impl<'de> Visitor<'de> for Whole<'_> {
     }
 
     fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<Config, A::Error> {
-        let (Self(entry), mut config, mut seen) = (self, Config::default(), Vec::new());
+        let (Self(entry, start), mut config, mut seen) = (self, Config::default(), Vec::new());
         let table = entry.kernels.table;
         while let Some(key) = map.next_key_seed(Reading(|key: Scalar| known_key(entry, &key.to_string(), &seen)))? {
             seen.push(key);
-            let mut number = |rule: &str, is_valid: fn(f64) -> bool| {
+            let mut number = |rule: &str, is_valid: &dyn Fn(f64) -> bool| {
                 let check = |value: Scalar| {
                     value
                         .number()
@@ -97,10 +100,13 @@ impl<'de> Visitor<'de> for Whole<'_> {
                 map.next_value_seed(Reading(check)).map(Some)
             };
             match key {
-                "until" => config.until = number("a finite number", f64::is_finite)?,
-                "every" => config.every = number("a positive number", |every| every > 0.0 && every.is_finite())?,
-                "tolerance" => config.tolerance = number("from 1e-16 to 0.1", |own| (1e-16..=0.1).contains(&own))?,
-                "version" => _ = number("1; a later one takes a later routh", |version| version == VERSION)?,
+                "until" => {
+                    config.until =
+                        number("a finite number, and not before the start", &|own| own.is_finite() && own >= start)?
+                }
+                "every" => config.every = number("a positive number", &|every| every > 0.0 && every.is_finite())?,
+                "tolerance" => config.tolerance = number("from 1e-16 to 0.1", &|own| (1e-16..=0.1).contains(&own))?,
+                "version" => _ = number("1; a later one takes a later routh", &|version| version == VERSION)?,
                 "seed" => {
                     config.seed = Some(map.next_value_seed(Reading(|seed: Scalar| {
                         crate::arguments::seed(&seed.to_string()).map_err(|hint| format!("`seed` is `{seed}`; {hint}"))

@@ -5,7 +5,7 @@ use crate::graph::{Graph, Node, Operation, Uses};
 use crate::mechanics::Mechanics;
 use crate::system::{Cue, System};
 
-pub fn handlers(system: &System, Mechanics { events, gauges, .. }: &Mechanics) -> String {
+pub fn handlers(system: &System, Mechanics { events, gauges, .. }: &Mechanics, graph: &Graph) -> String {
     let (places, colliding) = (system.places(), gauges.body_places());
     slice(system.handlers.iter().zip(&events.read_by_bodies), |(handler, comparisons)| {
         let cue = match &handler.cue {
@@ -22,11 +22,13 @@ pub fn handlers(system: &System, Mechanics { events, gauges, .. }: &Mechanics) -
         };
         let (name, body) = (&handler.name, &handler.body);
         let assigns = slice(&body.assignments, |assignment| places[&assignment.0].to_string());
+        let resets = body.assignments.iter().filter(|own| !graph.uses(own.1, Uses::MOVING) && body.recalls.is_empty());
+        let resets = slice(resets.filter(|own| graph.uses(own.0, Uses::FLOWING)), |own| places[&own.0].to_string());
         let draws = slice(&body.draws, |draw| if draw.1 { "r::Draw::Normal" } else { "r::Draw::Uniform" }.into());
         let recalls = slice(&body.recalls, |recall| places[&recall.1].to_string());
         format!(
-            "r::Handler {{ name: {name:?}, cue: r::Cue::{cue}, assigns: {assigns}, comparisons: &{comparisons:?}, \
-             draws: {draws}, recalls: {recalls} }}"
+            "r::Handler {{ name: {name:?}, cue: r::Cue::{cue}, assigns: {assigns}, resets: {resets}, \
+             comparisons: &{comparisons:?}, draws: {draws}, recalls: {recalls} }}"
         )
     })
 }

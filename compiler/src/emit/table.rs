@@ -84,7 +84,7 @@ pub fn table(
             }),
         ),
         ("rows", rows.to_string()),
-        ("handlers", handlers::handlers(system, mechanics)),
+        ("handlers", handlers::handlers(system, mechanics, graph)),
         ("comparisons", handlers::comparisons(mechanics, graph)),
         ("figures", figures::describe(system)),
     ];

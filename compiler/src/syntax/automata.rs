@@ -17,7 +17,7 @@ impl Parser<'_> {
     /// A statement of an event's body.
     pub fn event_statement(&mut self) -> Result<StatementKind> {
         if self.is_assignment(Context::Event) {
-            return self.assignment();
+            return self.assignment(Context::Event);
         }
         let (word, place) = (self.text(0), self.here());
         if matches!(word, "let" | "const" | "fn") {
@@ -25,8 +25,8 @@ impl Parser<'_> {
         }
         self.next += 1;
         match word {
-            "goto" => self.name().and_then(|mode| self.semicolon().map(|()| StatementKind::Goto(mode))),
-            "stop" => self.semicolon().map(|()| StatementKind::Stop),
+            "goto" => self.name().and_then(|mode| self.end_of_action().map(|()| StatementKind::Goto(mode))),
+            "stop" => self.end_of_action().map(|()| StatementKind::Stop),
             "for" => Ok(StatementKind::For(self.loop_head()?, self.block(Context::Event)?)),
             "if" => self.branches(Context::Event).map(StatementKind::If),
             _ => Err(self.diagnostics.report(
@@ -35,6 +35,11 @@ impl Parser<'_> {
                  to turn anything else on or off, put it in a `mode` or under an `if` on a state",
             )),
         }
+    }
+
+    /// As in Rust, the last statement of a body needs no `;`.
+    pub fn end_of_action(&mut self) -> Result<()> {
+        if self.is_done() { Ok(()) } else { self.semicolon() }
     }
 
     pub fn part(&mut self) -> Result<StatementKind> {

@@ -157,15 +157,17 @@ impl Parser<'_> {
             && ASSIGNMENTS.iter().any(|own| self.text(length) == own.0)
     }
 
-    pub fn assignment(&mut self) -> Result<StatementKind> {
+    pub fn assignment(&mut self, context: Context) -> Result<StatementKind> {
         let target = self.postfixed()?;
         let operator = ASSIGNMENTS.iter().find(|(symbol, _)| self.take(symbol)).and_then(|found| found.1);
-        Ok(StatementKind::Assign { target, operator, value: self.last_expression()? })
+        let value = self.expression()?;
+        if context == Context::Event { self.end_of_action() } else { self.semicolon() }?;
+        Ok(StatementKind::Assign { target, operator, value })
     }
 
     pub fn statement(&mut self) -> Result<StatementKind> {
         if self.is_assignment(Context::Model) {
-            return self.assignment();
+            return self.assignment(Context::Model);
         }
         let (word, place) = (self.text(0), self.here());
         self.next += 1;

@@ -136,6 +136,7 @@ fn a_bad_config_is_refused_with_its_line_and_cause() {
         ("[inputs]\npressed = [\n[1, true],\n[0, false]]", 4, "the time goes back"),
         ("[inputs]\npressed = true", 2, "takes rows"),
         ("\n", 1, "the file is empty"),
+        ("\nuntil = 1\nstart.t = 2", 2, "not before the start"),
         ("seed = -1", 1, "expected a whole number"),
         ("\nmodel = 'pong'", 2, "this is for the model `pong`"),
         ("\nscenario = 'levle'", 2, "did you mean `level`?"),

@@ -6,6 +6,8 @@ use crate::Cause;
 use crate::table::{Influence, Table};
 use alloc::{format, vec::Vec};
 
+const FAR_SMALLER: f64 = 1e-3;
+
 #[derive(Clone, Default)]
 pub struct Changes {
     /// Each place, counted through the moving variables and then the held values, with a value that differs.
@@ -82,6 +84,19 @@ impl Changes {
 
     pub fn moves_a_coordinate(&self, table: &Table) -> bool {
         self.values.iter().any(|change| change.0 < table.coordinates)
+    }
+
+    /// A variable that is set to a far smaller value, with no error from its past, is measured against that from now on.
+    /// Says whether there is any.
+    #[inline]
+    pub fn renew_sizes(&self, world: &mut World, reset: &[usize]) -> bool {
+        let mut is_any = false;
+        for &(place, value) in self.values.iter().filter(|change| reset.contains(&change.0)) {
+            if value != 0.0 && value.abs() < FAR_SMALLER * world.accuracy.sizes[place] {
+                (world.accuracy.sizes[place], is_any) = (value.abs(), true);
+            }
+        }
+        is_any
     }
 
     #[inline]

@@ -222,7 +222,7 @@ impl Record {
             let flow = |t: f64, y: &[f64], rates: &mut [f64]| {
                 (self.system.kernels.flow)(&Inputs { held, ..self.system.inputs(t, y) }, rates);
             };
-            retrace(step.start, t - step.start, y, self.system.flow_length(), flow);
+            retrace([step.start, t - step.start], y, self.system.flow_length(), &mut Vec::new(), flow);
         }
         bring_inputs_to(self.table(), t, held);
     }

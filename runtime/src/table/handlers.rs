@@ -11,6 +11,8 @@ pub struct Handler {
     pub cue: Cue,
     /// The variables that its body may assign.
     pub assigns: &'static [usize],
+    /// The flowing states among them whose new value reads nothing that moves.
+    pub resets: &'static [usize],
     /// The comparisons that its body reads.
     pub comparisons: &'static [usize],
     /// The random numbers that its body reads.

@@ -9,7 +9,7 @@ use crate::engine::contact::Contacts;
 use crate::engine::handlers::Due;
 use crate::engine::record::Source;
 use crate::engine::search::{Crossing, Trigger};
-use crate::engine::switches::Occasion;
+use crate::engine::switches::{Arrival, Edge, Occasion};
 use crate::engine::world::World;
 use crate::table::{Cue, Influence};
 use crate::{Cause, EventKind};
@@ -36,10 +36,9 @@ impl Driver {
     /// `on start` comes before all else, since it is part of setting the scene.
     pub(super) fn resolve_start(&mut self) -> Result<(), Stop> {
         let instant = &mut Instant { is_stirred: true, has_jumped: true, ..self.instant() };
+        self.switches.edge = Some(Edge::Start);
         self.switches.settle(&mut self.world, None, &mut self.journal)?;
-        if !self.world.system.table.handlers.is_empty() {
-            self.switches.read_sentinels(&mut self.world, &mut self.trends, &self.contacts, Occasion::Start)?;
-        }
+        self.read_sentinels(Occasion::Start)?;
         self.handlers.begin(&self.world);
         self.handlers.begin_round();
         self.feed(instant)?;
@@ -48,7 +47,7 @@ impl Driver {
             self.keep_appointments(instant)?;
             self.handlers.call_whens();
         }
-        self.conclude(instant)
+        self.conclude(instant).map(|()| self.switches.edge = None)
     }
 
     /// Settles the instant that a step has reached.
@@ -57,8 +56,9 @@ impl Driver {
         let instant = &mut Instant { is_crossing: crossing.is_some(), ..self.instant() };
         if crossing.is_some() || !self.search.is_calm {
             self.arrive(crossing, instant)?;
+        } else {
+            self.feed(instant)?;
         }
-        self.feed(instant)?;
         self.keep_appointments(instant)?;
         self.conclude(instant)
     }
@@ -74,19 +74,40 @@ impl Driver {
         if let Some(Crossing { trigger: trigger @ Trigger::Undefined(_), .. }) = crossing {
             return Err(Stop::new(Cause::NotFinite, format!("`{}` is not a number", self.name(trigger))));
         }
-        let rebound = self.switches.failed_rebound(crossing);
-        let along = crossing.map(|crossing| (&self.path, crossing));
-        instant.has_jumped = self.switches.settle(&mut self.world, along, &mut self.journal)?;
+        let rebound = match crossing {
+            Some(Crossing { trigger: Trigger::Switch { switch, .. }, .. }) => self.switches.failed_rebound(switch),
+            _ => None,
+        };
+        // Events see only the outcome, but it takes the trend before and after to tell what halts from what creeps.
+        self.read_sentinels(Occasion::Arrival(crossing))?;
+        let arrival = Arrival { path: &self.path, crossing };
+        instant.has_jumped = self.switches.settle(&mut self.world, Some(arrival), &mut self.journal)?;
+        if instant.has_jumped {
+            self.read_sentinels(Occasion::Bend)?;
+        }
         (instant.is_stirred, self.search.is_calm) = (true, false);
-        self.read_conditions(Occasion::Arrival(crossing))?;
-        if crossing.is_some() { self.handlers.check_rebound(rebound) } else { Ok(()) }
+        self.feed(instant)?;
+        if self.world.system.table.handlers.is_empty() {
+            return Ok(());
+        }
+        self.handlers.read(&self.world, false);
+        if crossing.is_some() {
+            self.handlers.check_rebound(rebound)?;
+            self.handlers.check_return(&mut self.world, &self.switches)?;
+        }
+        Ok(())
+    }
+
+    fn read_sentinels(&mut self, occasion: Occasion) -> Result<(), Stop> {
+        if self.world.system.table.handlers.is_empty() {
+            return Ok(());
+        }
+        self.switches.read_sentinels(&mut self.world, &mut self.trends, &self.contacts, occasion)
     }
 
     fn read_conditions(&mut self, occasion: Occasion) -> Result<(), Stop> {
-        if !self.world.system.table.handlers.is_empty() {
-            self.switches.read_sentinels(&mut self.world, &mut self.trends, &self.contacts, occasion)?;
-            self.handlers.read(&self.world, matches!(occasion, Occasion::Jump));
-        }
+        self.read_sentinels(occasion)?;
+        self.handlers.read(&self.world, matches!(occasion, Occasion::Jump));
         Ok(())
     }
 
@@ -163,7 +184,7 @@ impl Driver {
         if was_struck {
             self.handlers.read_impacts(&self.journal.record.entries[first_entry..]);
         }
-        if was_struck || !self.contacts.lasting().is_empty() { self.read_conditions(Occasion::Impact) } else { Ok(()) }
+        if was_struck || !self.contacts.lasting().is_empty() { self.read_conditions(Occasion::Bend) } else { Ok(()) }
     }
 
     #[inline]
@@ -192,6 +213,9 @@ impl Driver {
         let stops = handlers.run(due, world, &journal.record, side, changes)?;
         let (is_logged, entry) =
             (handler.cue != Cue::Every || stops || self.stops.contains(&source), journal.record.entries.len());
+        if self.changes.renew_sizes(&mut self.world, handler.resets) {
+            self.integrator.forget_noise();
+        }
         self.jump(is_logged.then_some(source), instant)?;
         if stops {
             (self.ending, self.journal.record.stopped) = (Some(source), Some(entry));

@@ -18,7 +18,7 @@ use super::kernels::Kernels;
 use super::noise::Noise;
 use super::record::Source;
 use super::search::{Crossing, Exhausted, Search, Trigger};
-use super::switches::{Switches, Trends};
+use super::switches::{Edge, Switches, Trends};
 use super::system::System;
 use super::world::World;
 use super::{Outcome, Settings, Start, Stop, diagnose, vet};
@@ -168,6 +168,7 @@ impl Driver {
                 self.resolve(Some(crossing))?;
                 self.integrator.restart(fraction);
             } else if self.world.t == end && (is_appointed || !table.comparisons.is_empty()) {
+                self.switches.edge = (is_last && !self.is_live).then_some(Edge::End);
                 self.resolve(None)?;
                 self.integrator.restart(1.0);
             } else if !self.contacts.closed().is_empty() {

@@ -6,6 +6,7 @@ mod pace;
 use super::changes::Changes;
 use super::clock::Clock;
 use super::record::{Entry, Record, Source};
+use super::switches::Switches;
 use super::world::World;
 use super::{Stop, diagnose};
 use crate::kernel::Inputs;
@@ -237,6 +238,26 @@ impl Handlers {
         self.stalled_since.filter(repeats).map_or(Ok(()), |since| Err(self.accumulation(since)))
     }
 
+    /// Refuses a handler that is due again only because a sentinel has not got clear of where the handler left it.
+    pub fn check_return(&mut self, world: &mut World, switches: &Switches) -> Result<(), Stop> {
+        for switch in self.table.comparisons.iter().filter_map(|comparison| comparison.sentinel) {
+            let Some(since) = switches.failed_rebound(switch).filter(|&since| since < world.t) else { continue };
+            let (slot, system) = (self.table.first_switch + switch, &mut world.system);
+            system.held[slot] *= -1.0;
+            (system.kernels.conditions)(&system.inputs(world.t, &world.y), &mut self.conditions);
+            system.held[slot] *= -1.0;
+            let hangs_on_it = |handler: usize| self.conditions[2 * handler..][..2].iter().any(|&truth| truth < 0.5);
+            if self
+                .next_round
+                .iter()
+                .any(|due| self.watches[due.handler].pace.last == since && hangs_on_it(due.handler))
+            {
+                return Err(self.accumulation(since));
+            }
+        }
+        Ok(())
+    }
+
     /// Whether any event but a tick has run at this time.
     pub fn has_run_at(&self, t: f64) -> bool {
         self.watches.iter().any(|watch| watch.pace.last == t)
@@ -261,6 +282,8 @@ impl Handlers {
 
     fn names(&self, is_named: impl Fn(&Watch) -> bool) -> String {
         let named = self.table.handlers.iter().zip(&self.watches).filter(|(_, watch)| is_named(watch));
-        diagnose::list(named.map(|(handler, _)| handler.name))
+        let mut names: Vec<&str> = named.map(|(handler, _)| handler.name).collect();
+        names.dedup();
+        diagnose::list(names)
     }
 }

@@ -29,6 +29,11 @@ pub struct Stepper {
 }
 
 impl Stepper {
+    /// Says that the rounding of the rates may now be far less than it was found to be.
+    pub fn forget_noise(&mut self) {
+        self.main.work.noise.fill(0.0);
+    }
+
     pub fn reserve(&mut self, variables: usize, path: &mut Path) {
         self.main.reserve(variables, path);
         self.work.reserve(8 * variables.div_ceil(LANES));

@@ -21,7 +21,7 @@ const NOISE_PERIOD: usize = 32;
 
 #[derive(Clone, Default)]
 pub struct Dop853 {
-    work: Workspace,
+    pub work: Workspace,
     /// The rates at the start of the next step, if `is_continuing`.
     first_rates: Vec<Lanes>,
     is_continuing: bool,

@@ -9,7 +9,7 @@ mod tableau;
 
 pub use brief::Stepper;
 pub use path::{LANES, Lanes, Path, copy, horner, keep_apart};
-pub use retrace::retrace;
+pub use retrace::{retrace, scratch_length};
 
 use alloc::vec::Vec;
 

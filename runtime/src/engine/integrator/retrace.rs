@@ -1,16 +1,29 @@
-//! Finds the inside of a step of which only the start was kept.
+//! One step outside the run: to the inside of a step of which only the start was kept, or for a look ahead.
 
 use super::tableau::{END, NODES, WEIGHTS};
-use alloc::vec;
+use alloc::vec::Vec;
 
 /// A stage may stray to where the flow is not defined. Shorter steps are then tried, up to this many.
 const MOST_PIECES: usize = 4096;
 
-/// Moves `y` on by a step of order 8. Since a longer step from here has met the tolerance, its error needs no check.
+pub fn scratch_length(width: usize) -> usize {
+    (END + 2) * width
+}
+
+/// Moves `y` on by a step of order 8, whose error is not checked.
 ///
-/// `flow` writes `width` numbers, of which the first are the rates.
-pub fn retrace(t: f64, length: f64, y: &mut [f64], width: usize, flow: impl Fn(f64, &[f64], &mut [f64])) {
-    let (mut slopes, first, mut start) = (vec![0.0; END * width], y.to_vec(), y.to_vec());
+/// `flow` writes the rates and then anything else, `width` numbers in all. `scratch` is grown as needed.
+pub fn retrace(
+    [t, length]: [f64; 2],
+    y: &mut [f64],
+    width: usize,
+    scratch: &mut Vec<f64>,
+    flow: impl Fn(f64, &[f64], &mut [f64]),
+) {
+    scratch.resize(scratch_length(width), 0.0);
+    let (slopes, states) = scratch.split_at_mut(END * width);
+    let (first, start) = states[..2 * y.len()].split_at_mut(y.len());
+    first.copy_from_slice(y);
     let mut pieces = 1;
     while pieces <= MOST_PIECES {
         let h = length / pieces as f64;
@@ -27,7 +40,7 @@ pub fn retrace(t: f64, length: f64, y: &mut [f64], width: usize, flow: impl Fn(f
         if y.iter().all(|value| value.is_finite()) {
             return;
         }
-        y.copy_from_slice(&first);
+        y.copy_from_slice(first);
         pieces *= 4;
     }
 }

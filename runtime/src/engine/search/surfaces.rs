@@ -88,7 +88,16 @@ impl Search {
             None => (Trigger::Barrier(limit.gauge), last_zero(exit, margin).unwrap_or(exit.at)),
             // An argument that has been on its surface all along should have had its new value all along.
             Some(switch) => {
-                let zero = last_zero(exit, &mut margin).unwrap_or(0.0);
+                let mut zero = last_zero(exit, &mut margin).unwrap_or(0.0);
+                // An event's condition holds in the state that it leaves, so a run from there does not meet it again.
+                let mut nudge = f64::EPSILON * zero;
+                while table.switches[switch].comparison.is_some()
+                    && (0.0..exit.at).contains(&zero)
+                    && nudge > 0.0
+                    && margin(zero) > 0.0
+                {
+                    (zero, nudge) = ((zero + nudge).min(exit.at), 4.0 * nudge);
+                }
                 // The argument may have changed sign through a pole. It is all rounding there, so skip past it.
                 let past = zero + POLE_WIDTH * (1.0 + path.start.abs() / path.length);
                 if past <= 1.0 && (-0.5 * margin(zero).abs()..0.0).contains(&margin(past)) {
@@ -141,7 +150,9 @@ impl Search {
                 self.limits.push(Limit { gauge, side: -1.0, level: highest, depths });
             }
             let switch = gauge.checked_sub(system.table.surfaces.len());
-            self.is_calm &= switch.is_some_and(|switch| system.table.switches[switch].comparison.is_none());
+            // A switch that lingers on its surface is about to cross nothing.
+            self.is_calm &=
+                switch.is_some_and(|own| system.table.switches[own].comparison.is_none() && !switches.has_left(own));
         }
     }
 }

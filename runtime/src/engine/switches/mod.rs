@@ -1,9 +1,12 @@
 //! Holds each switch at one value between instants, and changes it where its argument leaves that value's range.
 
+mod arrival;
+mod kinds;
 mod sentinels;
 mod trend;
 
-pub use sentinels::Occasion;
+pub use arrival::Arrival;
+pub use sentinels::{Edge, Occasion};
 pub use trend::Trends;
 
 use super::gauges::{Place, Reading};
@@ -16,7 +19,7 @@ use super::world::World;
 use super::{Stop, diagnose};
 use crate::kernel::Inputs;
 use crate::scalar::Scalar;
-use crate::table::SwitchKind;
+use crate::table::{SwitchKind, Table};
 use crate::{Cause, EventKind};
 use alloc::{format, vec, vec::Vec};
 
@@ -30,19 +33,24 @@ const TELLING_CHANGE: f64 = 1e3;
 struct Latch {
     /// Whether the argument has been clear of its surface since the last change.
     has_left: bool,
+    /// Whether it was on or beyond its surface at the last instant.
+    is_near: bool,
     changes: u8,
     /// How far the range is widened, once the switch has been seen to waver to no effect.
     play: f64,
     last_change: Option<f64>,
     was_used: bool,
     previous: f64,
-    /// For a sentinel: its argument and its trend as last read, and whether an event has sent it off from its surface.
+    /// For a sentinel: its argument and its trend as last read, and when that was.
     seen: [f64; 2],
-    has_rebounded: bool,
+    seen_at: Option<f64>,
+    /// When an event sent it off from its surface, if it has not got clear since.
+    rebound: Option<f64>,
 }
 
 #[derive(Clone)]
 pub struct Switches {
+    pub edge: Option<Edge>,
     latches: Vec<Latch>,
     flows: [Vec<f64>; 2],
     /// Those but the sentinels whose argument reads a held value, and room for the gauges.
@@ -54,6 +62,7 @@ impl Switches {
     pub fn new(system: &System) -> Self {
         let switches = system.table.switches;
         Self {
+            edge: None,
             latches: vec![Latch::default(); switches.len()],
             flows: [(); 2].map(|()| vec![0.0; system.flow_length()]),
             shiftable: (0..switches.len())
@@ -68,7 +77,11 @@ impl Switches {
     }
 
     pub fn have_all_left(&self, system: &System) -> bool {
-        (0..self.latches.len()).all(|switch| self.has_left(switch) || !system.uses_switch(switch))
+        (0..self.latches.len()).all(|switch| !self.is_leaving(system, switch))
+    }
+
+    fn is_leaving(&self, system: &System, switch: usize) -> bool {
+        !self.has_left(switch) && (system.uses_switch(switch) || self.latches[switch].rebound.is_some())
     }
 
     /// Where the argument must stay.
@@ -98,11 +111,12 @@ impl Switches {
     /// Notes the arguments that were clear of their surfaces in a step that was used up to `fraction`.
     pub fn follow(&mut self, world: &mut World, path: &Path, fraction: f64) {
         for switch in 0..self.latches.len() {
-            if !self.latches[switch].has_left && world.system.uses_switch(switch) {
+            if self.is_leaving(&world.system, switch) {
                 let reading = world.read(world.system.table.switch_gauge(switch), Place::Along(path, 0.5 * fraction));
                 if self.margin(&world.system, switch, reading.value) > reading.band() + 2.0 * self.latches[switch].play
                 {
-                    self.latches[switch] = Latch { has_left: true, changes: 0, play: 0.0, ..self.latches[switch] };
+                    self.latches[switch] =
+                        Latch { has_left: true, changes: 0, play: 0.0, rebound: None, ..self.latches[switch] };
                 }
             }
         }
@@ -160,16 +174,20 @@ impl Switches {
     pub fn settle(
         &mut self,
         world: &mut World,
-        crossing: Option<(&Path, Crossing)>,
+        arrival: Option<Arrival<'_>>,
         journal: &mut Journal,
     ) -> Result<bool, Stop> {
         let mut before = None;
-        self.update(world, crossing, false, |world| {
+        self.remember(&world.system);
+        self.update(world, arrival, false, |world| {
             before.get_or_insert_with(|| (world.energy().total(), journal.moment(world)));
         })?;
         let Some((energy, before)) = before else {
             return Ok(false);
         };
+        if arrival.is_some_and(|arrival| self.level_halted(world, arrival.path.length)) {
+            self.update(world, None, false, |_| {})?;
+        }
         world.system.read_rules(world.t, &world.y);
         let has_stepped = journal.book_step(world, energy)?;
         let after = journal.moment(world);
@@ -178,48 +196,56 @@ impl Switches {
 
     /// Likewise after variables have been assigned. The caller books the energy, and then calls [`Self::log`].
     pub fn settle_jump(&mut self, world: &mut World) -> Result<(), Stop> {
+        self.remember(&world.system);
         self.update(world, None, true, |_| {})?;
         world.system.read_rules(world.t, &world.y);
         Ok(())
     }
 
+    fn remember(&mut self, system: &System) {
+        for switch in ordinary(system.table) {
+            let latch = &mut self.latches[switch];
+            (latch.was_used, latch.previous) = (system.obeys_switch(switch), system.switch(switch));
+        }
+    }
+
     fn update(
         &mut self,
         world: &mut World,
-        crossing: Option<(&Path, Crossing)>,
+        arrival: Option<Arrival<'_>>,
         has_jumped: bool,
         mut before_change: impl FnMut(&mut World),
     ) -> Result<(), Stop> {
         let (table, first, mut current_group) = (world.system.table, world.system.table.first_switch, None);
-        let ordinary = (0..self.latches.len()).filter(|&switch| table.switches[switch].comparison.is_none());
-        for switch in ordinary.clone() {
-            let latch = &mut self.latches[switch];
-            (latch.was_used, latch.previous) = (world.system.obeys_switch(switch), world.system.switch(switch));
-        }
+        let crossing = arrival.and_then(|arrival| Some((arrival.path, arrival.crossing?)));
         // An argument reads only earlier switches, so one pass settles them all.
-        for switch in ordinary {
+        for switch in ordinary(table) {
+            let held = world.system.switch(switch);
             let gauge = table.switch_gauge(switch);
             if current_group.replace(table.gauges[gauge].group) != current_group {
                 world.evaluate_tolerances(table.gauges[gauge].group, Place::Now);
             }
             let reading = world.reading(gauge);
             let is_clear = self.margin(&world.system, switch, reading.value) > reading.band();
+            self.latches[switch].is_near = !is_clear;
             let trigger = crossing.map(|(_, crossing)| crossing.trigger);
             let is_trigger = matches!(trigger, Some(Trigger::Switch { switch: fired, .. }) if fired == switch);
-            if is_clear && !is_trigger && !self.latches[switch].previous.is_nan() {
+            if is_clear && !is_trigger && !held.is_nan() {
                 self.latches[switch].has_left |= has_jumped || self.latches[switch].changes == 0;
                 continue;
             }
             current_group = None;
-            let value = self.next_value(world, switch, reading, crossing, has_jumped);
-            if differ(value, self.latches[switch].previous) {
+            let early = arrival.and_then(|arrival| self.value_on_arrival(world, switch, reading, arrival));
+            let value = early.unwrap_or_else(|| self.next_value(world, switch, reading, crossing, has_jumped));
+            if differ(value, held) {
                 before_change(world);
                 if is_trigger && table.switches[switch].kind != SwitchKind::Domain {
                     self.count_change(world, switch, value, reading, crossing.map_or(0.0, |(path, _)| path.length))?;
                 }
                 world.hold(first + switch, value);
-                self.latches[switch].has_left =
-                    has_jumped && self.margin(&world.system, switch, reading.value) > reading.band();
+                let (margin, latch) = (self.margin(&world.system, switch, reading.value), &mut self.latches[switch]);
+                latch.has_left = has_jumped && margin > reading.band();
+                latch.play += if early.is_some() { (-margin).max(0.0) } else { 0.0 };
             }
         }
         Ok(())
@@ -233,7 +259,7 @@ impl Switches {
         crossing: Option<(&Path, Crossing)>,
         has_jumped: bool,
     ) -> f64 {
-        let Latch { previous: held, has_left, .. } = self.latches[switch];
+        let (held, has_left) = (world.system.switch(switch), self.latches[switch].has_left);
         let kind = world.system.table.switches[switch].kind;
         let fresh = |argument: f64| kind.of(argument);
         let is_in_range = !held.is_nan() && self.margin(&world.system, switch, reading.value) >= -reading.band();
@@ -326,39 +352,6 @@ impl Switches {
     }
 }
 
-impl SwitchKind {
-    /// The step function itself.
-    fn of(self, argument: f64) -> f64 {
-        match self {
-            Self::Sign => argument.sign(),
-            Self::Floor => Scalar::floor(argument),
-            Self::Domain => argument.domain(),
-        }
-    }
-
-    /// The value after the argument has left the range of `held`.
-    fn after_crossing(self, held: f64, argument: f64, is_rising: bool) -> f64 {
-        match (self, is_rising) {
-            (Self::Domain, _) => f64::NAN,
-            (Self::Sign, true) => 1.0,
-            (Self::Sign, false) => -1.0,
-            (Self::Floor, true) => self.of(argument).max(held + 1.0),
-            (Self::Floor, false) => self.of(argument).min(held - 1.0),
-        }
-    }
-
-    /// The step that the argument is at, within its band.
-    fn step_at(self, reading: Reading) -> Option<f64> {
-        let step = if self == Self::Floor { Scalar::floor(reading.value + 0.5) } else { 0.0 };
-        ((reading.value - step).abs() <= reading.band()).then_some(step)
-    }
-
-    /// The value just after an instant, given the sign of the argument's trend.
-    fn beside(self, reading: Reading, trend: f64) -> f64 {
-        self.step_at(reading).map_or(self.of(reading.value), |step| self.of(step + 0.5 * trend))
-    }
-}
-
 /// A surface that is touched, and whose normal would be another if a held value were `other`.
 #[cold]
 fn creased_surface(world: &mut World, slot: usize, other: f64) -> Option<usize> {
@@ -376,6 +369,11 @@ fn creased_surface(world: &mut World, slot: usize, other: f64) -> Option<usize> 
         let is_kinked = a.iter().zip(b).any(|(a, b)| (a - b).abs() > 1e-3 * largest);
         is_kinked && system.applies(surface) && reading.value <= 4.0 * reading.band()
     })
+}
+
+/// All but the sentinels.
+fn ordinary(table: &Table) -> impl Iterator<Item = usize> {
+    (0..table.switches.len()).filter(|&switch| table.switches[switch].comparison.is_none())
 }
 
 fn differ(a: f64, b: f64) -> bool {

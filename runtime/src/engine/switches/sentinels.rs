@@ -16,13 +16,22 @@ pub enum Occasion {
     Start,
     /// The motion has reached an instant, perhaps by this crossing.
     Arrival(Option<Crossing>),
-    Impact,
+    /// An impact or a switch has changed the motion.
+    Bend,
     /// Variables have been assigned.
     Jump,
 }
 
+/// The first and the last instant of a run. Between them, a run and one that goes on from its end must see each
+/// crossing once.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Edge {
+    Start,
+    End,
+}
+
 impl Switches {
-    /// Gives each sentinel the value that it has just after this instant. The other switches must be settled.
+    /// Gives each sentinel the value that it has just after this instant.
     pub fn read_sentinels(
         &mut self,
         world: &mut World,
@@ -38,10 +47,25 @@ impl Switches {
             if current_group.replace(table.gauges[gauge].group) != current_group {
                 world.evaluate_tolerances(table.gauges[gauge].group, Place::Now);
             }
-            let reading = world.reading(gauge);
+            let mut reading = world.reading(gauge);
+            let is_afresh = match self.edge {
+                Some(Edge::Start) => world.t != 0.0,
+                Some(Edge::End) => {
+                    kind.step_at(reading).is_some() && self.margin(&world.system, switch, reading.value) > 0.0
+                }
+                None => false,
+            };
+            if is_afresh {
+                (reading, current_group) = (trends.read_afresh(world, contacts, comparison), None);
+            }
+            let is_new = self.edge == Some(Edge::Start)
+                || (self.latches[switch].seen != [reading.value, 0.0] && !matches!(occasion, Occasion::Arrival(_)));
             let trend = kind.step_at(reading).map(|_| {
                 current_group = None;
-                trends.trend(world, contacts, comparison)
+                match trends.trend(world, contacts, comparison) {
+                    0.0 if is_new => trends.faint_trend(world, contacts, comparison),
+                    trend => trend,
+                }
             });
             self.turn(world, switch, reading, trend, occasion)?;
         }
@@ -65,7 +89,9 @@ impl Switches {
         let is_in_range = !held.is_nan() && self.margin(&world.system, switch, reading.value) >= 0.0;
         // A calm step reads no sentinel at its end, so only its range shows that the argument was there already.
         let swept = world.gauges.ranges.values[table.switch_gauge(switch)];
-        let lingers = trend == Some(0.0) && is_in_range && (reading.value - swept.centre).abs() < swept.radius;
+        let has_halted = latch.seen_at == Some(world.t) && latch.seen[1] != 0.0;
+        let lingers =
+            trend == Some(0.0) && !has_halted && is_in_range && (reading.value - swept.centre).abs() < swept.radius;
         let afresh = kind.beside(reading, seen[1]);
         let value = match (occasion, trend) {
             (Occasion::Arrival(Some(Crossing { trigger: Trigger::Switch { switch: fired, is_rising }, .. })), _)
@@ -81,7 +107,7 @@ impl Switches {
             (Occasion::Arrival(_), None) if is_in_range => held,
             // What creeps towards its surface, or lingers there, must not depend on how often it is looked at.
             (Occasion::Arrival(_), Some(trend)) if trend == 0.0 || !latch.has_left => held,
-            (Occasion::Impact | Occasion::Jump, _) if seen == latch.seen || lingers => held,
+            (Occasion::Bend | Occasion::Jump, _) if seen == latch.seen || lingers => held,
             _ => afresh,
         };
         world.hold(table.first_switch + switch, value);
@@ -90,21 +116,22 @@ impl Switches {
         let is_sent_off = matches!(occasion, Occasion::Jump) && seen[1] != 0.0 && seen != latch.seen;
         let latch = &mut self.latches[switch];
         if differ(value, held) || is_sent_off || matches!(occasion, Occasion::Start) {
-            (latch.has_left, latch.last_change, latch.has_rebounded) = (false, Some(world.t), is_sent_off);
+            latch.has_left = false;
+            if !matches!(occasion, Occasion::Arrival(_)) {
+                latch.rebound = is_sent_off.then_some(world.t);
+            }
             // It may have taken its side a little ahead of its argument, which must not count as a crossing back.
             latch.play += if trend.is_some() { (-margin).max(0.0) } else { 0.0 };
         }
         if is_clear {
-            (latch.has_left, latch.changes, latch.play) = (true, 0, 0.0);
+            (latch.has_left, latch.changes, latch.play, latch.rebound) = (true, 0, 0.0, None);
         }
-        latch.seen = seen;
+        (latch.seen, latch.seen_at) = (seen, Some(world.t));
         Ok(())
     }
 
-    /// If an event sent this crossing's sentinel off from its surface, and it has come again without getting clear: when that was.
-    pub fn failed_rebound(&self, crossing: Option<Crossing>) -> Option<f64> {
-        let Trigger::Switch { switch, .. } = crossing?.trigger else { return None };
-        let latch = &self.latches[switch];
-        latch.last_change.filter(|_| latch.has_rebounded && !latch.has_left)
+    /// If an event has sent this sentinel off from its surface, and it has not got clear: when that was.
+    pub fn failed_rebound(&self, switch: usize) -> Option<f64> {
+        self.latches[switch].rebound
     }
 }

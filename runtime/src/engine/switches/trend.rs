@@ -1,11 +1,19 @@
 //! Which way the argument of a comparison is about to go.
 
+use crate::engine::clock::rounding;
 use crate::engine::contact::Contacts;
 use crate::engine::gauges::Reading;
+use crate::engine::integrator::{retrace, scratch_length};
 use crate::engine::world::World;
 use crate::kernel::Inputs;
 use crate::scalar::{Ball, Scalar};
 use alloc::{vec, vec::Vec};
+
+/// How far ahead to look, in seconds, where an argument's first two rates are zero.
+const GLIMPSES: [f64; 3] = [1e-3, 1e-6, 1e-9];
+
+/// A rate that grows more than this when the look is twice as far is the instability of too long a step.
+const GREATEST_GROWTH: f64 = 512.0;
 
 /// Reads comparisons at one state after another.
 #[derive(Clone)]
@@ -14,10 +22,14 @@ pub struct Trends {
     y: Vec<Ball>,
     accelerations: Vec<Ball>,
     has_accelerations: bool,
+    /// Whether a contact force is part of them.
+    is_supported: bool,
     flow: Vec<f64>,
     rough_flow: Vec<Ball>,
     /// Scratch space for the contact forces, if there can be any.
     support: Option<Contacts>,
+    ahead: Vec<f64>,
+    scratch: Vec<f64>,
 }
 
 impl Trends {
@@ -28,6 +40,9 @@ impl Trends {
             y: vec![Ball::default(); room(table.moving)],
             accelerations: vec![Ball::default(); room(table.coordinates)],
             has_accelerations: false,
+            is_supported: false,
+            ahead: vec![0.0; room(table.moving)],
+            scratch: vec![0.0; room(scratch_length(system.flow_length()))],
             flow: vec![0.0; room(system.flow_length())],
             rough_flow: vec![Ball::default(); room(system.flow_length())],
             support: (room(system.barriers.len()) > 0).then(|| contacts.clone()),
@@ -40,11 +55,15 @@ impl Trends {
 
     /// Takes in the present state.
     pub fn look_at(&mut self, world: &World) {
+        self.take_state(world);
+        self.has_accelerations = false;
+    }
+
+    fn take_state(&mut self, world: &World) {
         let uncertainty = world.uncertainty();
         for ((ball, &value), size) in self.y.iter_mut().zip(&world.y).zip(&world.accuracy.sizes) {
             *ball = Ball::new(value, uncertainty * size.max(value.abs()));
         }
-        self.has_accelerations = false;
     }
 
     /// The value that a comparison has just after this instant.
@@ -56,17 +75,61 @@ impl Trends {
 
     /// The sign of the first of the argument's two rates that is beyond doubt, or else 0.
     pub fn trend(&mut self, world: &mut World, contacts: &Contacts, comparison: usize) -> f64 {
-        if !core::mem::replace(&mut self.has_accelerations, true) && !self.accelerations.is_empty() {
-            self.accelerate(world, contacts);
-        }
-        let [reading, rates @ ..] = self.read(world, comparison);
-        let step = world.system.table.comparisons[comparison].kind.step_at(reading).unwrap_or(0.0);
+        let [reading, rates @ ..] = self.read_with_rates(world, contacts, comparison);
+        let step = world.system.table.comparisons[comparison].kind.nearest_step(reading.value);
         let (offset, [rate, bend]) = (reading.value - step, rates.map(|rate| rate.value));
         // Its parabola turns back short of the surface, as that of any decay towards it does.
         if offset * rate < 0.0 && rate.abs() > rates[0].band() && rate * rate < 2.0 * offset * bend {
             return offset.sign();
         }
         rates.iter().find(|rate| rate.value.abs() > rate.band()).map_or(0.0, |rate| rate.value.sign())
+    }
+
+    /// The trend of an argument whose two rates are zero, as those of t³ are, from its rates a little later.
+    pub fn faint_trend(&mut self, world: &mut World, contacts: &Contacts, comparison: usize) -> f64 {
+        let mut trend = 0.0;
+        for length in GLIMPSES.into_iter().take(if self.is_supported { 0 } else { GLIMPSES.len() }) {
+            let far = self.glimpse(world, contacts, comparison, length);
+            let Some(order) = far.iter().position(|rate| rate.value.abs() > rate.band()) else { break };
+            let near = self.glimpse(world, contacts, comparison, 0.5 * length);
+            if (1.0..=GREATEST_GROWTH).contains(&(far[order].value / near[order].value)) {
+                trend = far[order].value.sign();
+            }
+        }
+        trend
+    }
+
+    fn glimpse(&mut self, world: &mut World, contacts: &Contacts, comparison: usize, length: f64) -> [Reading; 2] {
+        let (system, now) = (&world.system, world.t);
+        self.ahead.copy_from_slice(&world.y);
+        let flow = |t: f64, y: &[f64], rates: &mut [f64]| (system.kernels.flow)(&system.inputs(t, y), rates);
+        retrace([now, length], &mut self.ahead, system.flow_length(), &mut self.scratch, flow);
+        core::mem::swap(&mut world.y, &mut self.ahead);
+        world.t = now + length;
+        self.look_at(world);
+        let [_, rates @ ..] = self.read_with_rates(world, contacts, comparison);
+        core::mem::swap(&mut world.y, &mut self.ahead);
+        world.t = now;
+        self.look_at(world);
+        rates
+    }
+
+    /// The argument as a run that starts from here would read it. That knows no sizes but the present ones, and takes the
+    /// state to be uncertain by its motion within the rounding of the time.
+    pub fn read_afresh(&mut self, world: &mut World, contacts: &Contacts, comparison: usize) -> Reading {
+        let [_, rate, _] = self.read_with_rates(world, contacts, comparison);
+        self.y.iter_mut().for_each(|ball| ball.radius = world.uncertainty() * ball.centre.abs());
+        let [Reading { value, depth }, ..] = self.read(world, comparison);
+        self.take_state(world);
+        let blur = (rate.value * rounding(world.t, 0.0)).abs();
+        Reading { value, depth: if blur.is_finite() { depth + blur } else { depth } }
+    }
+
+    fn read_with_rates(&mut self, world: &mut World, contacts: &Contacts, comparison: usize) -> [Reading; 3] {
+        if !core::mem::replace(&mut self.has_accelerations, true) && !self.accelerations.is_empty() {
+            self.accelerate(world, contacts);
+        }
+        self.read(world, comparison)
     }
 
     fn read(&self, world: &World, comparison: usize) -> [Reading; 3] {
@@ -86,6 +149,7 @@ impl Trends {
         if let Some(support) = &mut self.support {
             support.add_support(contacts, world, accelerations);
         }
+        self.is_supported = self.accelerations.iter().zip(&*accelerations).any(|(ball, &value)| ball.centre != value);
         for ((ball, &value), rough) in self.accelerations.iter_mut().zip(&*accelerations).zip(&self.rough_flow[n..]) {
             // A contact force passes on the error of whatever it cancels.
             let size = if value == ball.centre { value.abs() } else { free.max(value.abs()) };
