@@ -93,7 +93,8 @@ pub trait Model: Copy + Debug + Default + PartialEq + Send + Sync + 'static {
     /// For each handler, whether its mode and its `if`s hold, and whether its condition does.
     #[doc(hidden)]
     type Conditions: Kernel;
-    /// The argument of the comparison `group`, and its first two rates. `extra` holds the accelerations.
+    /// The argument of the comparison `group`, and its first two rates. `extra` holds the accelerations, and then the
+    /// value of each comparison that the argument reads.
     #[doc(hidden)]
     type Trends: Kernel;
     /// Whether the body of the handler `group` stops the run, then what it assigns. `extra` holds its comparisons, its

@@ -184,3 +184,70 @@ fn a_state_that_is_reset_to_a_tiny_value_keeps_its_accuracy() {
     }
     assert_near!(times_of(&run(Growth {}, 140.0), "ripe"), [1.0, 2.0, 3.0].map(|k| k * 1e20f64.ln()), 1e-7);
 }
+
+#[test]
+fn what_an_impact_halts_on_a_threshold_equals_it_too() {
+    routh::model! {
+        model Drop {
+            param e = 0.5;
+            param g = 2;
+            coord y = 1;
+            coord x = 0;
+            start der(x) = g;
+            state times = [0; 4];
+            kinetic der(x)^2 / 2 + der(y)^2 / 2;
+            potential g * y;
+            impact floor: y >= 0 { restitution: e }
+            impact wall: x <= 1 { restitution: 0 }
+            if der(y) < 0 { der(times[0]) = 1; }
+            if y > 0 { der(times[1]) = 1; }
+            if der(x) > 0 { der(times[2]) = 1; }
+            der(times[3]) = sign(der(y));
+            when rest: y <= 0 && der(y) == 0 {}
+            when der(y) < 0 && t > 9 { stop }
+        }
+    }
+    for (e, g) in [0.0, 0.3, 0.5].into_iter().flat_map(|e| (10..40).map(move |k| (e, 0.1 * f64::from(k)))) {
+        let (run, fall) = (run(Drop { e, g }, 10.0), (2.0 / g).sqrt());
+        let flight = fall * (1.0 + e) / (1.0 - e);
+        assert_near!(run.end().times, [fall / (1.0 - e), flight, 1.0 / g, -fall], 1e-4);
+        assert_near!([times_of(&run, "rest"), vec![run.end().t]].concat(), [flight, 10.0], 1e-4);
+    }
+}
+
+#[test]
+fn to_halt_on_a_threshold_again_and_again_is_not_to_slide() {
+    routh::model! {
+        model Cycles {
+            state fuel = 1;
+            state wait = 0;
+            state shots = 0;
+            state valve = 0;
+            state way = 1;
+            if fuel > 0 { der(fuel) = -1; }
+            every 2 { fuel = 1 }
+            if wait > 0 { der(wait) = -1; }
+            when wait <= 0 { wait = 1; shots += 1 }
+            if (way > 0 && valve < 1) || (way < 0 && valve > 0) { der(valve) = way; }
+            on sin(t) < 0 { way = -1 }
+            on sin(t) > 0 { way = 1 }
+        }
+    }
+    let end = run(Cycles {}, 60.25).end();
+    assert_near!([end.fuel, end.wait, end.shots, end.valve], [0.75, 0.75, 61.0, 1.0 - (60.25 - 19.0 * PI)], 1e-9);
+}
+
+#[test]
+fn a_body_reads_a_sawtooth_and_a_comparison_on_it_alike() {
+    routh::model! {
+        model Sampler {
+            param period = 0.1;
+            state counts = [0, 0];
+            every period { if rem(t, period) > period / 2 { counts[0] += 1 } }
+            every period / 20 { if rem(t, period) < period / 4 { counts[1] += 1 } }
+        }
+    }
+    for period in (1..=30).map(|k| 0.01 * f64::from(k)) {
+        assert_eq!(run(Sampler { period }, 99.9 * period).end().counts, [0.0, 500.0]);
+    }
+}

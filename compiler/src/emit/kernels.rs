@@ -142,11 +142,12 @@ impl Writer<'_> {
             .filter_map(|handler| if let Cue::Every(period) = handler.cue { Some(period) } else { None });
         self.whole("Periods", ONCE, periods);
         self.whole("Conditions", HOT, events.conditions.iter().flatten().copied());
-        let trends = events
-            .comparisons
-            .iter()
-            .map(|own| self.plan(if own.sentinel.is_some() { HOT } else { POINTWISE }, (0..).zip(own.trend)));
-        let trends = trends.collect();
+        let mut trends = Vec::new();
+        for own in &events.comparisons {
+            let slot = |&index: &usize| (events.comparisons[index].switch, system.coordinates.len() + index);
+            self.storage.given = own.inner.iter().map(slot).collect();
+            trends.push(self.plan(if own.sentinel.is_some() { HOT } else { POINTWISE }, (0..).zip(own.trend)));
+        }
         self.add_arms("Trends", trends);
         let mut bodies = Vec::new();
         for (handler, comparisons) in system.handlers.iter().zip(&events.read_by_bodies) {

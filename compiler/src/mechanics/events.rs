@@ -11,7 +11,7 @@ pub struct Events {
     pub conditions: Vec<[Expr; 2]>,
     /// Those of the conditions, then those that only bodies read.
     pub comparisons: Vec<Comparison>,
-    /// For each handler, those that its body reads.
+    /// For each handler, those that its body reads, each after those within its argument.
     pub read_by_bodies: Vec<Vec<usize>>,
 }
 
@@ -20,6 +20,8 @@ pub struct Comparison {
     pub sentinel: Option<Expr>,
     /// Its argument and that one's first two rates. A rate that would take the rate of an acceleration is zero.
     pub trend: [Expr; 3],
+    /// If it has no sentinel, the comparisons that its argument reads.
+    pub inner: Vec<usize>,
 }
 
 /// As in the runtime's table.
@@ -42,7 +44,14 @@ pub fn derive(system: &System, graph: &mut Graph) -> Events {
 
     let mut read_by_bodies = Vec::new();
     for body in system.handlers.iter().map(|handler| &handler.body) {
-        let read = graph.outer_switches(body.assignments.iter().map(|assignment| assignment.1).chain([body.stops]));
+        let mut read = graph.outer_switches(body.assignments.iter().map(|assignment| assignment.1).chain([body.stops]));
+        let mut known = 0;
+        while known < read.len() {
+            let inner = graph.outer_switches(read[known..].iter().flat_map(|&switch| graph.node(switch).operands()));
+            known = read.len();
+            read.extend(inner.into_iter().filter(|switch| !read.contains(switch)).collect::<Vec<_>>());
+        }
+        read.sort_unstable();
         let index = |switch: Expr| {
             switches.iter().position(|&known| known == switch).unwrap_or_else(|| {
                 switches.push(switch);
@@ -62,9 +71,12 @@ pub fn derive(system: &System, graph: &mut Graph) -> Events {
         let argument = graph.node(switch).operands().next().unwrap_or(ZERO);
         let rate = graph.along(&mut tangent, argument);
         let second = if graph.uses(rate, Uses::ACCELERATION) { ZERO } else { graph.along(&mut tangent, rate) };
-        Comparison { switch, sentinel: sentinels.get(&switch).copied(), trend: [argument, rate, second] }
+        let sentinel = sentinels.get(&switch).copied();
+        let inner = graph.outer_switches(sentinel.is_none().then_some(argument));
+        let inner = inner.iter().filter_map(|own| switches.iter().position(|known| known == own)).collect();
+        Comparison { switch, sentinel, trend: [argument, rate, second], inner }
     };
-    Events { conditions, comparisons: switches.into_iter().map(comparison).collect(), read_by_bodies }
+    Events { conditions, comparisons: switches.iter().copied().map(comparison).collect(), read_by_bodies }
 }
 
 pub fn influences(

@@ -167,13 +167,16 @@ impl Driver {
     fn resolve_contacts(&mut self, mut has_jumped: bool) -> Result<(), Stop> {
         let Self { world, journal, contacts, switches, .. } = self;
         let (first_entry, mut was_struck) = (journal.record.entries.len(), false);
-        // Each turn logs an impact, so the limit on events bounds this.
-        while contacts.resolve(world, has_jumped, journal)? {
-            was_struck = true;
-            if !switches.settle(world, None, journal)? {
+        // Each turn logs an impact or levels a switch, so the limit on events bounds this.
+        loop {
+            let is_struck = contacts.resolve(world, has_jumped, journal)?;
+            was_struck |= is_struck;
+            has_jumped = (is_struck && switches.settle(world, None, journal)?)
+                || ((was_struck || !contacts.lasting().is_empty())
+                    && switches.settle_in_contact(world, contacts, self.path.length, journal)?);
+            if !has_jumped {
                 break;
             }
-            has_jumped = true;
         }
         let (closed, first_impulse) = (contacts.closed().len(), Contacts::first_impulse(&world.system));
         let length = if closed == 0 { world.system.flow_length() } else { first_impulse + closed };
@@ -206,10 +209,7 @@ impl Driver {
         if !handler.comparisons.is_empty() {
             trends.look_at(world);
         }
-        let side = |world: &mut World, comparison: usize| match table.comparisons[comparison].sentinel {
-            Some(switch) if world.system.uses_switch(switch) => world.system.switch(switch),
-            _ => trends.side(world, contacts, comparison),
-        };
+        let side = |world: &mut World, comparison: usize| trends.side(world, contacts, comparison);
         let stops = handlers.run(due, world, &journal.record, side, changes)?;
         let (is_logged, entry) =
             (handler.cue != Cue::Every || stops || self.stops.contains(&source), journal.record.entries.len());

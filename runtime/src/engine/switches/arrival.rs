@@ -1,6 +1,7 @@
 //! Switches whose argument has just come up to its surface, and either stops there or is about to cross.
 
-use super::{Edge, Switches, ordinary};
+use super::{Edge, Latch, Switches, ordinary};
+use crate::engine::contact::Contacts;
 use crate::engine::gauges::{Place, Reading};
 use crate::engine::integrator::Path;
 use crate::engine::search::{Crossing, Trigger};
@@ -52,26 +53,41 @@ impl Switches {
 
     /// Gives the value 0 to each switch whose argument the changes of this instant have halted on its surface, as in
     /// `min(x, 1) >= 1`. Says whether there is any. One that moves after all is seen to by the next step.
-    pub(super) fn level_halted(&mut self, world: &mut World, step: f64) -> bool {
+    ///
+    /// With no `contacts` the changes are those of the switches, and an argument that only creeps is left alone.
+    pub(super) fn level_halted(
+        &mut self,
+        world: &mut World,
+        mut contacts: Option<&mut Contacts>,
+        step: f64,
+        mut before_change: impl FnMut(&mut World),
+    ) -> bool {
         let (table, mut has_levelled) = (world.system.table, false);
         for switch in ordinary(table).filter(|&switch| table.switches[switch].kind == SwitchKind::Sign) {
-            let (slot, held) = (table.first_switch + switch, world.system.switch(switch));
-            if held == 0.0 || !self.latches[switch].is_near || self.latches[switch].previous == 0.0 {
+            let (slot, held, latch) = (table.first_switch + switch, world.system.switch(switch), self.latches[switch]);
+            if held == 0.0 || !latch.is_near || latch.was_levelled || latch.previous == 0.0 {
                 continue;
             }
             let reading = world.read(table.switch_gauge(switch), Place::Now);
-            let now = self.argument_after(world, switch, 0.0);
-            if now.abs() > reading.band() || self.argument_after(world, switch, step) != now {
+            let rounding = if contacts.is_some() { reading.depth } else { 0.0 };
+            let mut travel = |own: &mut Self, world: &World| {
+                (own.argument_after(world, contacts.as_deref_mut(), switch, step) - reading.value).abs()
+            };
+            if !(reading.value.abs() <= reading.band() && travel(self, world) <= rounding) {
                 continue;
             }
             self.swap_previous(world);
-            let has_moved = (self.argument_after(world, switch, step) - now).abs() > reading.band();
+            let has_moved = travel(self, world) > reading.band();
             self.swap_previous(world);
             world.system.held[slot] = 0.0;
-            let is_halted = has_moved && self.argument_after(world, switch, step) == now;
-            world.hold(slot, if is_halted { 0.0 } else { held });
-            if is_halted {
-                (self.latches[switch].has_left, self.latches[switch].play, has_levelled) = (false, now.abs(), true);
+            let is_halted = travel(self, world) <= rounding;
+            world.system.held[slot] = held;
+            if is_halted && (has_moved || contacts.is_some()) {
+                before_change(world);
+                world.hold(slot, 0.0);
+                self.latches[switch] =
+                    Latch { has_left: false, was_levelled: true, play: reading.value.abs(), ..latch };
+                has_levelled = true;
             }
         }
         has_levelled
@@ -85,10 +101,13 @@ impl Switches {
     }
 
     /// By Euler's rule, which is enough to tell motion from none.
-    fn argument_after(&mut self, world: &World, switch: usize, time: f64) -> f64 {
+    fn argument_after(&mut self, world: &World, contacts: Option<&mut Contacts>, switch: usize, time: f64) -> f64 {
         let (system, [y, flow]) = (&world.system, &mut self.flows);
         let gauge = system.table.switch_gauge(switch);
         (system.kernels.flow)(&system.inputs(world.t, &world.y), flow);
+        if let Some(contacts) = contacts.filter(|contacts| !contacts.closed().is_empty()) {
+            contacts.constrain(system, world.t, &world.y, flow);
+        }
         (0..world.y.len()).for_each(|i| y[i] = world.y[i] + time * flow[i]);
         let inputs = Inputs { group: system.table.gauges[gauge].group, ..system.inputs(world.t + time, y) };
         (system.kernels.values)(&inputs, &mut self.arguments);

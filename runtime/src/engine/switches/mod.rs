@@ -9,6 +9,7 @@ pub use arrival::Arrival;
 pub use sentinels::{Edge, Occasion};
 pub use trend::Trends;
 
+use super::contact::Contacts;
 use super::gauges::{Place, Reading};
 use super::integrator::Path;
 use super::journal::Journal;
@@ -35,17 +36,25 @@ struct Latch {
     has_left: bool,
     /// Whether it was on or beyond its surface at the last instant.
     is_near: bool,
+    /// Whether it has been taken for halted since it was last clear.
+    was_levelled: bool,
     changes: u8,
     /// How far the range is widened, once the switch has been seen to waver to no effect.
     play: f64,
     last_change: Option<f64>,
     was_used: bool,
     previous: f64,
-    /// For a sentinel: its argument and its trend as last read, and when that was.
+    /// For a sentinel: its argument and its trend as last read, and when it was last read other than still on its surface.
     seen: [f64; 2],
-    seen_at: Option<f64>,
+    astir_at: Option<f64>,
     /// When an event sent it off from its surface, if it has not got clear since.
     rebound: Option<f64>,
+}
+
+impl Latch {
+    fn leave(&mut self) {
+        (self.has_left, self.changes, self.play, self.was_levelled, self.rebound) = (true, 0, 0.0, false, None);
+    }
 }
 
 #[derive(Clone)]
@@ -64,7 +73,7 @@ impl Switches {
         Self {
             edge: None,
             latches: vec![Latch::default(); switches.len()],
-            flows: [(); 2].map(|()| vec![0.0; system.flow_length()]),
+            flows: [(); 2].map(|()| vec![0.0; Contacts::first_impulse(system) + system.table.coordinates]),
             shiftable: (0..switches.len())
                 .filter(|&i| switches[i].reads_held && switches[i].comparison.is_none())
                 .collect(),
@@ -108,15 +117,17 @@ impl Switches {
         (argument - lowest).min(highest - argument)
     }
 
+    fn is_well_clear(&self, system: &System, switch: usize, reading: Reading) -> bool {
+        self.margin(system, switch, reading.value) > reading.band() + 2.0 * self.latches[switch].play
+    }
+
     /// Notes the arguments that were clear of their surfaces in a step that was used up to `fraction`.
     pub fn follow(&mut self, world: &mut World, path: &Path, fraction: f64) {
         for switch in 0..self.latches.len() {
             if self.is_leaving(&world.system, switch) {
                 let reading = world.read(world.system.table.switch_gauge(switch), Place::Along(path, 0.5 * fraction));
-                if self.margin(&world.system, switch, reading.value) > reading.band() + 2.0 * self.latches[switch].play
-                {
-                    self.latches[switch] =
-                        Latch { has_left: true, changes: 0, play: 0.0, rebound: None, ..self.latches[switch] };
+                if self.is_well_clear(&world.system, switch, reading) {
+                    self.latches[switch].leave();
                 }
             }
         }
@@ -134,7 +145,11 @@ impl Switches {
         let held = core::mem::replace(&mut system.held[slot], if is_rising { 1.0 } else { -1.0 });
         (system.kernels.flow)(&system.inputs(t, y), flow);
         system.held[slot] = held;
-        if flow.iter().all(|rate| rate.is_finite()) { crossing } else { Crossing { at: crossing.beyond, ..crossing } }
+        if flow[..system.flow_length()].iter().all(|rate| rate.is_finite()) {
+            crossing
+        } else {
+            Crossing { at: crossing.beyond, ..crossing }
+        }
     }
 
     /// A branch may also be undefined just past its surface, as exp(−1/(1 − x²)) is, so that no step can cross. Given
@@ -182,12 +197,35 @@ impl Switches {
         self.update(world, arrival, false, |world| {
             before.get_or_insert_with(|| (world.energy().total(), journal.moment(world)));
         })?;
-        let Some((energy, before)) = before else {
-            return Ok(false);
-        };
-        if arrival.is_some_and(|arrival| self.level_halted(world, arrival.path.length)) {
+        if let Some(arrival) = arrival.filter(|_| before.is_some())
+            && self.level_halted(world, None, arrival.path.length, |_| {})
+        {
             self.update(world, None, false, |_| {})?;
         }
+        self.book(world, before, journal)
+    }
+
+    /// Likewise once impacts or contacts may have halted some arguments. `step` is the length of the last one.
+    pub fn settle_in_contact(
+        &mut self,
+        world: &mut World,
+        contacts: &mut Contacts,
+        step: f64,
+        journal: &mut Journal,
+    ) -> Result<bool, Stop> {
+        let mut before = None;
+        self.remember(&world.system);
+        let keep =
+            |world: &mut World| _ = before.get_or_insert_with(|| (world.energy().total(), journal.moment(world)));
+        if self.level_halted(world, Some(contacts), step, keep) {
+            self.update(world, None, false, |_| {})?;
+        }
+        self.book(world, before, journal)
+    }
+
+    /// `before` is the energy and the moment before the first change, if there was any.
+    fn book(&mut self, world: &mut World, before: Option<(f64, usize)>, journal: &mut Journal) -> Result<bool, Stop> {
+        let Some((energy, before)) = before else { return Ok(false) };
         world.system.read_rules(world.t, &world.y);
         let has_stepped = journal.book_step(world, energy)?;
         let after = journal.moment(world);
@@ -231,7 +269,11 @@ impl Switches {
             let trigger = crossing.map(|(_, crossing)| crossing.trigger);
             let is_trigger = matches!(trigger, Some(Trigger::Switch { switch: fired, .. }) if fired == switch);
             if is_clear && !is_trigger && !held.is_nan() {
-                self.latches[switch].has_left |= has_jumped || self.latches[switch].changes == 0;
+                if (has_jumped || self.latches[switch].changes == 0)
+                    && self.is_well_clear(&world.system, switch, reading)
+                {
+                    self.latches[switch].leave();
+                }
                 continue;
             }
             current_group = None;
@@ -243,9 +285,12 @@ impl Switches {
                     self.count_change(world, switch, value, reading, crossing.map_or(0.0, |(path, _)| path.length))?;
                 }
                 world.hold(first + switch, value);
-                let (margin, latch) = (self.margin(&world.system, switch, reading.value), &mut self.latches[switch]);
-                latch.has_left = has_jumped && margin > reading.band();
-                latch.play += if early.is_some() { (-margin).max(0.0) } else { 0.0 };
+                let overhang = if early.is_some() { -self.margin(&world.system, switch, reading.value) } else { 0.0 };
+                self.latches[switch].has_left = false;
+                self.latches[switch].play += overhang.max(0.0);
+                if has_jumped && self.is_well_clear(&world.system, switch, reading) {
+                    self.latches[switch].leave();
+                }
             }
         }
         Ok(())

@@ -89,7 +89,7 @@ impl Switches {
         let is_in_range = !held.is_nan() && self.margin(&world.system, switch, reading.value) >= 0.0;
         // A calm step reads no sentinel at its end, so only its range shows that the argument was there already.
         let swept = world.gauges.ranges.values[table.switch_gauge(switch)];
-        let has_halted = latch.seen_at == Some(world.t) && latch.seen[1] != 0.0;
+        let has_halted = latch.astir_at == Some(world.t);
         let lingers =
             trend == Some(0.0) && !has_halted && is_in_range && (reading.value - swept.centre).abs() < swept.radius;
         let afresh = kind.beside(reading, seen[1]);
@@ -107,7 +107,11 @@ impl Switches {
             (Occasion::Arrival(_), None) if is_in_range => held,
             // What creeps towards its surface, or lingers there, must not depend on how often it is looked at.
             (Occasion::Arrival(_), Some(trend)) if trend == 0.0 || !latch.has_left => held,
-            (Occasion::Bend | Occasion::Jump, _) if seen == latch.seen || lingers => held,
+            (Occasion::Bend | Occasion::Jump, _)
+                if (seen == latch.seen && !(has_halted && trend == Some(0.0))) || lingers =>
+            {
+                held
+            }
             _ => afresh,
         };
         world.hold(table.first_switch + switch, value);
@@ -124,9 +128,9 @@ impl Switches {
             latch.play += if trend.is_some() { (-margin).max(0.0) } else { 0.0 };
         }
         if is_clear {
-            (latch.has_left, latch.changes, latch.play, latch.rebound) = (true, 0, 0.0, None);
+            latch.leave();
         }
-        (latch.seen, latch.seen_at) = (seen, Some(world.t));
+        (latch.seen, latch.astir_at) = (seen, (trend != Some(0.0)).then_some(world.t));
         Ok(())
     }
 

@@ -18,9 +18,10 @@ const GREATEST_GROWTH: f64 = 512.0;
 /// Reads comparisons at one state after another.
 #[derive(Clone)]
 pub struct Trends {
-    /// The moving variables and the accelerations, each with its uncertainty.
+    /// The moving variables, each with its uncertainty.
     y: Vec<Ball>,
-    accelerations: Vec<Ball>,
+    /// The accelerations likewise, and then the last side of each comparison.
+    extra: Vec<Ball>,
     has_accelerations: bool,
     /// Whether a contact force is part of them.
     is_supported: bool,
@@ -38,7 +39,7 @@ impl Trends {
         let room = |length: usize| if table.comparisons.is_empty() { 0 } else { length };
         Self {
             y: vec![Ball::default(); room(table.moving)],
-            accelerations: vec![Ball::default(); room(table.coordinates)],
+            extra: vec![Ball::default(); room(table.coordinates + table.comparisons.len())],
             has_accelerations: false,
             is_supported: false,
             ahead: vec![0.0; room(table.moving)],
@@ -66,11 +67,19 @@ impl Trends {
         }
     }
 
-    /// The value that a comparison has just after this instant.
+    /// The value that a comparison has just after this instant. Those within its argument must have been asked for first.
     pub fn side(&mut self, world: &mut World, contacts: &Contacts, comparison: usize) -> f64 {
-        let ([reading, ..], kind) = (self.read(world, comparison), world.system.table.comparisons[comparison].kind);
-        let trend = kind.step_at(reading).map_or(0.0, |_| self.trend(world, contacts, comparison));
-        kind.beside(reading, trend)
+        let (table, own) = (world.system.table, &world.system.table.comparisons[comparison]);
+        let side = match own.sentinel {
+            Some(switch) if world.system.uses_switch(switch) => world.system.switch(switch),
+            _ => {
+                let [reading, ..] = self.read(world, comparison);
+                let trend = own.kind.step_at(reading).map_or(0.0, |_| self.trend(world, contacts, comparison));
+                own.kind.beside(reading, trend)
+            }
+        };
+        self.extra[table.coordinates + comparison] = Ball::constant(side);
+        side
     }
 
     /// The sign of the first of the argument's two rates that is beyond doubt, or else 0.
@@ -126,7 +135,7 @@ impl Trends {
     }
 
     fn read_with_rates(&mut self, world: &mut World, contacts: &Contacts, comparison: usize) -> [Reading; 3] {
-        if !core::mem::replace(&mut self.has_accelerations, true) && !self.accelerations.is_empty() {
+        if !core::mem::replace(&mut self.has_accelerations, true) && world.system.table.coordinates > 0 {
             self.accelerate(world, contacts);
         }
         self.read(world, comparison)
@@ -134,23 +143,23 @@ impl Trends {
 
     fn read(&self, world: &World, comparison: usize) -> [Reading; 3] {
         let mut balls = [Ball::default(); 3];
-        let inputs = Inputs { extra: &self.accelerations, group: comparison, ..inputs(world, &self.y) };
+        let inputs = Inputs { extra: &self.extra, group: comparison, ..inputs(world, &self.y) };
         (world.system.kernels.trends)(&inputs, &mut balls);
         balls.map(Reading::of)
     }
 
     fn accelerate(&mut self, world: &mut World, contacts: &Contacts) {
-        let n = self.accelerations.len();
+        let n = world.system.table.coordinates;
         (world.system.kernels.flow)(&world.system.inputs(world.t, &world.y), &mut self.flow);
         (world.system.kernels.noise)(&inputs(world, &self.y), &mut self.rough_flow);
         let accelerations = &mut self.flow[n..2 * n];
         let free = accelerations.iter().fold(0.0, |largest: f64, value| largest.max(value.abs()));
-        self.accelerations.iter_mut().zip(&*accelerations).for_each(|(ball, &value)| ball.centre = value);
+        self.extra.iter_mut().zip(&*accelerations).for_each(|(ball, &value)| ball.centre = value);
         if let Some(support) = &mut self.support {
             support.add_support(contacts, world, accelerations);
         }
-        self.is_supported = self.accelerations.iter().zip(&*accelerations).any(|(ball, &value)| ball.centre != value);
-        for ((ball, &value), rough) in self.accelerations.iter_mut().zip(&*accelerations).zip(&self.rough_flow[n..]) {
+        self.is_supported = self.extra.iter().zip(&*accelerations).any(|(ball, &value)| ball.centre != value);
+        for ((ball, &value), rough) in self.extra.iter_mut().zip(&*accelerations).zip(&self.rough_flow[n..]) {
             // A contact force passes on the error of whatever it cancels.
             let size = if value == ball.centre { value.abs() } else { free.max(value.abs()) };
             let forces = if rough.radius.is_finite() { rough.radius } else { 0.0 };
