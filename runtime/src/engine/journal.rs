@@ -8,13 +8,16 @@ use super::{Settings, Stop, diagnose};
 use crate::table::Power;
 use crate::{Cause, EventKind};
 use alloc::{format, vec, vec::Vec};
+use core::ops::RangeInclusive;
 
 /// Unless told otherwise, a run stops at these counts, or before its steps or its events take this many bytes.
 const STEPS: usize = 10_000_000;
 const EVENTS: usize = 1_000_000;
 const BYTES: usize = 1 << 30;
 
-const RESERVED_STEPS: usize = 1 << 18;
+/// A record of this many steps grows by its forecast, but by no more than this factor.
+const FORECAST_STEPS: RangeInclusive<usize> = 64..=1 << 14;
+const MOST_GROWTH: f64 = 128.0;
 
 /// Once the steps' polynomials take this much, each further step with no closed gap keeps only its start. That is an
 /// eighth of the memory, whose first touch would cost about as much as the step.
@@ -29,6 +32,8 @@ pub struct Journal {
     pub record: Record,
     /// Whether the steps are kept, and not only the events.
     pub keeps_steps: bool,
+    /// When the run is to end.
+    pub horizon: f64,
     has_begun: bool,
     round: Round,
 }
@@ -51,6 +56,7 @@ impl Journal {
             steps: Vec::new(),
             coefficients: Vec::new(),
             epochs: Vec::new(),
+            switches: Vec::new(),
             held: Vec::new(),
             stopped: None,
             contacts: Vec::new(),
@@ -68,6 +74,7 @@ impl Journal {
             max_events: settings.max_events.unwrap_or(EVENTS.min(BYTES / event_bytes)),
             record,
             keeps_steps: true,
+            horizon: world.t,
             has_begun: false,
             round: Round::default(),
         };
@@ -82,24 +89,31 @@ impl Journal {
         record.steps.clear();
         record.coefficients.clear();
         record.epochs.clear();
+        record.switches.clear();
         record.held.clear();
         record.contacts.clear();
         record.entries.clear();
         record.moments.clear();
         record.moment_totals.clear();
         self.moment(world);
+        self.record.held.extend_from_slice(&world.system.held[..world.system.table.first_switch]);
         self.begin_epoch(world, lasting);
     }
 
-    /// Makes room for the short steps between this many ticks, so that the record is not copied as it grows.
-    pub fn reserve_ticks(&mut self, ticks: usize) {
-        let (record, steps) =
-            (&mut self.record, ticks.saturating_add(ticks / 8).min(self.max_steps).min(RESERVED_STEPS));
-        // A run that ends early never touches the rest, and where there is no room the record grows as usual.
-        _ = record.steps.try_reserve(steps);
-        _ = record.coefficients.try_reserve(steps * record.table().moving.div_ceil(LANES) + DENSE_SETS);
-        _ = record.epochs.try_reserve(steps);
-        _ = record.held.try_reserve(steps * record.system.held.len());
+    /// Makes room for the steps that the rest of the run would take at its pace so far. Growing by doubling would copy the
+    /// record again and again, and touch twice the memory.
+    #[cold]
+    fn grow(&mut self, now: f64) {
+        let record = &mut self.record;
+        let factor = (1.25 * (self.horizon - now) / (now - record.start_time)).clamp(0.5, MOST_GROWTH);
+        let more = |length: usize| (factor * length as f64) as usize;
+        let (steps, sets) = (more(record.steps.len()), record.table().moving.div_ceil(LANES));
+        let dense =
+            more(record.coefficients.len()).min(DENSE_SETS.saturating_sub(record.coefficients.len()) + steps * sets);
+        // Where there is not that much room, each list grows as usual.
+        _ = record.steps.try_reserve_exact(steps);
+        _ = record.coefficients.try_reserve(dense);
+        _ = record.held.try_reserve(more(record.held.len()));
     }
 
     /// Makes room for this many events, so that they allocate nothing when they come.
@@ -195,22 +209,26 @@ impl Journal {
         self.record.entries[self.round.first_entry..].iter_mut().for_each(|entry| entry.after = after);
     }
 
-    /// Begins an epoch, if anything differs from the last.
+    /// Keeps the held values and the contacts, as far as they differ from the last.
     pub fn hold(&mut self, world: &World, lasting: &[Contact]) {
-        let (record, held) = (&self.record, &world.system.held);
-        let is_same = || {
-            let last = &record.held[record.held.len() - held.len()..];
-            last.iter().zip(held).all(|(a, b)| a.to_bits() == b.to_bits())
-                && record.contacts[record.epochs[record.epochs.len() - 1].clone()] == *lasting
-        };
-        if self.keeps_steps && !is_same() {
+        if !self.keeps_steps {
+            return;
+        }
+        let (record, (variables, switches)) =
+            (&mut self.record, world.system.held.split_at(world.system.table.first_switch));
+        if !ends_with(&record.held, variables) {
+            record.held.extend_from_slice(variables);
+        }
+        if !ends_with(&record.switches, switches)
+            || record.contacts[record.epochs[record.epochs.len() - 1].clone()] != *lasting
+        {
             self.begin_epoch(world, lasting);
         }
     }
 
     fn begin_epoch(&mut self, world: &World, lasting: &[Contact]) {
         let (first, record) = (self.record.contacts.len(), &mut self.record);
-        record.held.extend_from_slice(&world.system.held);
+        record.switches.extend_from_slice(&world.system.held[world.system.table.first_switch..]);
         record.contacts.extend_from_slice(lasting);
         record.epochs.push(first..first + lasting.len());
     }
@@ -223,6 +241,10 @@ impl Journal {
 
     /// Keeps a step. `energies` are the integrals over it of the table's powers, and then of the contacts' if any.
     pub fn add_step(&mut self, path: &Path, follows_tick: bool, is_in_contact: bool, energies: &[f64]) {
+        if self.record.steps.len() == self.record.steps.capacity() && FORECAST_STEPS.contains(&self.record.steps.len())
+        {
+            self.grow(path.start);
+        }
         let terms = if is_in_contact || self.is_dense() { path.terms() } else { 1 };
         let (table, record) = (self.record.table(), &mut self.record);
         self.has_begun = true;
@@ -231,6 +253,7 @@ impl Journal {
                 start: path.start,
                 length: path.length,
                 epoch: record.epochs.len() - 1,
+                first_held: record.held.len() - table.first_switch,
                 first_term: record.coefficients.len(),
                 terms: terms as u8,
                 follows_tick,
@@ -258,4 +281,10 @@ impl Journal {
         self.moment(world);
         self.record.end_time = world.t;
     }
+}
+
+/// Bit for bit, so that NaN is the same as itself.
+#[inline]
+fn ends_with(all: &[f64], last: &[f64]) -> bool {
+    all[all.len() - last.len()..].iter().zip(last).fold(true, |is_same, (a, b)| is_same & (a.to_bits() == b.to_bits()))
 }

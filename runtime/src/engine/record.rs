@@ -79,6 +79,8 @@ pub struct Step {
     /// The length that θ is a fraction of. An event may have cut the step shorter.
     pub length: f64,
     pub epoch: usize,
+    /// Where its held values begin.
+    pub first_held: usize,
     /// Where its coefficients begin, and how many each set of variables has. With one, only its start is known.
     pub first_term: usize,
     pub terms: u8,
@@ -96,9 +98,10 @@ pub struct Record {
     pub(super) end_time: f64,
     pub(super) steps: Vec<Step>,
     pub(super) coefficients: Vec<Lanes>,
-    /// An epoch is a stretch of the run over which the held values and the lasting contacts stay the same. Each has a
-    /// range of `contacts`, and its turn in `held`.
+    /// An epoch is a stretch of the run over which the switches and the lasting contacts stay the same. Each has a range of
+    /// `contacts`, and its turn in `switches`. The other held values change at each tick, and so are kept apart.
     pub(super) epochs: Vec<Range<usize>>,
+    pub(super) switches: Vec<f64>,
     pub(super) held: Vec<f64>,
     pub(super) contacts: Vec<Contact>,
     /// The entry that ended the run.
@@ -202,7 +205,7 @@ impl Record {
     pub(super) fn step_bytes(&self) -> usize {
         size_of_val(&*self.steps)
             + size_of_val(&*self.coefficients)
-            + size_of_val(&*self.epochs)
+            + size_of_val(&*self.switches)
             + size_of_val(&*self.held)
     }
 
@@ -217,7 +220,9 @@ impl Record {
             let set = &self.coefficients[step.first_term + i / LANES * terms..][..terms];
             *value = horner(&from_fn(|k| set.get(k).map_or(0.0, |term| term[i % LANES])), fraction);
         }
-        held.copy_from_slice(&self.held[step.epoch * held.len()..][..held.len()]);
+        let (variables, switches) = held.split_at_mut(self.table().first_switch);
+        variables.copy_from_slice(&self.held[step.first_held..][..variables.len()]);
+        switches.copy_from_slice(&self.switches[step.epoch * switches.len()..][..switches.len()]);
         if terms == 1 && t > step.start {
             let flow = |t: f64, y: &[f64], rates: &mut [f64]| {
                 (self.system.kernels.flow)(&Inputs { held, ..self.system.inputs(t, y) }, rates);

@@ -37,8 +37,6 @@ pub fn start_values(kernels: Kernels, params: &[f64]) -> Vec<f64> {
 pub fn simulate(start: &Start<'_>, until: f64, settings: &Settings) -> Outcome {
     match Driver::begin(start, until, settings) {
         Ok(mut driver) => {
-            let ticks = driver.handlers.periods().map(|(_, period)| ((until - start.t) / period) as usize).max();
-            ticks.into_iter().for_each(|ticks| driver.journal.reserve_ticks(ticks));
             let stop = driver.run(until).err();
             driver.into_outcome(stop)
         }
@@ -134,7 +132,7 @@ impl Driver {
         let table = self.world.system.table;
         let (most_idle, rounding) = (100 + 10 * table.gauges.len(), rounding(until, self.start_time));
         let (mut steps, mut idle, mut is_retaken) = (0, 0, false);
-        self.contacts.duration = until - self.start_time;
+        (self.contacts.duration, self.journal.horizon) = (until - self.start_time, until);
         self.search.allow(self.journal.max_steps.max(1_000_000).saturating_mul(WINDOWS_PER_STEP));
         while self.world.t < until && self.ending.is_none() {
             if steps >= self.journal.max_steps {
