@@ -46,7 +46,7 @@ fn in_200_games_the_ball_passes_through_nothing_and_the_score_follows_the_log() 
 }
 
 #[test]
-#[ignore = "takes a minute in a release build"]
+#[ignore = "takes minutes in a debug build; run it with --release"]
 fn so_it_is_in_200_standard_runs() {
     assert!(
         (0..200).map(|seed| check(&pong::scenarios()[0].clone().seed(seed).run().unwrap()).0).sum::<usize>() > 1000
