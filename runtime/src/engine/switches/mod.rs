@@ -1,9 +1,11 @@
 //! Holds each switch at one value between instants, and changes it where its argument leaves that value's range.
 
 mod arrival;
+mod guards;
 mod kinds;
 mod sentinels;
 mod trend;
+mod wavering;
 
 pub use arrival::Arrival;
 pub use sentinels::{Edge, Occasion};
@@ -18,17 +20,11 @@ use super::search::{Crossing, Trigger};
 use super::system::System;
 use super::world::World;
 use super::{Stop, diagnose};
+use crate::EventKind;
 use crate::kernel::Inputs;
 use crate::scalar::Scalar;
 use crate::table::{SwitchKind, Table};
-use crate::{Cause, EventKind};
-use alloc::{format, vec, vec::Vec};
-
-/// A switch that changes this often without leaving its surface is not merely passing through.
-const WAVERING_CHANGES: u8 = 4;
-
-/// A switch matters if over one step it changes some variable by this many tolerances.
-const TELLING_CHANGE: f64 = 1e3;
+use alloc::{vec, vec::Vec};
 
 #[derive(Clone, Copy, Default)]
 struct Latch {
@@ -131,44 +127,6 @@ impl Switches {
                 }
             }
         }
-    }
-
-    /// A branch may be undefined on the very surface that guards it, as v/|v| is under `if norm(v) > 0`. It then begins
-    /// just beyond.
-    pub fn clear_of_guard(&mut self, world: &mut World, path: &Path, crossing: Crossing) -> Crossing {
-        let (system, [y, flow]) = (&mut world.system, &mut self.flows);
-        let Trigger::Switch { switch, is_rising } = crossing.trigger else { return crossing };
-        if system.table.switches[switch].kind != SwitchKind::Sign {
-            return crossing;
-        }
-        let (slot, t) = (system.table.first_switch + switch, path.write(crossing.at, &mut y[..system.table.moving]));
-        let held = core::mem::replace(&mut system.held[slot], if is_rising { 1.0 } else { -1.0 });
-        (system.kernels.flow)(&system.inputs(t, y), flow);
-        system.held[slot] = held;
-        if flow[..system.flow_length()].iter().all(|rate| rate.is_finite()) {
-            crossing
-        } else {
-            Crossing { at: crossing.beyond, ..crossing }
-        }
-    }
-
-    /// A branch may also be undefined just past its surface, as exp(−1/(1 − x²)) is, so that no step can cross. Given
-    /// where the shortest step was not finite, this finds the switch to change.
-    #[cold]
-    pub fn guard_passed(system: &System, t: f64, y: &[f64]) -> Option<Crossing> {
-        let (table, held) = (system.table, &system.held[system.table.first_switch..]);
-        let fresh = system.collect(system.kernels.switches, t, y, table.switches.len());
-        let has_passed = |&switch: &usize| {
-            table.switches[switch].kind == SwitchKind::Sign
-                && system.uses_switch(switch)
-                && (fresh[switch] - held[switch]).abs() > 0.5
-        };
-        let switch = (0..fresh.len()).find(has_passed)?;
-        Some(Crossing {
-            trigger: Trigger::Switch { switch, is_rising: fresh[switch] > held[switch] },
-            at: 0.0,
-            beyond: 0.0,
-        })
     }
 
     /// Whether each switch that is in use, and that a held value could shift, would keep its value if it were taken afresh.
@@ -331,44 +289,6 @@ impl Switches {
         }
     }
 
-    /// A switch that wavers is sliding, unless the motion is the same on both sides: then it has died out on the
-    /// surface, and the crossings are the error of the run.
-    fn count_change(
-        &mut self,
-        world: &mut World,
-        switch: usize,
-        value: f64,
-        reading: Reading,
-        step: f64,
-    ) -> Result<(), Stop> {
-        let latch = &mut self.latches[switch];
-        latch.changes += 1;
-        if latch.changes < WAVERING_CHANGES {
-            return Ok(());
-        }
-        let (slot, system) = (world.system.table.first_switch + switch, &mut world.system);
-        for (flow, value) in self.flows.iter_mut().zip([latch.previous, value]) {
-            system.held[slot] = value;
-            (system.kernels.flow)(&system.inputs(world.t, &world.y), flow);
-        }
-        let allowed = |i: usize| TELLING_CHANGE * world.accuracy.attainable() * world.accuracy.sizes[i];
-        if (0..world.y.len()).any(|i| (self.flows[0][i] - self.flows[1][i]).abs() * step > allowed(i)) {
-            let name = system.table.switches[switch].name;
-            let message = format!("both sides of `{name}` push into it, and sliding along a switch is not built yet");
-            return Err(Stop::new(Cause::Sliding, message));
-        }
-        if let Some(surface) = creased_surface(world, slot, latch.previous) {
-            let (table, fix) = (world.system.table, "write its two sides as two `impact` statements");
-            let (name, surface) = (table.switches[switch].name, table.surfaces[surface].name);
-            return Err(Stop::new(
-                Cause::Sliding,
-                format!("the motion is caught in the crease `{name}` of `{surface}`; {fix}"),
-            ));
-        }
-        (latch.changes, latch.play) = (0, (2.0 * latch.play).max(2.0 * reading.band()));
-        Ok(())
-    }
-
     /// A switch that only finds its side, at the start or just after it has changed, is no event unless the energy steps.
     pub fn log(
         &mut self,
@@ -395,25 +315,6 @@ impl Switches {
         }
         Ok(())
     }
-}
-
-/// A surface that is touched, and whose normal would be another if a held value were `other`.
-#[cold]
-fn creased_surface(world: &mut World, slot: usize, other: f64) -> Option<usize> {
-    let table = world.system.table;
-    (0..table.surfaces.len()).find(|&surface| {
-        let (reading, gauge, system) = (world.read(surface, Place::Now), &table.gauges[surface], &mut world.system);
-        let rows = [other, system.held[slot]].map(|value| {
-            let mut rows = vec![0.0; table.rows];
-            system.held[slot] = value;
-            (system.kernels.rows)(&Inputs { group: gauge.group, ..system.inputs(world.t, &world.y) }, &mut rows);
-            rows
-        });
-        let [a, b] = rows.each_ref().map(|rows| gauge.row(rows).gradient);
-        let largest = a.iter().fold(0.0, |largest: f64, slope| largest.max(slope.abs()));
-        let is_kinked = a.iter().zip(b).any(|(a, b)| (a - b).abs() > 1e-3 * largest);
-        is_kinked && system.applies(surface) && reading.value <= 4.0 * reading.band()
-    })
 }
 
 /// All but the sentinels.
