@@ -106,8 +106,10 @@ impl Driver {
     }
 
     fn read_conditions(&mut self, occasion: Occasion) -> Result<(), Stop> {
-        self.read_sentinels(occasion)?;
-        self.handlers.read(&self.world, matches!(occasion, Occasion::Jump));
+        if !self.world.system.table.handlers.is_empty() {
+            self.read_sentinels(occasion)?;
+            self.handlers.read(&self.world, matches!(occasion, Occasion::Jump));
+        }
         Ok(())
     }
 

@@ -52,7 +52,7 @@ impl Ongoing {
             return Ok(());
         }
         let may_overlap = changes.moves_a_coordinate(table) && !world.system.barriers.is_empty();
-        let fallback = may_overlap.then(|| self.clone());
+        let fallback = may_overlap.then(|| (self.driver.clone(), self.is_read));
         let result = self.work(|driver| {
             if driver.ending.is_some() {
                 driver.changes.apply(&mut driver.world);
@@ -63,7 +63,8 @@ impl Ongoing {
         });
         match (result, fallback) {
             (Err(stop), Some(fallback)) if stop.cause == Cause::Overlap => {
-                *self = fallback;
+                (self.driver, self.is_read) = fallback;
+                self.driver.reserve();
                 Err(Error::failed(stop.cause, format!("after the edit {}", stop.message)))
             }
             (result, _) => result.map_err(|stop| self.fail(&stop)),

@@ -6,7 +6,7 @@ use crate::engine::accuracy::DRIFT_DEPTHS;
 use crate::engine::contact::Standing;
 use crate::engine::gauges::{Place, Reading};
 use crate::engine::integrator::Path;
-use crate::engine::switches::Switches;
+use crate::engine::switches::{ANYWHERE, Switches};
 use crate::engine::world::World;
 use crate::scalar::{Ball, Series};
 use crate::table::SwitchKind;
@@ -27,8 +27,6 @@ const DOMAIN_DEPTHS: f64 = 4.0;
 
 /// The time that is skipped at a pole, relative to the time itself.
 const POLE_WIDTH: f64 = 1024.0 * f64::EPSILON;
-
-const ANYWHERE: [f64; 2] = [f64::NEG_INFINITY, f64::INFINITY];
 
 impl Limit {
     fn margin(self, value: f64) -> f64 {

@@ -26,6 +26,9 @@ use crate::scalar::Scalar;
 use crate::table::{SwitchKind, Table};
 use alloc::{vec, vec::Vec};
 
+/// The range of what is not watched.
+pub const ANYWHERE: [f64; 2] = [f64::NEG_INFINITY, f64::INFINITY];
+
 #[derive(Clone, Copy, Default)]
 struct Latch {
     /// Whether the argument has been clear of its surface since the last change.
@@ -70,9 +73,7 @@ impl Switches {
             edge: None,
             latches: vec![Latch::default(); switches.len()],
             flows: [(); 2].map(|()| vec![0.0; Contacts::first_impulse(system) + system.table.coordinates]),
-            shiftable: (0..switches.len())
-                .filter(|&i| switches[i].reads_held && switches[i].comparison.is_none())
-                .collect(),
+            shiftable: ordinary(system.table).filter(|&switch| switches[switch].reads_held).collect(),
             arguments: vec![0.0; system.table.gauges.len()],
         }
     }
@@ -92,14 +93,14 @@ impl Switches {
     /// Where the argument must stay.
     #[inline]
     pub fn watched_range(&self, system: &System, switch: usize) -> [f64; 2] {
-        if system.uses_switch(switch) { self.range(system, switch) } else { [f64::NEG_INFINITY, f64::INFINITY] }
+        if system.uses_switch(switch) { self.range(system, switch) } else { ANYWHERE }
     }
 
     #[inline]
     fn range(&self, system: &System, switch: usize) -> [f64; 2] {
         let (value, play) = (system.switch(switch), self.latches[switch].play);
         match system.table.switches[switch].kind {
-            _ if value.is_nan() => [f64::NEG_INFINITY, f64::INFINITY],
+            _ if value.is_nan() => ANYWHERE,
             SwitchKind::Floor => [value - play, value + 1.0 + play],
             _ if value > 0.0 => [-play, f64::INFINITY],
             _ if value < 0.0 => [f64::NEG_INFINITY, play],
@@ -190,7 +191,7 @@ impl Switches {
         self.log(world, [before, after], has_stepped, journal).map(|()| true)
     }
 
-    /// Likewise after variables have been assigned. The caller books the energy, and then calls [`Self::log`].
+    /// Like [`Self::settle`], after variables have been assigned. The caller books the energy, and then calls [`Self::log`].
     pub fn settle_jump(&mut self, world: &mut World) -> Result<(), Stop> {
         self.remember(&world.system);
         self.update(world, None, true, |_| {})?;
@@ -264,7 +265,6 @@ impl Switches {
     ) -> f64 {
         let (held, has_left) = (world.system.switch(switch), self.latches[switch].has_left);
         let kind = world.system.table.switches[switch].kind;
-        let fresh = |argument: f64| kind.of(argument);
         let is_in_range = !held.is_nan() && self.margin(&world.system, switch, reading.value) >= -reading.band();
         match crossing {
             Some((_, Crossing { trigger: Trigger::Switch { switch: fired, is_rising }, .. })) if fired == switch => {
@@ -276,7 +276,7 @@ impl Switches {
                 let ahead = world.read(world.system.table.switch_gauge(switch), Place::Along(path, crossing.beyond));
                 let has_crossed = self.margin(&world.system, switch, ahead.value) < -0.25 * ahead.depth;
                 if has_crossed && matches!(crossing.trigger, Trigger::Switch { .. }) {
-                    fresh(ahead.value)
+                    kind.of(ahead.value)
                 } else {
                     held
                 }
@@ -285,7 +285,7 @@ impl Switches {
             None if has_jumped && (has_left || !is_in_range) => kind.beside(reading, 0.0),
             None if is_in_range => held,
             _ if kind == SwitchKind::Sign && reading.value.abs() <= reading.band() => 0.0,
-            _ => fresh(reading.value),
+            _ => kind.of(reading.value),
         }
     }
 
