@@ -8,6 +8,12 @@ struct Readme;
 #[doc = include_str!("../docs/language.md")]
 struct Language;
 
+#[doc = include_str!("../docs/constraints.md")]
+struct Constraints;
+
+#[doc = include_str!("../docs/space.md")]
+struct Space;
+
 #[doc = include_str!("../docs/events.md")]
 struct Events;
 
@@ -19,3 +25,9 @@ struct Running;
 
 #[doc = include_str!("../docs/command-line.md")]
 struct CommandLine;
+
+#[doc = include_str!("../docs/friction.md")]
+struct Friction;
+
+#[doc = include_str!("../docs/sliding.md")]
+struct Sliding;

@@ -1,4 +1,4 @@
-//! How long it takes to rebuild a model of the gallery after one of its constants has changed.
+//! How long it takes to rebuild a model after one of its constants has changed.
 
 use crate::timing::print_row;
 use std::path::{Path, PathBuf};
@@ -7,9 +7,10 @@ use std::time::Instant;
 use std::{env, fs};
 
 /// Each model's name, its struct, its file, and the number in it that is edited.
-const MODELS: [[&str; 4]; 2] = [
+const MODELS: [[&str; 4]; 3] = [
     ["angry-birds-space", "AngryBirdsSpace", include_str!("../../models/src/angry_birds_space.rs"), "0.06"],
     ["horde", "Horde", include_str!("../../models/src/horde.rs"), "0.6"],
+    ["horde of 100", "Horde", include_str!(concat!(env!("OUT_DIR"), "/large_horde.rs")), "0.6"],
 ];
 const EDITS: usize = 3;
 
@@ -44,20 +45,46 @@ fn rebuild_time(folder: &Path, profile: &str, source: &str, constant: &str) -> f
     (0..=EDITS).map(build).collect::<Vec<_>>()[1..].iter().fold(f64::MAX, |best, &time| best.min(time))
 }
 
+/// An elastic gas of discs in a box.
+fn gas(discs: usize) -> String {
+    format!(
+        "model Gas {{
+            param radius = 0.1;
+            for i in 0..{discs} {{
+                body ball[i] {{ mass: 1, shape: disc(radius) }}
+                start ball[i].position = [1 + rem(i, 32), 1 + floor(i / 32)];
+                start der(ball[i].position) = [cos(2.4 * i), sin(2.4 * i)];
+            }}
+            obstacle left {{ shape: wall([1, 0]) }}
+            obstacle right {{ shape: wall([-1, 0]), at: [33, 0] }}
+            obstacle bottom {{ shape: wall([0, 1]) }}
+            obstacle top {{ shape: wall([0, -1]), at: [0, 33] }}
+            collide ball, left, right, bottom, top {{ restitution: 1 }}
+        }}"
+    )
+}
+
+fn report_model(folder: &Path, name: &str, own: &str, model: &str, constant: &str) {
+    assert!(model.contains(constant));
+    let main = format!(r#"println!("{{:?}}", routh::Simulation::new(&{own}::default()).run(1.0))"#);
+    let sources = [
+        format!("routh::model! {{ {model} }}\nfn main() {{ {main} }}"),
+        format!(r#"fn main() {{ println!("{{}}", {constant}) }}"#),
+    ];
+    for (profile, kind) in [("dev", "debug"), ("release", "release")] {
+        let times = sources.each_ref().map(|source| rebuild_time(folder, profile, source, constant));
+        print_row(&format!("rebuild {name}, {kind}"), "a one-line program", times);
+    }
+}
+
 pub fn report() {
     let folder = create_crate();
     for [name, own, file, constant] in MODELS {
         let (_, from_model) = file.split_once("routh::model! {").expect("the file has a model");
         let (model, _) = from_model.split_once("\n}\n").expect("the model ends");
-        assert!(model.contains(constant));
-        let main = format!(r#"println!("{{:?}}", routh::Simulation::new(&{own}::default()).run(1.0))"#);
-        let sources = [
-            format!("routh::model! {{ {model}\n}}\nfn main() {{ {main} }}"),
-            format!(r#"fn main() {{ println!("{{}}", {constant}) }}"#),
-        ];
-        for (profile, kind) in [("dev", "debug"), ("release", "release")] {
-            let times = sources.each_ref().map(|source| rebuild_time(&folder, profile, source, constant));
-            print_row(&format!("rebuild {name}, {kind}"), "a one-line program", times);
-        }
+        report_model(&folder, name, own, model, constant);
+    }
+    for discs in [10, 100, 1000] {
+        report_model(&folder, &format!("gas of {discs}"), "Gas", &gas(discs), "0.1");
     }
 }

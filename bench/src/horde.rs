@@ -2,21 +2,22 @@
 
 use crate::timing::{print_row, race};
 use ode_solvers::{Dop853, OutputType, SVector, System};
+use routh::Simulation;
 use routh::approx::assert_abs_diff_eq;
 use routh::nalgebra::Vector2;
 use routh_models::horde::{Horde, scenarios};
 use std::hint::black_box;
 
-const DISCS: usize = 30;
+mod large {
+    include!(concat!(env!("OUT_DIR"), "/large_horde.rs"));
+}
 
-/// The positions, the velocities, and the time. Given the time as its argument, the peer takes far shorter steps.
-type Variables = SVector<f64, { 4 * DISCS + 1 }>;
+/// It steps across the kink in each disc's repulsion, which routh locates. Its `LENGTH` variables are the positions,
+/// the velocities, and the time. Given the time as its argument, the peer takes far shorter steps.
+struct ByHand<const DISCS: usize>(Horde);
 
-/// It steps across the kink in each disc's repulsion, which routh locates.
-struct ByHand(Horde);
-
-impl System<f64, Variables> for ByHand {
-    fn system(&self, _: f64, y: &Variables, rates: &mut Variables) {
+impl<const DISCS: usize, const LENGTH: usize> System<f64, SVector<f64, LENGTH>> for ByHand<DISCS> {
+    fn system(&self, _: f64, y: &SVector<f64, LENGTH>, rates: &mut SVector<f64, LENGTH>) {
         let t = y[4 * DISCS];
         rates[4 * DISCS] = 1.0;
         let (horde, pair) = (&self.0, |i: usize| Vector2::new(y[2 * i], y[2 * i + 1]));
@@ -47,18 +48,32 @@ impl System<f64, Variables> for ByHand {
     }
 }
 
-pub fn report() {
-    let chase = &scenarios()[0];
-    let (model, end) = (black_box(Horde::default()), chase.run().expect("the chase runs").end());
+/// Races `run`, which gives the positions at `until` from rest at `start`. Both hordes have the same params.
+fn compare<const DISCS: usize, const LENGTH: usize>(
+    workload: &str,
+    start: [[f64; 2]; DISCS],
+    until: f64,
+    run: impl Fn() -> [[f64; 2]; DISCS],
+) {
+    let model = black_box(Horde::default());
     let by_hand = || {
-        let start =
-            Variables::from_iterator(model.start().p.into_iter().chain(model.start().der.p).flatten().chain([0.0]));
-        let mut solver = Dop853::new(ByHand(model), 0.0, end.t, end.t, start, 1e-10, 1e-10);
+        let start = SVector::<f64, LENGTH>::from_fn(|i, _| start.as_flattened().get(i).copied().unwrap_or(0.0));
+        let mut solver = Dop853::new(ByHand::<DISCS>(model), 0.0, until, until, start, 1e-10, 1e-10);
         solver.set_output(OutputType::Sparse);
         solver.integrate().expect("the chase runs");
         *solver.y_out().last().expect("it has an end")
     };
-    assert_abs_diff_eq!(by_hand().as_slice()[..2 * DISCS], end.p.as_flattened(), epsilon = 1e-4);
-    let times = race([&mut || _ = black_box(chase.run()), &mut || _ = black_box(by_hand())]);
-    print_row("horde, chase", "ode_solvers Dop853, equations by hand", times);
+    assert_abs_diff_eq!(by_hand().as_slice()[..2 * DISCS], run().as_flattened(), epsilon = 1e-4);
+    let times = race([&mut || _ = black_box(run()), &mut || _ = black_box(by_hand())]);
+    print_row(workload, "ode_solvers Dop853, equations by hand", times);
+}
+
+pub fn report() {
+    let chase = &scenarios()[0];
+    let end = || chase.run().expect("the chase runs").end();
+    compare::<30, 121>("horde, chase", Horde::default().start().p, end().t, || end().p);
+    // So large a crowd jostles chaotically, and later the peer's errors at the kinks have grown past any comparison.
+    let large = black_box(large::Horde::default());
+    let end = || Simulation::new(&large).run(2.0).expect("the chase runs").end();
+    compare::<100, 401>("horde of 100, for 2 s", large.start().p, end().t, || end().p);
 }

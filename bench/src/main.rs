@@ -4,6 +4,8 @@ mod accelerations;
 mod bounces;
 mod builds;
 mod chains;
+mod engine;
+mod gas;
 mod horde;
 mod orrery;
 mod pong;
@@ -13,7 +15,7 @@ mod whole_runs;
 
 use std::process::ExitCode;
 
-const WORKLOADS: [(&str, fn()); 8] = [
+const WORKLOADS: [(&str, fn()); 10] = [
     ("w1", accelerations::report),
     ("w3", whole_runs::report),
     ("w4", bounces::report),
@@ -21,6 +23,8 @@ const WORKLOADS: [(&str, fn()); 8] = [
     ("pong", pong::report),
     ("orrery", orrery::report),
     ("horde", horde::report),
+    ("gas", gas::report),
+    ("rapier", engine::report),
     ("build", builds::report),
 ];
 

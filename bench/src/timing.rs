@@ -27,18 +27,18 @@ pub fn loosest_tolerance(meets_target: impl Fn(f64) -> bool) -> f64 {
 }
 
 pub fn print_header() {
-    println!("| {:<34} | {:>10} | {:<38} | {:>10} | {:>5} |", "workload", "routh", "peer", "its time", "ratio");
+    println!("| {:<34} | {:>10} | {:<38} | {:>10} | {:>5} |", "workload", "routh", "peer", "its figure", "ratio");
     println!("|{:-<36}|{:-<11}:|{:-<40}|{:-<11}:|{:-<6}:|", "", "", "", "", "");
 }
 
 /// The ratio is routh's time over the peer's, so less is better.
-pub fn print_row(workload: &str, peer: &str, [own, theirs]: [f64; 2]) {
-    println!(
-        "| {workload:<34} | {:>10} | {peer:<38} | {:>10} | {:>5.2} |",
-        duration(own),
-        duration(theirs),
-        own / theirs
-    );
+pub fn print_row(workload: &str, peer: &str, times: [f64; 2]) {
+    print_figures(workload, peer, times, duration);
+}
+
+/// Likewise for any figure of which less is better.
+pub fn print_figures(workload: &str, peer: &str, [own, theirs]: [f64; 2], spell: fn(f64) -> String) {
+    println!("| {workload:<34} | {:>10} | {peer:<38} | {:>10} | {:>5.2} |", spell(own), spell(theirs), own / theirs);
 }
 
 fn duration(seconds: f64) -> String {

@@ -5,6 +5,7 @@ use crate::syntax::{Name, Role};
 use std::rc::Rc;
 
 pub const BODY_COORDINATES: [&str; 3] = ["x", "y", "angle"];
+pub const SPATIAL_AXES: [&str; 3] = ["x", "y", "z"];
 
 /// The type of one scalar.
 #[derive(Clone, PartialEq, Eq)]
@@ -40,6 +41,8 @@ pub enum Layout {
     Array(Vec<Layout>),
     /// Its x, y and angle.
     Body([Expr; 3]),
+    /// Its position and its orientation.
+    SpatialBody([Expr; 3], [Expr; 4]),
     /// The name of its model, and its fields.
     Part(String, Vec<Field>),
 }
@@ -74,13 +77,25 @@ impl Layout {
         if let Self::Array(items) = self { items.first()?.element() } else { Some(self) }
     }
 
+    /// The fields of a free body.
+    pub fn coordinates(&self) -> Vec<(&'static str, Self)> {
+        let number = |value: Expr| Self::Scalar(value, SlotKind::Number);
+        match *self {
+            Self::Body(pose) => BODY_COORDINATES.into_iter().zip(pose.map(number)).collect(),
+            Self::SpatialBody(position, orientation) => (SPATIAL_AXES.into_iter().zip(position.map(number)))
+                .chain([("orientation", Self::Array(orientation.map(number).into()))])
+                .collect(),
+            _ => Vec::new(),
+        }
+    }
+
     pub fn has_type_of(&self, other: &Self) -> bool {
         match (self, other) {
             (Self::Scalar(_, a) | Self::Driven(_, a), Self::Scalar(_, b) | Self::Driven(_, b)) => a == b,
             (Self::Array(a), Self::Array(b)) => {
                 a.len() == b.len() && a.iter().zip(b).take(1).all(|(a, b)| a.has_type_of(b))
             }
-            (Self::Body(_), Self::Body(_)) => true,
+            (Self::Body(_), Self::Body(_)) | (Self::SpatialBody(..), Self::SpatialBody(..)) => true,
             (Self::Part(a, first), Self::Part(b, second)) => a == b && first.len() == second.len(),
             _ => false,
         }
@@ -94,8 +109,8 @@ impl Layout {
                 .zip(items)
                 .flat_map(|(index, item)| item.leaves(roles, format!("{path}[{index}]"), spell))
                 .collect(),
-            Self::Body(pose) => (BODY_COORDINATES.iter().zip(pose))
-                .map(|(name, &value)| Leaf { path: format!("{path}.{name}"), value, kind: SlotKind::Number })
+            Self::Body(_) | Self::SpatialBody(..) => (self.coordinates().into_iter())
+                .flat_map(|(name, own)| own.leaves(roles, format!("{path}.{name}"), spell))
                 .collect(),
             Self::Part(_, fields) => Field::leaves(fields, roles, &(path + "."), spell),
         }

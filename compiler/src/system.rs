@@ -4,7 +4,7 @@ use crate::diagnostics::Place;
 use crate::graph::{Expr, Seed};
 use crate::layout::{Field, Leaf, SlotKind};
 use crate::syntax::{Role, TermKind};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 #[derive(Default)]
 pub struct System {
@@ -27,6 +27,9 @@ pub struct System {
     /// Virtual work along functions of the coordinates, and power along functions of the velocities.
     pub forces: Vec<Seed>,
     pub velocity_forces: Vec<Seed>,
+    pub constraints: Vec<Constraint>,
+    /// The variables whose start values are approximate.
+    pub guessed: FxHashSet<Expr>,
     pub surfaces: Vec<Surface>,
     pub bodies: Vec<Body>,
     pub collisions: Vec<Collision>,
@@ -129,17 +132,36 @@ pub struct Term {
     pub place: Place,
 }
 
-/// When a surface or a collision applies, and how it rebounds.
+/// One scalar of a constraint. Those of one statement have the same order.
+pub struct Constraint {
+    pub name: String,
+    /// It is held at zero while the condition holds.
+    pub value: Expr,
+    pub condition: Expr,
+    pub reaction: Expr,
+    /// The pivot under which it counts as redundant. The runtime holds it after the switches.
+    pub threshold: Expr,
+    /// Whether the language adds it, as it does the unit length of a quaternion. Any start is then moved onto it, with no
+    /// `guess`, and it has no reaction to ask for. Its name shows only in the equations and in a failure.
+    pub is_implied: bool,
+    pub place: Place,
+    pub order: Order,
+}
+
+/// When a surface or a collision applies, how it rebounds, and how it grips.
 #[derive(Clone, Copy)]
 pub struct Rule {
     pub condition: Expr,
     pub restitution: Expr,
+    pub friction: Expr,
     pub place: Place,
 }
 
 pub struct Surface {
     pub name: String,
     pub gap: Expr,
+    /// The components of the sliding velocity, if it has friction.
+    pub slip: Vec<Expr>,
     pub reaction: Expr,
     pub rule: Rule,
     pub order: Order,
@@ -147,7 +169,7 @@ pub struct Surface {
 
 pub struct Body {
     pub name: String,
-    /// Its x, y and angle.
+    /// Its x, y and angle. A body in space has no shape, and only its mass is kept here.
     pub pose: [Expr; 3],
     /// The mass and the moment of inertia, unless it is an obstacle.
     pub inertia: Option<[Expr; 2]>,

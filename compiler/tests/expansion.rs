@@ -1,5 +1,7 @@
 //! The size and the steadiness of generated code.
 
+use proc_macro2::{TokenStream, TokenTree};
+
 fn expand(model: &str) -> String {
     routh_compiler::expand(format!("::routh; {model}").parse().unwrap()).to_string()
 }
@@ -59,6 +61,46 @@ fn code_grows_with_the_bodies_and_not_with_their_pairs() {
             .len()
     };
     assert!(size(100) < 11 * size(10), "{} {}", size(10), size(100));
+}
+
+/// The statements of a model with `N` set to `count`. Those of tables and texts are not code.
+fn statements(model: &str, count: usize) -> usize {
+    fn within(tokens: TokenStream) -> usize {
+        let count = |token| match token {
+            TokenTree::Group(group) => within(group.stream()),
+            TokenTree::Punct(punct) => usize::from(punct.as_char() == ';'),
+            _ => 0,
+        };
+        tokens.into_iter().map(count).sum()
+    }
+    let code = expand(&format!("model M {{ const N = {count}; {model} }}"));
+    assert!(!code.contains("compile_error"));
+    within(code.parse().unwrap())
+}
+
+#[test]
+fn the_statements_of_equal_bodies_do_not_grow_with_their_number() {
+    let gas = "param r = 0.1;
+        for i in 0..N { body b[i] { mass: 1, shape: disc(r) } start b[i].position = [i, sin(i)]; }
+        gravity [0, -1];
+        collide b;";
+    let stars = "param m = [1; N];
+        coord p = [[i, i^2] for i in 0..N];
+        for i in 0..N {
+            kinetic m[i] * dot(der(p[i]), der(p[i])) / 2;
+            for j in 0..i { potential -m[i] * m[j] / norm(p[i] - p[j]); }
+        }";
+    let rope = "param k = 1;
+        coord p = [[i, 0] for i in 0..N];
+        for i in 0..N {
+            kinetic dot(der(p[i]), der(p[i])) / 2;
+            impact floor[i]: p[i][1] >= sin(p[i][0]) - 2;
+            if i > 0 { potential k * (norm(p[i] - p[i - 1]) - 1)^2; }
+        }";
+    for (model, few, many) in [(gas, 300, 1000), (stars, 90, 130), (rope, 300, 900)] {
+        let counts = [few, many].map(|count| statements(model, count));
+        assert!(counts[1] <= counts[0] && counts[0] < 1500, "{counts:?} for {model}");
+    }
 }
 
 /// Every way of dropping, doubling or swapping one token of a model that uses most of the language.

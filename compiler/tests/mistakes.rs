@@ -49,14 +49,34 @@ fn syntax() {
 }
 
 #[test]
+fn constraints() {
+    check(&[
+        ("constraint x == 1;", "constraint", "needs a label"),
+        ("constraint rod: x >= 1;", "x >= 1", "an inequality is an `impact`"),
+        ("constraint rod: der(x)^2 == 1;", "der(x)^2 == 1", "linear in the velocities"),
+        ("constraint rod: abs(der(x)) == 1;", "abs(der(x)) == 1", "linear in the velocities"),
+        ("constraint rod: der(der(x)) == 1;", "der(der(x)) == 1", "only an `output`"),
+        ("constraint rod: t == 1;", "t == 1", "this uses none"),
+        ("constraint rod: [x, x] == [1, 2, 3];", "[1, 2, 3]", "a vector of 2, like the left side"),
+        ("constraint rod: true == false;", "true", "expected a number or an array"),
+        ("coord y: m = 1; constraint rod: y == 2ms;", "y == 2ms", "the units `m` and `s` differ"),
+        ("for i in 0..2 { constraint rod: x == i; }", "rod", "as in `rod[i]`"),
+        ("constraint rod: x == 1; impact rod: x >= 0;", "rod", "already a constraint `rod`"),
+        ("constraint rod: x == 1; output n = reaction(rods);", "rods", "did you mean `rod`?"),
+        ("state w = 0; der(w) = der(x); constraint rod: x == 2 * w;", "x == 2 * w", "constrain its velocity"),
+        ("if t > 1 { guess x; }", "x", "may use only consts"),
+    ]);
+}
+
+#[test]
 fn what_is_not_built_says_so() {
     check(&[
-        ("constraint rod: x == 1; output pull = reaction(rod);", "constraint", "not built yet"),
-        ("impact floor: x >= 0 { friction: 0.3 }", "friction", "not built yet"),
-        ("let f = rotation_z(x);", "rotation_z", "not built yet"),
-        ("let f = rotation([0, 0, 1], x);", "rotation", "not built yet"),
-        ("let f = translation([x, 0, 0]);", "[x, 0, 0]", "not built yet"),
-        ("body b { mass: 1, inertia: [1, 2, 3] }", "[1, 2, 3]", "not built yet"),
+        ("impact floor: x >= 0 { friction: 0.3 }", "0.3", "needs the sliding velocity"),
+        ("impact floor: x >= 0 { slip: der(x) }", "der(x)", "add `friction"),
+        ("impact floor: x >= 0 { friction: 0.3, slip: 2 * x }", "2 * x", "is a velocity"),
+        ("impact floor: x >= 0 { friction: 0.3, slip: der(x)^2 }", "der(x)^2", "linear in the velocities"),
+        ("impact floor: x >= 0 { friction: 0.3, slip: [der(x), 0, 1] }", "[der(x), 0, 1]", "two components"),
+        ("impact floor: x >= 0 { friction: -1, slip: der(x) }", "-1", "must not be negative"),
     ]);
 }
 

@@ -1,8 +1,9 @@
 //! The `routh` command, which runs the gallery.
 
 use routh_models::{
-    angry_birds_space, ball, cart_pole, double_pendulum, flappy_arcade, flappy_bird, horde, lander, newtons_cradle,
-    orrery, pendulum, pong, rimless_wheel, walker,
+    angry_birds_space, arm, ball, bicycle, cart_pole, double_pendulum, flappy_arcade, flappy_bird, horde, lander,
+    newtons_cradle, orrery, pendulum, pong, rimless_wheel, rocking_block, rolling_disc, slider_crank, tower,
+    tumbling_box, walker, woodpecker,
 };
 
 fn main() {
@@ -26,5 +27,13 @@ fn main() {
         .scenarios(newtons_cradle::scenarios())
         .scenarios(rimless_wheel::scenarios())
         .scenarios(walker::scenarios())
+        .scenarios(rolling_disc::scenarios())
+        .scenarios(slider_crank::scenarios())
+        .scenarios(rocking_block::scenarios())
+        .scenarios(woodpecker::scenarios())
+        .scenarios(tower::scenarios())
+        .scenarios(arm::scenarios())
+        .scenarios(tumbling_box::scenarios())
+        .scenarios(bicycle::scenarios())
         .main()
 }

@@ -2,9 +2,11 @@
 
 #![allow(missing_docs, reason = "each is documented on the generated method of the same name")]
 
+use crate::blow::Blow;
 use crate::cpu::{Cpu, Portable, Task, dispatch};
 use crate::kernel::{Buffer, Inputs, Kernel, evaluate};
 use crate::linear::{at, dot, factor_mass, solve_mass, triangles};
+use crate::linkage::Solver;
 use crate::{Energy, Error, Model};
 use core::array::from_fn;
 use nalgebra::{SMatrix, SVector};
@@ -19,8 +21,13 @@ struct Point<'a, M: Model> {
 impl<'a, M: Model> Point<'a, M> {
     #[inline(always)]
     fn new<C: Cpu>(prepared: &'a M::PreparedBuffer, state: &M::State) -> Self {
-        let (mut variables, prepared) = (M::VariableBuffer::ZERO, prepared.as_ref());
+        let mut variables = M::VariableBuffer::ZERO;
         let t = M::write_state(state, variables.as_mut());
+        Self::at::<C>(prepared.as_ref(), t, variables)
+    }
+
+    #[inline(always)]
+    fn at<C: Cpu>(prepared: &'a [f64], t: f64, mut variables: M::VariableBuffer) -> Self {
         let (known, switches) = variables.as_mut().split_at_mut(M::TABLE.moving + M::TABLE.first_switch);
         let (y, held) = known.split_at(M::TABLE.moving);
         M::Switches::eval::<f64, C>(&Inputs { t, y, held, prepared, extra: &[], group: 0 }, switches);
@@ -37,6 +44,48 @@ impl<'a, M: Model> Point<'a, M> {
         let mut out = B::ZERO;
         evaluate::<K, f64>(&Inputs { extra, group, ..self.inputs() }, out.as_mut());
         out
+    }
+
+    fn write_linkages(&self, mass: &mut [f64], rows: &mut [f64]) {
+        evaluate::<M::Mass, f64>(&self.inputs(), mass);
+        evaluate::<M::Constraints, f64>(&self.inputs(), rows);
+    }
+
+    /// Lends a solver at this state. Its room is on the stack only during this call.
+    #[inline(never)]
+    fn with_solver<T>(&self, work: impl FnOnce(&mut Solver<'_>) -> T) -> T {
+        let (mut numbers, mut sequences) = (M::LinkageBuffer::ZERO, M::SequenceBuffer::ZERO);
+        let mut solver = Solver::new(M::TABLE, numbers.as_mut(), sequences.as_mut());
+        solver.evaluate(&mut |_, mass, rows| self.write_linkages(mass, rows), &[]);
+        work(&mut solver)
+    }
+
+    /// The variables with those that are guessed solved for, if that meets the constraints.
+    fn assembled(&self) -> Option<M::VariableBuffer> {
+        let (mut variables, given, moving) = (self.variables, self.variables.as_ref(), M::TABLE.moving);
+        let mut model = |y: &[f64], mass: &mut [f64], rows: &mut [f64]| {
+            let mut trial = self.variables;
+            trial.as_mut()[..moving].copy_from_slice(y);
+            Self::at::<Portable>(self.prepared, self.t, trial).write_linkages(mass, rows);
+        };
+        self.with_solver(|solver| solver.assemble(&mut model, given, &mut variables.as_mut()[..moving]))
+            .then_some(variables)
+    }
+
+    /// Replaces a force by the acceleration that it gives, and says whether that is defined.
+    fn respond(&self, x: &mut [f64]) -> bool {
+        let mut mass: M::MassBuffer = self.get::<M::Mass, _>(&[], 0);
+        let through_linkages = |solver: &mut Solver<'_>| {
+            let is_definite = M::TABLE.linkages.iter().all(|linkage| solver.factor(linkage));
+            M::TABLE.linkages.iter().filter(|_| is_definite).for_each(|linkage| _ = solver.respond(linkage, x));
+            solver.mask_mass();
+            mass.as_mut().copy_from_slice(solver.mass);
+            is_definite
+        };
+        let is_definite = (M::TABLE.linkages.is_empty() || self.with_solver(through_linkages))
+            && factor_mass(M::TABLE.blocks, mass.as_mut());
+        solve_mass(M::TABLE.blocks, mass.as_ref(), x);
+        is_definite
     }
 }
 
@@ -56,6 +105,9 @@ pub fn prepare<M: Model>(model: &M) -> M::PreparedBuffer {
 pub fn start<M: Model>(prepared: &M::PreparedBuffer) -> M::State {
     let mut variables = M::VariableBuffer::ZERO;
     evaluate::<M::Start, f64>(&constants(prepared.as_ref(), &[]), variables.as_mut());
+    if !M::TABLE.guessed.is_empty() || M::TABLE.constraints.iter().any(|constraint| constraint.implied) {
+        variables = Point::<M>::at::<Portable>(prepared.as_ref(), 0.0, variables).assembled().unwrap_or(variables);
+    }
     M::read_state(0.0, variables.as_ref())
 }
 
@@ -121,15 +173,25 @@ pub fn energy<M: Model>(prepared: &M::PreparedBuffer, state: &M::State) -> Energ
     Energy::from_kernel(out.as_ref())
 }
 
-/// `accelerations` may be empty if no output reads them.
-pub fn outputs<M: Model>(prepared: &M::PreparedBuffer, state: &M::State, accelerations: &[f64]) -> M::Outputs {
-    let mut extra = M::SpareBuffer::ZERO;
+/// `accelerations` may be empty if no output reads them or a reaction.
+pub fn outputs<M: Model>(
+    prepared: &M::PreparedBuffer,
+    state: &M::State,
+    accelerations: &[f64],
+    reads_reactions: bool,
+) -> M::Outputs {
+    let (point, mut extra) = (Point::<M>::new::<Portable>(prepared, state), M::SpareBuffer::ZERO);
     extra.as_mut()[..accelerations.len()].copy_from_slice(accelerations);
-    let out: M::SpareBuffer = Point::<M>::new::<Portable>(prepared, state).get::<M::Observe, _>(extra.as_ref(), 0);
+    if reads_reactions {
+        let resultants: M::SpareBuffer = point.get::<M::Resultants, _>(accelerations, 0);
+        let reactions = &mut extra.as_mut()[M::TABLE.coordinates + M::TABLE.surfaces.len()..];
+        point.with_solver(|solver| solver.share(resultants.as_ref(), reactions));
+    }
+    let out: M::SpareBuffer = point.get::<M::Observe, _>(extra.as_ref(), 0);
     M::read_outputs(out.as_ref())
 }
 
-/// Newton's law along one surface: q̇⁺ = q̇⁻ − (1 + e) M⁻¹Jᵀ φ̇⁻ / (J M⁻¹Jᵀ), if φ̇⁻ < 0.
+/// Newton's and Coulomb's laws at one surface: q̇⁺ = q̇⁻ + M⁻¹Jᵀλ with φ̇⁺ = −e φ̇⁻, if φ̇⁻ < 0. M⁻¹ keeps the constraints.
 pub fn impact<M: Model, const N: usize>(
     prepared: &M::PreparedBuffer,
     name: &str,
@@ -140,31 +202,37 @@ pub fn impact<M: Model, const N: usize>(
     let (name, gauge) = (M::TABLE.surfaces[index].name, &M::TABLE.gauges[index]);
 
     let mut point = Point::<M>::new::<Portable>(prepared, state);
-    let restitution = point.get::<M::Rules, M::SpareBuffer>(&[], 0).as_ref()[2 * index + 1];
+    let rules: M::SpareBuffer = point.get::<M::Rules, _>(&[], 0);
+    let [restitution, friction] = [1, 2].map(|offset| rules.as_ref()[3 * index + offset]);
     if !(0.0..=1.0).contains(&restitution) {
         return Err(Error::restitution(name, restitution));
     }
-    let mut mass: M::MassBuffer = point.get::<M::Mass, _>(&[], 0);
-    if !factor_mass(M::TABLE.blocks, mass.as_mut()) {
-        return Err(Error::surface(name, "the mass matrix is singular"));
+    if !(0.0..f64::INFINITY).contains(&friction) {
+        return Err(Error::surface(name, "its friction must be finite and not negative"));
     }
     let rows: M::RowBuffer = point.get::<M::Rows, _>(&[], gauge.group);
-    let (row, velocities) = (gauge.row(rows.as_ref()), &mut point.variables.as_mut()[N..2 * N]);
 
     // A surface may be written at any scale, and J M⁻¹Jᵀ squares that scale.
-    let scale = row.gradient.iter().fold(0.0, |largest, slope| slope.abs().max(largest));
-    let mut normal = [0.0; N];
-    for (&i, slope) in row.columns.iter().zip(row.gradient) {
-        normal[i] = slope / scale;
+    let scale = gauge.row(rows.as_ref()).gradient.iter().fold(0.0, |largest, slope| slope.abs().max(largest));
+    let (mut lines, mut responses, mut rates) = ([[0.0; N]; 3], [[0.0; N]; 3], [0.0; 3]);
+    for (line, gauge) in [gauge].into_iter().chain(M::TABLE.surfaces[index].slip).enumerate() {
+        let row = gauge.row(rows.as_ref());
+        row.columns.iter().zip(row.gradient).for_each(|(&i, slope)| lines[line][i] = slope / scale);
+        (responses[line], rates[line]) = (lines[line], row.rate(&point.variables.as_ref()[N..]) / scale);
+        if !point.respond(&mut responses[line]) {
+            return Err(Error::surface(name, "the mass matrix is singular"));
+        }
     }
-    let mut response = normal;
-    solve_mass(M::TABLE.blocks, mass.as_ref(), &mut response);
-    let impulse = -(1.0 + restitution) * (row.rate(velocities) / scale) / dot(&normal, &response);
-    if !impulse.is_finite() {
-        return Err(Error::surface(name, "its normal is zero, or a value is not finite"));
+    let coupling = lines.each_ref().map(|line| responses.each_ref().map(|response| dot(line, response)));
+    let impulses = Blow { coupling, rates, friction }.impulses(restitution);
+    if !(impulses.iter().sum::<f64>() + 1.0 / coupling[0][0]).is_finite() {
+        return Err(Error::surface(name, "its normal is zero or fixed by constraints, or a value is not finite"));
     }
-    for (velocity, change) in velocities.iter_mut().zip(response) {
-        *velocity += impulse.max(0.0) * change;
+    for (impulse, response) in impulses.iter().zip(&responses).filter(|_| rates[0] < 0.0) {
+        point.variables.as_mut()[N..]
+            .iter_mut()
+            .zip(response)
+            .for_each(|(velocity, change)| *velocity += impulse * change);
     }
     Ok(M::read_state(point.t, point.variables.as_ref()))
 }

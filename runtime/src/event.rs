@@ -5,6 +5,9 @@ use crate::engine::{Entry, Record, Source};
 use alloc::{collections::BTreeMap, sync::Arc};
 use core::fmt::{self, Display};
 
+/// So many pairs of shapes are named before a live run, and any others when they first meet.
+const MOST_READY_NAMES: usize = 5000;
+
 /// Something that happened at one instant of a run.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
@@ -48,10 +51,10 @@ pub(crate) struct Scribe {
 }
 
 impl Scribe {
-    /// One that never allocates.
+    /// One that never allocates, unless the model has very many pairs.
     pub(crate) fn with_all_names(record: &Record) -> Self {
         let mut scribe = Self::default();
-        record.barrier_sources().for_each(|source| _ = scribe.name(record, source));
+        record.barrier_sources().take(MOST_READY_NAMES).for_each(|source| _ = scribe.name(record, source));
         scribe
     }
 
@@ -90,6 +93,10 @@ pub enum EventKind {
     Contact,
     /// A lasting contact ends.
     LiftOff,
+    /// A lasting contact with friction stops sliding, or the motion begins to stay on the surface of a switch.
+    Stick,
+    /// A lasting contact with friction starts to slide, or the motion leaves the surface of a switch that held it.
+    Slip,
     /// The body of an `on` or a `when` runs. That of an `every` is logged only if it ends the run.
     Event,
 }
@@ -101,6 +108,8 @@ impl Display for EventKind {
             Self::Switch => "switch",
             Self::Contact => "contact",
             Self::LiftOff => "lift-off",
+            Self::Stick => "stick",
+            Self::Slip => "slip",
             Self::Event => "event",
         })
     }

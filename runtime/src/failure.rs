@@ -14,15 +14,18 @@ pub enum Cause {
     Requirement,
     /// The start, a switch or an event puts the state beyond a surface or one shape inside another.
     Overlap,
+    /// The start misses a constraint or cannot be assembled, or some constraints cannot hold together.
+    Constraint,
     /// Some motion has no kinetic energy.
     SingularMass,
     /// A term, a surface or a value that an event assigns is infinite or not a number.
     NotFinite,
-    /// The motion or a force has no bound, as when two point masses collide, or a body is forced through an exact fit.
+    /// The motion or a force has no bound, as when two point masses collide, a body is forced through an exact fit,
+    /// or a linkage is driven into a dead point.
     Singularity,
-    /// Both sides of a switch push into it.
+    /// The motion is caught on switches whose terms do not add up, or in the crease of a surface.
     Sliding,
-    /// No motion stays clear of all the surfaces.
+    /// No motion stays clear of all the surfaces and obeys their friction.
     Jammed,
     /// Events make each other due without end at one instant.
     EventLoop,

@@ -10,7 +10,7 @@ pub struct Inputs<'a, S> {
     pub t: S,
     /// What moves: coordinates, velocities, then flowing states.
     pub y: &'a [S],
-    /// What is constant between events: the other states, the inputs, then the switches.
+    /// What is constant between events: the other states, the inputs, the switches, then the constraints' thresholds.
     pub held: &'a [S],
     /// What depends on params alone.
     pub prepared: &'a [S],
@@ -31,13 +31,17 @@ pub trait Kernel {
 pub type Function<S> = fn(&Inputs<'_, S>, &mut [S]);
 
 /// An array of numbers whose length only generated code knows.
-pub trait Buffer: Copy + AsRef<[f64]> + AsMut<[f64]> {
+pub trait Buffer<T = f64>: Copy + AsRef<[T]> + AsMut<[T]> {
     /// All zeros.
     const ZERO: Self;
 }
 
 impl<const N: usize> Buffer for [f64; N] {
     const ZERO: Self = [0.0; N];
+}
+
+impl<const N: usize> Buffer<usize> for [usize; N] {
+    const ZERO: Self = [0; N];
 }
 
 /// Evaluates a kernel that is not worth compiling twice.

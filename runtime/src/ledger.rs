@@ -16,7 +16,7 @@ pub struct Ledger {
     pub initial: f64,
     /// The total energy at the end.
     pub last: f64,
-    /// Done by `force` terms, by time and flowing states in L, and by moving surfaces, impulses included.
+    /// Done by `force` terms, by time and flowing states in L, and by moving surfaces and constraints, impulses included.
     pub work: f64,
     /// The integral of q̇·∂D/∂q̇.
     pub dissipated: f64,

@@ -37,11 +37,13 @@ extern crate alloc;
 #[cfg(any(feature = "std", test))]
 extern crate std;
 
+mod blow;
 mod cpu;
 mod direct;
 mod error;
 mod kernel;
 mod linear;
+mod linkage;
 mod math;
 mod model;
 mod scalar;

@@ -32,7 +32,6 @@ functions! {
 }
 
 /// The greater number, in one instruction: `f64::max` takes several, to deal with NaN.
-#[cfg(feature = "alloc")]
 #[inline(always)]
 pub fn larger(a: f64, b: f64) -> f64 {
     if b > a { b } else { a }

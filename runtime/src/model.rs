@@ -22,7 +22,7 @@ pub trait Model: Copy + Debug + Default + PartialEq + Send + Sync + 'static {
     /// Room for the prepared values.
     #[doc(hidden)]
     type PreparedBuffer: Buffer;
-    /// Room for the variables, the ramps and the switches.
+    /// Room for the variables, the ramps, the switches and the thresholds.
     #[doc(hidden)]
     type VariableBuffer: Buffer;
     /// Room for the flow.
@@ -37,6 +37,12 @@ pub trait Model: Copy + Debug + Default + PartialEq + Send + Sync + 'static {
     /// Room for the energies, the gauges' values, the rules, the outputs, or the outputs' arguments.
     #[doc(hidden)]
     type SpareBuffer: Buffer;
+    /// Room for the numbers that the linkages are solved in.
+    #[doc(hidden)]
+    type LinkageBuffer: Buffer;
+    /// Room for their orders of elimination.
+    #[doc(hidden)]
+    type SequenceBuffer: Buffer<usize>;
 
     /// The prepared values. `extra` holds the params.
     #[doc(hidden)]
@@ -50,10 +56,10 @@ pub trait Model: Copy + Debug + Default + PartialEq + Send + Sync + 'static {
     /// The dimensions of each shape.
     #[doc(hidden)]
     type Shapes: Kernel;
-    /// The value of each switch, worked out afresh.
+    /// The value of each switch, worked out afresh, then for each constraint the pivot under which it is redundant.
     #[doc(hidden)]
     type Switches: Kernel;
-    /// For each surface and then each `collide`, whether it applies and its restitution; then for each switch 2 if
+    /// For each surface and then each `collide`, whether it applies, its restitution and its friction; then for each switch 2 if
     /// it acts on the motion, 1 if only events need it, and else 0.
     #[doc(hidden)]
     type Rules: Kernel;
@@ -69,10 +75,19 @@ pub trait Model: Copy + Debug + Default + PartialEq + Send + Sync + 'static {
     /// The generalized forces that give the accelerations in `extra`.
     #[doc(hidden)]
     type Inverse: Kernel;
+    /// For each constraint its value if it is holonomic, its drift, its weight ρ, and its gradient.
+    #[doc(hidden)]
+    type Constraints: Kernel;
+    /// For each constraint that value, and its rate.
+    #[doc(hidden)]
+    type Residuals: Kernel;
+    /// If there are constraints, what they and the contacts must exert to give the accelerations in `extra`.
+    #[doc(hidden)]
+    type Resultants: Kernel;
     /// The kinetic, potential and total energy, then each labelled store.
     #[doc(hidden)]
     type Energies: Kernel;
-    /// The outputs. `extra` holds the accelerations, then each surface's reaction.
+    /// The outputs. `extra` holds the accelerations, then each surface's reaction, then each constraint's.
     #[doc(hidden)]
     type Observe: Kernel;
     /// The values of one group of gauges, each at its gauge's index.
@@ -84,6 +99,10 @@ pub trait Model: Copy + Debug + Default + PartialEq + Send + Sync + 'static {
     /// The rows of one group of gauges.
     #[doc(hidden)]
     type Rows: Kernel;
+    /// If any switch can slide, for each switch: its argument's rate, that rate with no accelerations, and the rate of that.
+    /// `extra` holds the accelerations.
+    #[doc(hidden)]
+    type Rates: Kernel;
     /// For each term, a number that is finite if the term and its derivatives are.
     #[doc(hidden)]
     type Terms: Kernel;

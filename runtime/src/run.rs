@@ -81,6 +81,8 @@ impl<M: Model> Run<M> {
 
     /// The force of a lasting contact, named as its events are. It is 0 while the contact is open.
     ///
+    /// With the label of a constraint, it is the multiplier λ. One that is an array takes an index, as in `pin[0]`.
+    ///
     /// # Errors
     ///
     /// If the name is unknown, or the time is outside the run.

@@ -34,6 +34,23 @@ impl Tape {
         self.play_in(&mut [inputs.t; REGISTERS], inputs, out);
     }
 
+    /// What one arm of a kernel that is rolled into loops has to do: each loop's number, and the bytes of its rows.
+    ///
+    /// A script begins with where each arm starts and where the last ends. An arm is a list of runs, each with its
+    /// loop, its length and its rows. All but the rows are little-endian `u32`.
+    #[inline]
+    pub fn runs(script: &[u8], arm: usize) -> impl Iterator<Item = (usize, &[u8])> {
+        let word = move |at: usize| script[at..].first_chunk().map_or(0, |bytes| u32::from_le_bytes(*bytes) as usize);
+        let (mut at, end) = if 4 * (arm + 1) < word(0) { (word(4 * arm), word(4 * arm + 4)) } else { (0, 0) };
+        core::iter::from_fn(move || {
+            (at < end).then(|| {
+                let (pattern, rows) = (word(at), &script[at + 8..][..word(at + 4)]);
+                at += 8 + rows.len();
+                (pattern, rows)
+            })
+        })
+    }
+
     #[inline(never)]
     fn play_in<S: Scalar>(&self, r: &mut [S], inputs: &Inputs<'_, S>, out: &mut [S]) {
         use Operation::*;

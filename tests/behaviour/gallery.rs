@@ -2,7 +2,7 @@
 
 use crate::support::{assert_near, run, times};
 use routh::{EventKind, Simulation};
-use routh_models::{ball, double_pendulum, newtons_cradle, pendulum};
+use routh_models::{ball, double_pendulum, newtons_cradle, pendulum, rolling_disc, slider_crank};
 use std::f64::consts::TAU;
 
 /// The exact period of a pendulum, by Gauss's arithmetic–geometric mean.
@@ -51,6 +51,40 @@ fn as_many_balls_leave_the_cradle_as_fell_for_a_hundred_swings() {
     }
 }
 
+/// The figures are from an outside integration of the equations with multipliers.
+#[test]
+fn the_rolling_disc_is_right_after_two_seconds() {
+    let s = run(rolling_disc::RollingDisc::default(), 2.0).end();
+    let expected = [5.792_958_831, -5.633_490_738, -1.484_121_300, 0.295_921_079, 9.136_078_161];
+    assert_near!([s.x, s.y, s.heading, s.lean, s.spin], expected, 2e-9);
+}
+
+#[test]
+fn the_rolling_disc_stays_upright_only_above_its_critical_speed() {
+    let (disc, critical) = (rolling_disc::RollingDisc::default(), (9.81f64 / 3.0).sqrt());
+    let [slow, fast] = [0.99, 1.01].map(|share| {
+        let mut s = disc.start();
+        (s.lean, s.der.heading, s.der.lean, s.der.spin) = (0.0, 0.0, 1e-5, share * critical);
+        let run = Simulation::new(&disc).start(s).run(30.0).unwrap();
+        run.sample(0.1).fold(0.0, |largest, s| s.lean.abs().max(largest))
+    });
+    assert!(slow > 1e-2 && fast < 1e-4, "it leans by {slow} and {fast}");
+}
+
+/// With a light rod, the energy gives θ̇² (I + m x′²), and the piston's acceleration comes from the pin.
+#[test]
+fn the_slider_crank_follows_its_closed_form() {
+    let model = slider_crank::SliderCrank { rod_mass: 0.0, ..slider_crank::SliderCrank::default() };
+    let reach = |theta: f64| (0.09 - (0.1 * theta.sin()).powi(2)).sqrt();
+    let inertia = |theta: f64| 0.02 + (0.1 * theta.sin() * (1.0 + 0.1 * theta.cos() / reach(theta))).powi(2);
+    for s in run(model, 3.0).sample(0.1) {
+        assert_near!(s.x, 0.1 * s.theta.cos() + reach(s.theta), 1e-14);
+        assert_near!(s.der.theta, 10.0 * (inertia(1.0) / inertia(s.theta)).sqrt(), 1e-8);
+        let push = -model.accelerations(&s)[2];
+        assert_near!(model.outputs(&s).pin_force, [push, push * s.phi.tan()], 1e-12);
+    }
+}
+
 #[test]
 fn each_scenario_runs_and_balances() {
     macro_rules! check {
@@ -59,5 +93,5 @@ fn each_scenario_runs_and_balances() {
         )*};
     }
     check!(angry_birds_space, ball, cart_pole, double_pendulum, flappy_arcade, flappy_bird, lander);
-    check!(newtons_cradle, pendulum, rimless_wheel, walker);
+    check!(newtons_cradle, pendulum, rimless_wheel, rolling_disc, slider_crank, walker);
 }

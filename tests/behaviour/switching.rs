@@ -52,13 +52,6 @@ routh::model! {
         if x > 0 { potential x^2 / 2; } else { potential 4 * x^2 / 2; }
     }
 
-    model DryFriction {
-        coord x = 1.05;
-        kinetic der(x)^2 / 2;
-        potential x^2 / 2;
-        dissipation 0.1 * abs(der(x));
-    }
-
     model Tank {
         state level = 1;
         input open = true;
@@ -166,15 +159,6 @@ fn a_start_on_a_surface_takes_the_side_that_it_moves_to() {
         .run(10.0)
         .unwrap();
     assert_eq!((still.events().len(), still.end().x), (0, 0.0));
-}
-
-#[test]
-fn dry_friction_turns_rightly_and_refuses_to_stick() {
-    let failure = Simulation::new(&DryFriction {}).run(100.0).unwrap_err();
-    let turns = [1.0, 2.0, 3.0, 4.0].map(|k| failure.run().at(k * PI).unwrap().x);
-    assert_near!(turns, [-0.85, 0.65, -0.45, 0.25], 1e-9);
-    assert_near!(failure.time(), 5.0 * PI, 1e-8);
-    assert!(failure.cause() == Cause::Sliding && failure.to_string().contains("`abs(der(x))`"), "{failure}");
 }
 
 #[test]

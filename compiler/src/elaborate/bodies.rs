@@ -2,13 +2,14 @@
 
 use super::frames::Frame;
 use super::shapes::uniformly_filled;
+use super::sides::Sides;
 use super::value::{Operand, Value};
 use super::{Elaborator, all};
 use crate::diagnostics::{Place, Reported, Result};
 use crate::dimension::{KILOGRAM, METRE, SECOND};
 use crate::graph::{Expr, TRUE, Uses, ZERO};
 use crate::layout::BODY_COORDINATES;
-use crate::syntax::{Expression, Label, Options, Role, TermKind};
+use crate::syntax::{Expression, Kind, Label, Options, Role, TermKind};
 use crate::system::{Body, Collision, Shape, Term};
 
 impl<'a> Elaborator<'a> {
@@ -24,7 +25,7 @@ impl<'a> Elaborator<'a> {
             (self.field_keys(word, label), !is_obstacle && options.iter().all(|option| option.0.text != "at"));
         let keys = keys.inspect_err(|_| self.poison(&label.name))?;
         let (name, place) = (self.qualified(&label.name.text, &keys), label.name.place);
-        let mut body = Body {
+        let body = Body {
             name,
             pose: [ZERO; 3],
             inertia: None,
@@ -36,7 +37,6 @@ impl<'a> Elaborator<'a> {
         if is_free {
             self.check_field_name(&label.name)?;
             self.check_unused(Role::Coord, &label.name, &keys)?;
-            body.pose = BODY_COORDINATES.map(|axis| self.new_coordinate(&format!("{}.{axis}", body.name), ZERO, place));
             self.add_field(Role::Coord, &label.name, &keys, Value::Body(self.system.bodies.len()), docs);
         }
         // Its place is kept, since its options may bring in other bodies.
@@ -62,6 +62,10 @@ impl<'a> Elaborator<'a> {
             .ok_or_else(|| self.refuse(place, "an obstacle needs a shape, as in `{ shape: disc(1), at: [0, 0] }`"))?;
         self.system.bodies[index].shape = Some(self.shape_option(&shape)?);
         if let Some(at) = at {
+            if self.is_spatial(&at.value) {
+                let message = "obstacles are planar; in space, declare a surface with `impact`";
+                return Err(self.refuse(at.place, message));
+            }
             let pose = self.pose_option(&at)?;
             self.forbid(
                 &pose,
@@ -75,29 +79,37 @@ impl<'a> Elaborator<'a> {
     }
 
     fn describe_body(&mut self, index: usize, options: &'a Options, place: Place) -> Result<()> {
-        let [mass, inertia, shape, at] = self.options(options, ["mass", "inertia", "shape", "at"])?;
+        let given = self.options(options, ["mass", "inertia", "shape", "at"]);
+        let is_spatial = match &given {
+            Ok([_, inertia, _, at]) => {
+                inertia.as_ref().is_some_and(|inertia| matches!(inertia.value, Value::Array(_)))
+                    || at.as_ref().is_some_and(|at| self.is_spatial(&at.value))
+            }
+            // It still gets the type that it looks meant to have.
+            Err(_) => (options.iter())
+                .any(|(name, own)| name.text == "inertia" && matches!(own.kind, Kind::Array(_) | Kind::Repeat(..))),
+        };
+        let Body { name, is_free, .. } = &self.system.bodies[index];
+        if *is_free && is_spatial {
+            self.declare_spatial_coordinates(index, place)?;
+        } else if *is_free {
+            let paths = BODY_COORDINATES.map(|axis| format!("{name}.{axis}"));
+            self.system.bodies[index].pose = paths.map(|path| self.new_coordinate(&path, ZERO, place));
+        }
+        let [mass, inertia, shape, at] = given?;
         let mass = mass.ok_or_else(|| self.refuse(place, "a body needs a mass, as in `{ mass: 1, shape: disc(1) }`"));
         let mass = mass.and_then(|mass| self.inertia_option(index, "mass", &mass));
-        let inertia =
-            inertia.map(|inertia| match inertia.value {
-                Value::Array(_) => Err(self
-                    .refuse(inertia.place, "bodies in space are not built yet; in the plane, `inertia` is a number")),
-                _ => self.inertia_option(index, "inertia", &inertia),
-            });
+        if is_spatial {
+            return self.describe_spatial_body(index, mass, [inertia, shape, at], place);
+        }
+        let inertia = inertia.map(|inertia| self.inertia_option(index, "inertia", &inertia));
         let shape = shape.map(|operand| match self.shape_option(&operand)? {
             Shape::Wall(_) => Err(self.refuse(operand.place, "a wall has no end, so only an `obstacle` can be one")),
             shape => Ok(shape),
         });
         if let Some(at) = at {
             let pose = self.pose_option(&at)?;
-            if pose.iter().all(|&entry| self.graph.is_fixed(entry)) {
-                let name = &self.system.bodies[index].name;
-                let message = format!(
-                    "this body could never move; drop `at` and write `start {name}.position = …;`, \
-                     or make it an `obstacle`"
-                );
-                return Err(self.refuse(at.place, message));
-            }
+            self.check_movable(index, &pose, at.place)?;
             self.system.bodies[index].pose = pose;
         }
         let mass = mass?;
@@ -113,15 +125,28 @@ impl<'a> Elaborator<'a> {
         self.add_kinetic_energy(index, [mass, inertia], place)
     }
 
+    pub(super) fn check_movable(&mut self, index: usize, pose: &[Expr], place: Place) -> Result<()> {
+        if !pose.iter().all(|&entry| self.graph.is_fixed(entry)) {
+            return Ok(());
+        }
+        let name = &self.system.bodies[index].name;
+        let fix = format!("drop `at` and write `start {name}.position = …;`, or make it an `obstacle`");
+        Err(self.refuse(place, format!("this body could never move; {fix}")))
+    }
+
     /// T = ½ m |ṗ|² + ½ J θ̇², which is ½ VᵀGV since the frame is at the centre of mass.
     fn add_kinetic_energy(&mut self, index: usize, inertia: [Expr; 2], place: Place) -> Result<()> {
         let [vx, vy, spin] = self.frame_rates(Frame::from_pose(self.system.bodies[index].pose), place)?;
         let squares = [self.graph.dot(&[vx, vy], &[vx, vy]), self.graph.mul(spin, spin)];
         let twice = self.graph.dot(&inertia, &squares);
+        self.add_body_energy(index, twice, place);
+        Ok(())
+    }
+
+    pub(super) fn add_body_energy(&mut self, index: usize, twice: Expr, place: Place) {
         let value = self.graph.times(0.5, twice);
         self.system.probes.push((format!("body {}", self.system.bodies[index].name), vec![value]));
         self.system.terms.push(Term { kind: TermKind::Kinetic, label: None, value, place });
-        Ok(())
     }
 
     /// A body that rides on other coordinates may be massless.
@@ -157,14 +182,21 @@ impl<'a> Elaborator<'a> {
 
     fn pose_option(&mut self, at: &Operand<'a>) -> Result<[Expr; 3]> {
         let pose = self.pose(at)?;
+        self.check_placement(at, &pose).map(|()| pose)
+    }
+
+    pub(super) fn check_placement(&mut self, at: &Operand<'a>, pose: &[Expr]) -> Result<()> {
         self.demand(at, METRE, "a position");
-        self.forbid(&pose, Uses::VELOCITY | Uses::SOLVED, at.place, "`at` may use coordinates, states and `t`")
-            .map(|()| pose)
+        self.forbid(pose, Uses::VELOCITY | Uses::SOLVED, at.place, "`at` may use coordinates, states and `t`")
     }
 
     pub(super) fn gravity(&mut self, field: &'a Expression) -> Result<()> {
         let operand = self.operand(field)?;
-        let acceleration = self.point(&operand)?;
+        let acceleration = match operand.value.as_vector().as_deref() {
+            Some(&[x, y]) => [x, y, ZERO],
+            Some(&[x, y, z]) => [x, y, z],
+            _ => return Err(self.expected("a vector of 2 or 3", &operand)),
+        };
         self.demand(&operand, METRE / SECOND / SECOND, "`gravity`");
         self.forbid(
             &acceleration,
@@ -183,12 +215,14 @@ impl<'a> Elaborator<'a> {
         let gravities = std::mem::take(&mut self.dynamics.gravities);
         for &(acceleration, level, place) in &gravities {
             let mut has_bodies = false;
-            for body in &self.system.bodies {
+            for (index, body) in self.system.bodies.iter().enumerate() {
                 let nearest =
                     self.scope.lineage(body.owner).find(|&own| gravities.iter().any(|gravity| gravity.1 == own));
                 has_bodies |= body.inertia.is_some() && self.scope.lineage(body.owner).any(|own| own == level);
                 if let Some([mass, _]) = body.inertia.filter(|_| nearest == Some(level)) {
-                    let fall = self.graph.dot(&acceleration, &body.pose[..2]);
+                    let position = (self.declared.spatial_bodies.get(&index))
+                        .map_or([body.pose[0], body.pose[1], ZERO], |own| own.frame.pose(self.graph).0);
+                    let fall = self.graph.dot(&acceleration, &position);
                     self.system.terms.push(Term {
                         kind: TermKind::Potential,
                         label: None,
@@ -211,17 +245,13 @@ impl<'a> Elaborator<'a> {
         place: Place,
     ) -> Result<()> {
         let (first, second) = (self.colliders(first), second.map(|second| self.colliders(second)));
-        let rule = self.rule(options, "`collide`", place);
+        let rule =
+            self.options(options, ["restitution", "friction"]).and_then(|law| self.rule(law, "`collide`", place));
         let (first, second, rule) = (first?, second.transpose()?, rule?);
         let second = second.unwrap_or_else(|| first.clone());
-        self.spend(first.len() * second.len(), place)?;
-        let can_meet =
-            |&[a, b]: &[usize; 2]| a != b && [a, b].iter().any(|&body| self.system.bodies[body].inertia.is_some());
-        let mut pairs: Vec<[usize; 2]> =
-            first.iter().flat_map(|&a| second.iter().map(move |&b| [a.min(b), a.max(b)])).filter(can_meet).collect();
-        pairs.sort_unstable();
-        pairs.dedup();
-        if pairs.is_empty() {
+        self.spend(first.len() + second.len(), place)?;
+        let sides = Sides::of(&first, &second);
+        if sides.pairs(&self.system.bodies).next().is_none() {
             // A loop or an array may come out short, but a statement by itself is meant to do something.
             let is_meant = self.scope.context.spellings.is_empty()
                 && self.system.bodies.iter().filter(|body| body.shape.is_some()).count() > 1;
@@ -231,15 +261,16 @@ impl<'a> Elaborator<'a> {
                 Ok(())
             };
         }
-        for pair in pairs {
-            let conditions = self.dynamics.colliding.entry(pair).or_default();
-            if conditions.iter().any(|&other| other == rule.condition || other == TRUE || rule.condition == TRUE) {
-                let [a, b] = pair.map(|body| &self.system.bodies[body].name);
-                let fix = "keep each pair in one statement, as `collide a with b, c` allows";
-                return Err(self.refuse(place, format!("`{a}` and `{b}` collide already; {fix}")));
-            }
-            conditions.push(rule.condition);
+        let earlier = self.dynamics.colliding.iter().zip(&self.system.collisions);
+        let rivals = earlier.filter(|(_, other)| {
+            other.rule.condition == rule.condition || other.rule.condition == TRUE || rule.condition == TRUE
+        });
+        if let Some(pair) = rivals.filter_map(|(other, _)| sides.first_shared_pair(other, &self.system.bodies)).min() {
+            let [a, b] = pair.map(|body| &self.system.bodies[body].name);
+            let fix = "keep each pair in one statement, as `collide a with b, c` allows";
+            return Err(self.refuse(place, format!("`{a}` and `{b}` collide already; {fix}")));
         }
+        self.dynamics.colliding.push(sides);
         self.system.collisions.push(Collision { first, second, rule });
         Ok(())
     }
@@ -252,6 +283,10 @@ impl<'a> Elaborator<'a> {
     pub(super) fn shaped_bodies(&mut self, operand: &Operand<'a>) -> Result<Vec<usize>> {
         match operand.value {
             Value::Body(body) if self.system.bodies[body].shape.is_some() => Ok(vec![body]),
+            Value::Body(body) if self.is_spatial(&operand.value) => {
+                let (name, fix) = (&self.system.bodies[body].name, "declare its contacts with `impact`");
+                Err(self.refuse(operand.place, format!("`{name}` is in space, and only planar shapes collide; {fix}")))
+            }
             Value::Body(body) => Err(self.refuse(
                 operand.place,
                 format!("`{}` cannot collide without a `shape`", self.system.bodies[body].name),

@@ -11,7 +11,7 @@ use crate::graph::{Expr, Function, Operation, Uses, ZERO};
 use crate::syntax::{Expression, Name};
 
 /// Each function, as a message shows how to call it.
-const SIGNATURES: [&str; 42] = [
+const SIGNATURES: [&str; 45] = [
     "der(x)",
     "sin(x)",
     "cos(x)",
@@ -42,6 +42,9 @@ const SIGNATURES: [&str; 42] = [
     "reaction(label)",
     "translation(v)",
     "rotation(angle)",
+    "rotation_x(angle)",
+    "rotation_y(angle)",
+    "rotation_z(angle)",
     "inverse(frame)",
     "twist(frame)",
     "velocity(frame, point)",
@@ -55,8 +58,6 @@ const SIGNATURES: [&str; 42] = [
     "normal(mean, sd)",
     "choose(array)",
 ];
-
-const UNBUILT: [&str; 3] = ["rotation_x", "rotation_y", "rotation_z"];
 
 /// Names from other languages, and what to write instead.
 const FOREIGN: [(&str, &str); 10] = [
@@ -103,7 +104,7 @@ impl<'a> Elaborator<'a> {
         is_declared: bool,
     ) -> Result<Value<'a>> {
         if let ("reaction", [label]) = (name.text.as_str(), arguments) {
-            return self.reaction(label).map(Value::number);
+            return self.reaction(label);
         }
         let operands = all(arguments.iter().map(|argument| self.operand(argument)));
         self.check_call(name, arguments.len(), is_declared)?;
@@ -115,8 +116,7 @@ impl<'a> Elaborator<'a> {
             return Err(self.unknown_function(name, is_declared));
         };
         match (text, given, 1 + signature.matches(',').count()) {
-            ("min" | "max", 1.., _) => Ok(()),
-            ("rotation", 2, _) => Err(self.refuse(name.place, "frames in space are not built yet")),
+            ("min" | "max", 1.., _) | ("rotation", 2, _) => Ok(()),
             (.., taken) if taken == given => Ok(()),
             (.., taken) => Err(self
                 .refuse(name.place, format!("`{signature}` takes {}, but is given {given}", count_arguments(taken)))),
@@ -131,7 +131,6 @@ impl<'a> Elaborator<'a> {
                 format!("`{text}` is not a function; for a product write `{text} * (…)`, and for an entry `{text}[…]`")
             }
             _ if matches!(text, "line" | "text") => format!("a `{text}` can only be drawn; write `draw {text}(…);`"),
-            _ if UNBUILT.contains(&text) => format!("`{text}` is not built yet"),
             (Some((_, fix)), _) => format!("unknown function `{text}`; write `{fix}`"),
             (_, Some(known)) => format!("unknown function `{text}`; did you mean `{known}`?"),
             _ => format!("unknown function `{text}`; declare it, as in `fn {text}(x) {{ … }}`"),
@@ -169,6 +168,8 @@ impl<'a> Elaborator<'a> {
                     .map(|number| Value::Number(number, unit))
                     .ok_or_else(|| self.refuse(first.place, format!("an empty array has no `{name}`")))
             }
+            "rotation" if operands.len() == 2 => self.spatial_rotation(name, operands),
+            "rotation_x" | "rotation_y" | "rotation_z" => self.spatial_rotation(name, operands),
             "translation" | "rotation" | "inverse" | "twist" | "velocity" => self.frame_function(name, operands),
             "disc" | "square" | "rectangle" | "polygon" | "wall" => self.shape(name, operands),
             "pre" | "random" | "normal" | "choose" => self.event_function(name, operands, place),

@@ -23,11 +23,12 @@ impl<'a> Elaborator<'a> {
             StatementKind::Function(function) => this.declare_function(function),
             StatementKind::Assign { target, operator, value } => this.assign(target, *operator, value),
             StatementKind::Start { target, value } => this.start(target, value),
-            StatementKind::Guess(targets) => all(targets.iter().map(|target| this.variables_in(target))).map(drop),
+            StatementKind::Guess(targets) => all(targets.iter().map(|target| this.guess(target))).map(drop),
             StatementKind::Require(condition) => this.require(condition),
             StatementKind::Flow { state, rate } => this.flow(state, rate),
             StatementKind::Term { kind, label, value } => this.term(*kind, label.as_ref(), value),
             StatementKind::Force { along, value } => this.force(along, value),
+            StatementKind::Constraint { label, equation } => this.constraint(label, equation),
             StatementKind::Impact { label, gap, options } => this.impact(label, gap, options),
             StatementKind::Body { is_obstacle, label, options } => {
                 this.body(*is_obstacle, label, options, &statement.docs)

@@ -1,6 +1,7 @@
 //! Declarations and start values.
 
 use super::scope::{Binding, Closure, RESERVED};
+use super::space::SpatialBody;
 use super::units::Unit;
 use super::value::{Key, Operand, Value};
 use super::{Elaborator, all};
@@ -11,6 +12,7 @@ use crate::layout::SlotKind;
 use crate::syntax::{Expression, Function, Kind, Label, Name, Role};
 use crate::system::{Coordinate, Input, Variable};
 use rustc_hash::{FxHashMap, FxHashSet};
+use std::collections::BTreeMap;
 
 /// The work of deriving, and of compiling what is derived, grows at least as fast as this.
 const MOST_VARIABLES: usize = 10_000;
@@ -25,8 +27,10 @@ pub struct Declared<'a> {
     /// The name of each scalar of each input, and the values of those that are connected.
     pub inputs: FxHashSet<String>,
     driven: FxHashSet<Expr>,
-    /// Each `start` statement's variable, condition and value.
-    starts: Vec<(Expr, Expr, Expr)>,
+    /// Each `start` statement's condition, with its variables and their values.
+    starts: Vec<(Expr, Vec<(Expr, Expr)>)>,
+    /// By their index among all bodies.
+    pub spatial_bodies: BTreeMap<usize, SpatialBody>,
 }
 
 impl<'a> Elaborator<'a> {
@@ -282,9 +286,13 @@ impl<'a> Elaborator<'a> {
         Ok(is_variable.then(|| value.with_scalars(&mut || variables.next().unwrap_or(ZERO))))
     }
 
-    /// A body or a frame as its x, y and angle.
-    pub(super) fn as_numbers(&self, value: Value<'a>) -> Value<'a> {
+    /// A body or a frame as its x, y and angle, or in space as its position and orientation.
+    pub(super) fn as_numbers(&mut self, value: Value<'a>) -> Value<'a> {
         let pose = match value {
+            Value::Chain(chain) => return self.chain_as_numbers(&chain),
+            Value::Body(body) if let Some(body) = self.declared.spatial_bodies.get(&body) => {
+                return self.chain_as_numbers(&body.frame.clone());
+            }
             Value::Body(body) => self.system.bodies[body].pose,
             Value::Frame(frame) => frame.pose(),
             value => return value,
@@ -296,22 +304,29 @@ impl<'a> Elaborator<'a> {
     pub(super) fn variables_in(&mut self, target: &'a Expression) -> Result<Value<'a>> {
         let value = self.target(target)?;
         let Declared { variables, driven, .. } = &self.declared;
-        value
-            .filter(|value| value.scalars().iter().all(|own| variables.contains(own) || driven.contains(own)))
-            .ok_or_else(|| {
-                self.refuse(
-                    target.place,
-                    "only coordinates, their velocities `der(q)`, states, inputs and `mode` have start values",
-                )
-            })
+        let has_start = |own: &Expr| variables.contains(own) || driven.contains(own) || self.is_free_twist(*own);
+        value.filter(|value| value.scalars().iter().all(has_start)).ok_or_else(|| {
+            self.refuse(
+                target.place,
+                "only coordinates, their velocities `der(q)`, states, inputs and `mode` have start values",
+            )
+        })
     }
 
     /// What is to be given to `variables`, which must have their shape and units.
     pub(super) fn fitted(&mut self, operand: Operand<'a>, variables: &Value<'a>, what: &str) -> Result<Operand<'a>> {
-        let operand = Operand { value: self.as_numbers(operand.value), ..operand };
-        if !variables.is_shaped_like(&operand.value) {
+        let scalars = variables.scalars();
+        // Three numbers in space must not pass for an x, a y and an angle.
+        let is_spatial = scalars.len() > 3 || scalars.iter().any(|&own| self.is_of_free_body(own));
+        let value = match operand.value {
+            Value::Frame(_) | Value::Body(_) if is_spatial => Value::Chain(self.chain_of(&operand)?),
+            _ => operand.value.clone(),
+        };
+        let value = self.as_numbers(value);
+        if !variables.is_shaped_like(&value) {
             return Err(self.expected(&variables.describe(), &operand));
         }
+        let operand = Operand { value, ..operand };
         self.demand_each(&operand, variables.units(), what);
         Ok(operand)
     }
@@ -324,9 +339,8 @@ impl<'a> Elaborator<'a> {
         let (values, varying) = (operand.value.scalars(), Uses::MOVING | Uses::HELD);
         self.forbid(&values, varying, value.place, "a start value may use only params and consts")?;
         self.forbid(&[condition], varying, target.place, "an `if` around `start` may use only params and consts")?;
-        self.declared
-            .starts
-            .extend(variables.scalars().into_iter().zip(values).map(|(variable, value)| (variable, condition, value)));
+        let assignments = self.in_variables(variables.scalars().into_iter().zip(values).collect(), false);
+        self.declared.starts.push((condition, assignments));
         Ok(())
     }
 
@@ -337,14 +351,31 @@ impl<'a> Elaborator<'a> {
         system.coordinates.sort_by_key(|coordinate| coordinate.position.order.clone());
         system.flowing.sort_by_key(|state| state.0.order.clone());
         system.held.sort_by_key(|variable| variable.order.clone());
+        let starts = self.start_values();
+        let system = &mut self.system;
         let coordinates =
             system.coordinates.iter_mut().flat_map(|coordinate| [&mut coordinate.position, &mut coordinate.velocity]);
         let variables = coordinates.chain(system.flowing.iter_mut().map(|state| &mut state.0)).chain(&mut system.held);
-        let mut starts: FxHashMap<Expr, &mut Expr> =
-            variables.map(|variable| (variable.symbol, &mut variable.start)).collect();
-        for &(variable, condition, value) in &self.declared.starts {
-            starts.entry(variable).and_modify(|start| **start = self.graph.select(condition, value, **start));
+        variables.for_each(|variable| variable.start = starts[&variable.symbol]);
+    }
+
+    /// The velocities come last, since a spin is given in the axes that its body starts with.
+    fn start_values(&mut self) -> FxHashMap<Expr, Expr> {
+        let mut starts: FxHashMap<Expr, Expr> = self.system.variables().map(|own| (own.symbol, own.start)).collect();
+        let statements = std::mem::take(&mut self.declared.starts);
+        for are_velocities in [false, true] {
+            if are_velocities {
+                self.normalize_starts(&mut starts);
+            }
+            for (condition, assignments) in &statements {
+                let own = assignments.iter().filter(|own| self.graph.uses(own.0, Uses::VELOCITY) == are_velocities);
+                let (variables, values): (Vec<Expr>, Vec<Expr>) = own.copied().unzip();
+                for (variable, value) in variables.into_iter().zip(self.graph.substitute(&values, &starts)) {
+                    starts.entry(variable).and_modify(|start| *start = self.graph.select(*condition, value, *start));
+                }
+            }
         }
+        starts
     }
 }
 

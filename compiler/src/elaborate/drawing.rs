@@ -4,7 +4,7 @@ use super::value::{Operand, Value};
 use super::{Elaborator, all};
 use crate::diagnostics::{Result, likely, list};
 use crate::dimension::SECOND;
-use crate::graph::ZERO;
+use crate::graph::{Expr, ZERO};
 use crate::syntax::{Expression, Kind, Options};
 use crate::system::{Figure, Form, Shape};
 
@@ -32,30 +32,48 @@ const COLORS: [(&str, u32); 20] = [
     ("tan", 0xd2b48c),
 ];
 
+/// A form, and for a line in space the z of its ends.
+type Sketch = (Form, Option<[Expr; 2]>);
+
 impl<'a> Elaborator<'a> {
     pub(super) fn draw(&mut self, figure: &'a Expression, options: &'a Options) -> Result<()> {
         self.scope.context.is_drawing = true;
         let form = self.form(figure);
         self.scope.context.is_drawing = false;
         let [at, color, trail] = self.options(options, ["at", "color", "trail"])?;
-        let pose = at.map_or(Ok([ZERO; 3]), |at| self.pose(&at));
+        let placed = self.placed(form, at);
         let color = color.map(|color| self.color(&color)).transpose();
         let trail = trail.map_or(Ok(ZERO), |trail| {
             self.demand(&trail, SECOND, "a trail");
             self.number(&trail)
         });
         let (is_shown, order) = (self.scope.context.condition, self.scope.next_order());
-        self.system.figures.push(Figure { form: form?, color: color?, is_shown, pose: pose?, trail: trail?, order });
+        let (form, pose) = placed?;
+        self.system.figures.push(Figure { form, color: color?, is_shown, pose, trail: trail?, order });
         Ok(())
     }
 
-    fn form(&mut self, figure: &'a Expression) -> Result<Form> {
+    /// A form and its pose, in the plane of the picture.
+    fn placed(&mut self, sketch: Result<Sketch>, at: Option<Operand<'a>>) -> Result<(Form, [Expr; 3])> {
+        if at.as_ref().is_some_and(|at| self.is_spatial(&at.value)) || matches!(sketch, Ok((_, Some(_)))) {
+            let (form, heights) = sketch?;
+            return self.projected(form, heights.unwrap_or([ZERO; 2]), at.as_ref());
+        }
+        let pose = at.map_or(Ok([ZERO; 3]), |at| self.pose(&at));
+        Ok((sketch?.0, pose?))
+    }
+
+    fn form(&mut self, figure: &'a Expression) -> Result<Sketch> {
         if let Kind::Call(name, arguments) = &figure.kind
             && matches!(name.text.as_str(), "line" | "text")
             && !matches!(self.find(&name.text), Some(Value::Function(_)))
         {
             let operands = all(arguments.iter().map(|argument| self.operand(argument)))?;
-            return match (name.text.as_str(), operands.as_slice()) {
+            let form = match (name.text.as_str(), operands.as_slice()) {
+                ("line", [a, b]) if self.is_spatial(&a.value) || self.is_spatial(&b.value) => {
+                    let ends = [self.point_in_space(a)?, self.point_in_space(b)?];
+                    return Ok((Form::Line(ends.map(|[x, y, _]| [x, y])), Some(ends.map(|[_, _, z]| z))));
+                }
                 ("line", [a, b]) => Ok(Form::Line([self.point(a)?, self.point(b)?])),
                 ("line", _) => Err(self.refuse(name.place, "`line(a, b)` takes two points")),
                 (_, [Operand { value: Value::Text(words), .. }, numbers @ ..]) => {
@@ -68,9 +86,10 @@ impl<'a> Elaborator<'a> {
                     Err(self.refuse(name.place, "`text` takes words and then numbers, as in `text(\"Score\", score)`"))
                 }
             };
+            return Ok((form?, None));
         }
         match self.operand(figure)? {
-            Operand { value: Value::Shape(shape), .. } => Ok(Form::Shape(Shape::clone(&shape))),
+            Operand { value: Value::Shape(shape), .. } => Ok((Form::Shape(Shape::clone(&shape)), None)),
             other => Err(self.expected("a shape, a `line` or a `text`", &other)),
         }
     }

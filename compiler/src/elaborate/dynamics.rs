@@ -1,13 +1,15 @@
-//! Energy terms, forces, flows, impact surfaces and requirements.
+//! Energy terms, forces, flows and requirements.
 
+use super::sides::Sides;
+use super::space::Vector;
 use super::units::Unit;
 use super::value::{Operand, Value};
 use super::{Elaborator, all};
 use crate::diagnostics::{Place, Result, likely, list};
-use crate::dimension::{JOULE, PURE, SECOND, WATT};
-use crate::graph::{Expr, FALSE, ONE, Seed, TRUE, Uses, ZERO};
-use crate::syntax::{Expression, Kind, Label, Operator, Options, TermKind};
-use crate::system::{Requirement, Rule, Surface, Term};
+use crate::dimension::{JOULE, SECOND, WATT};
+use crate::graph::{Expr, FALSE, Seed, TRUE, Uses, ZERO};
+use crate::syntax::{Expression, Kind, Label, Options, TermKind};
+use crate::system::{Requirement, Term};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 /// What is gathered from statements, to be finished after the last.
@@ -16,12 +18,15 @@ pub struct Dynamics {
     flows: FxHashMap<Expr, Flow>,
     /// The requirements that statements imply. The model's own go first, since they know its names best.
     implied: Vec<Requirement>,
-    surface_names: FxHashSet<String>,
-    reactions: Vec<(String, Place)>,
+    pub surface_names: FxHashSet<String>,
+    /// Those of the surfaces, of the constraints, and of their components.
+    pub labels: FxHashSet<String>,
+    pub constraint_shapes: FxHashMap<String, Vec<usize>>,
+    pub reactions: Vec<(String, Place)>,
     /// Each with the namespace that declares it.
-    pub gravities: Vec<([Expr; 2], usize, Place)>,
-    /// The conditions in which each pair of bodies collides.
-    pub colliding: FxHashMap<[usize; 2], Vec<Expr>>,
+    pub gravities: Vec<(Vector, usize, Place)>,
+    /// For each of the system's collisions.
+    pub colliding: Vec<Sides>,
 }
 
 /// A state's rate, and the condition and the branches of each statement that gives it.
@@ -40,7 +45,7 @@ impl<'a> Elaborator<'a> {
         self.graph.select(self.scope.context.condition, value, ZERO)
     }
 
-    fn probe(&mut self, prefix: &str, expression: &Expression, values: &[Expr], place: Place) -> Result<()> {
+    pub(super) fn probe(&mut self, prefix: &str, expression: &Expression, values: &[Expr], place: Place) -> Result<()> {
         let values: Vec<Expr> = values.iter().map(|&value| self.while_applying(value)).collect();
         self.forbid_solved(&values, place)?;
         self.system.probes.push((self.name_of(prefix, expression), values));
@@ -155,57 +160,6 @@ impl<'a> Elaborator<'a> {
             .collect()
     }
 
-    pub(super) fn impact(&mut self, label: &'a Label, inequality: &'a Expression, options: &'a Options) -> Result<()> {
-        let (name, gap) = (self.label(label), self.gap(inequality));
-        let rule = self.rule(options, &format!("`{}`", name.as_ref().unwrap_or(&label.name.text)), inequality.place);
-        let name = name?;
-        if !self.dynamics.surface_names.insert(name.clone()) {
-            let fix = self.scope.context.spellings.last().map_or("rename one of them".into(), |(variable, _)| {
-                format!("in a loop give it an index, as in `{name}[{variable}]`")
-            });
-            return Err(self.refuse(label.name.place, format!("there is already a surface `{name}`; {fix}")));
-        }
-        let (gap, rule) = (gap?, rule?);
-        self.forbid(
-            &[gap],
-            Uses::VELOCITY | Uses::SOLVED,
-            inequality.place,
-            "an impact surface may use coordinates, states and `t`",
-        )?;
-        if !self.graph.uses(gap, Uses::POSITION) {
-            return Err(self.refuse(
-                inequality.place,
-                "an impact changes the velocities of coordinates, and this surface uses none",
-            ));
-        }
-        let reaction = self.graph.symbol(&format!("reaction({name})"), Uses::REACTION);
-        self.system.surfaces.push(Surface { name, gap, reaction, rule, order: self.scope.next_order() });
-        Ok(())
-    }
-
-    fn gap(&mut self, inequality: &'a Expression) -> Result<Expr> {
-        let (high, low) = match &inequality.kind {
-            Kind::Parenthesized(inner) => return self.gap(inner),
-            Kind::Chain(left, rest) if matches!(rest[0].0, Operator::GreaterOrEqual | Operator::Greater) => {
-                (&**left, &rest[0].1)
-            }
-            Kind::Chain(left, rest) if matches!(rest[0].0, Operator::LessOrEqual | Operator::Less) => {
-                (&rest[0].1, &**left)
-            }
-            _ => {
-                self.expression(inequality)?;
-                return Err(self.refuse(
-                    inequality.place,
-                    "an impact surface is one inequality, as in `y >= 0`; give each its own statement",
-                ));
-            }
-        };
-        let sides = all([high, low]
-            .map(|side| self.operand(side).and_then(|operand| Ok((self.number(&operand)?, operand.value.unit())))))?;
-        self.agree(sides[0].1, sides[1].1, "compared", inequality.place);
-        Ok(self.graph.sub(sides[0].0, sides[1].0))
-    }
-
     /// The value of each known option that is given.
     pub(super) fn options<const N: usize>(
         &mut self,
@@ -218,37 +172,12 @@ impl<'a> Elaborator<'a> {
             let message = match (known.iter().position(|&option| option == text), likely(text, known)) {
                 (Some(index), _) if values[index].is_none() => return value.map(|value| values[index] = Some(value)),
                 (Some(_), _) => format!("`{text}` is given twice; keep one"),
-                _ if known.contains(&"restitution") && matches!(text, "friction" | "slip") => {
-                    "friction is not built yet".into()
-                }
                 (_, Some(option)) => format!("unknown option `{text}`; did you mean `{option}`?"),
                 _ => format!("unknown option `{text}`; this statement takes {}", list(known, "and")),
             };
             Err(self.refuse(name.place, message))
         }))?;
         Ok(values)
-    }
-
-    pub(super) fn rule(&mut self, options: &'a Options, owner: &str, place: Place) -> Result<Rule> {
-        let ([restitution], condition) = (self.options(options, ["restitution"])?, self.scope.context.condition);
-        self.forbid_solved(&[condition], place)?;
-        let Some(operand) = restitution else { return Ok(Rule { condition, restitution: ONE, place }) };
-        let restitution = self.number(&operand)?;
-        self.demand(&operand, PURE, "a restitution");
-        self.forbid_solved(&[restitution], operand.place)?;
-        if self.graph.is_fixed(restitution) {
-            let bounds = [self.graph.at_least(restitution, ZERO), self.graph.at_least(ONE, restitution)];
-            let is_valid = self.graph.and(bounds[0], bounds[1]);
-            self.imply(is_valid, operand.place, &format!("the restitution of {owner} must be from 0 to 1"))?;
-        }
-        Ok(Rule { condition, restitution, place })
-    }
-
-    pub(super) fn reaction(&mut self, label: &'a Expression) -> Result<Expr> {
-        let name = self.path_of(label)?;
-        let symbol = self.graph.symbol(&format!("reaction({name})"), Uses::REACTION);
-        self.dynamics.reactions.push((name, label.place));
-        Ok(symbol)
     }
 
     /// A label or a name with its indices, as the whole model spells it.
@@ -262,7 +191,7 @@ impl<'a> Elaborator<'a> {
             Kind::Field(owner, name) if let Value::Part(level) = self.expression(owner)? => {
                 Ok(format!("{}{}", self.scope.levels[level].prefix, name.text))
             }
-            _ => Err(self.refuse(expression.place, "expected the label of an impact surface")),
+            _ => Err(self.refuse(expression.place, "expected the label of an impact surface or of a constraint")),
         }
     }
 
@@ -298,6 +227,7 @@ impl<'a> Elaborator<'a> {
     pub(super) fn finish_dynamics(&mut self) {
         let Dynamics { flows, implied, .. } = &mut self.dynamics;
         self.system.surfaces.sort_by(|a, b| a.order.cmp(&b.order));
+        self.system.constraints.sort_by(|a, b| a.order.cmp(&b.order));
         for (state, rate) in &mut self.system.flowing {
             *rate = flows.get(&state.symbol).map_or(ZERO, |flow| flow.rate);
         }
@@ -306,8 +236,12 @@ impl<'a> Elaborator<'a> {
         self.system.requirements.retain(|requirement| stated.insert(requirement.truth));
         for (name, place) in std::mem::take(&mut self.dynamics.reactions) {
             // A statement that could not be read may be the one that declares it.
-            if !self.dynamics.surface_names.contains(&name) && !self.is_unread {
-                self.unknown_surface(&name, place);
+            if !self.dynamics.labels.contains(&name) && !self.is_unread {
+                let fix = likely(&name, self.dynamics.labels.iter().map(String::as_str))
+                    .map_or(format!("declare it with `impact {name}: …` or `constraint {name}: …`"), |known| {
+                        format!("did you mean `{known}`?")
+                    });
+                self.refuse(place, format!("unknown surface or constraint `{name}`; {fix}"));
             }
         }
     }

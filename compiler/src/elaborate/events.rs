@@ -1,6 +1,7 @@
 //! Modes, and what makes each event due.
 
 use super::scope::Binding;
+use super::sides::Sides;
 use super::value::{Operand, Value};
 use super::{Elaborator, all};
 use crate::diagnostics::{Place, Reported, Result, likely};
@@ -160,10 +161,16 @@ impl<'a> Elaborator<'a> {
             };
             let surfaces: Vec<usize> =
                 (0..self.system.surfaces.len()).filter(|&i| is_named(&self.system.surfaces[i].name)).collect();
-            let meets = |a: usize, b: usize| groups.iter().zip([a, b]).all(|(group, body)| group.contains(&body));
-            let mut pairs: Vec<[usize; 2]> = self.dynamics.colliding.keys().copied().collect();
-            pairs.retain(|&[a, b]| !groups.is_empty() && (meets(a, b) || meets(b, a)));
+            let named = groups.first().map(|first| match groups.get(1) {
+                Some(second) => Sides::of(first, second),
+                None => Sides::of(first, &(0..self.system.bodies.len()).collect::<Vec<_>>()),
+            });
+            let shared =
+                named.iter().flat_map(|named| self.dynamics.colliding.iter().flat_map(|own| own.shared(named)));
+            let mut pairs: Vec<[usize; 2]> =
+                shared.flat_map(|sides| sides.pairs(&self.system.bodies).collect::<Vec<_>>()).collect();
             pairs.sort_unstable();
+            pairs.dedup();
             match label {
                 _ if !surfaces.is_empty() || !pairs.is_empty() || self.system.is_damaged => {}
                 Some(label) if groups.is_empty() => self.unknown_surface(&label, place),

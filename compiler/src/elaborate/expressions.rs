@@ -231,7 +231,7 @@ impl<'a> Elaborator<'a> {
             operand.place,
             "`der` cannot be taken of a value that an event has taken or drawn",
         )?;
-        if let Value::Frame(_) = operand.value {
+        if let Value::Frame(_) | Value::Chain(_) = operand.value {
             return Err(self.refuse(operand.place, "a frame has no `der`; use `twist(f)` or `der(f.position)`"));
         }
         if scalars.iter().any(|&scalar| self.graph.uses(scalar, Uses::FLOWING)) {

@@ -92,6 +92,11 @@ impl<'a> Elaborator<'a> {
             Value::Number(number, _) => return Ok(scalar(*number, SlotKind::Number)),
             Value::Truth(truth) => return Ok(scalar(*truth, SlotKind::Truth)),
             Value::Mode(mode, modes) => return Ok(scalar(*mode, SlotKind::Mode(modes.clone()))),
+            Value::Body(body)
+                if let Some(free) = self.declared.spatial_bodies.get(body).and_then(|own| own.freedom) =>
+            {
+                return Ok(Layout::SpatialBody(free.position, free.orientation));
+            }
             Value::Body(body) => return Ok(Layout::Body(self.system.bodies[*body].pose)),
             &Value::Part(level) => {
                 return Ok(Layout::Part(self.scope.levels[level].model.into(), std::mem::take(&mut structs[level])));

@@ -49,7 +49,7 @@ impl Frame {
 }
 
 impl<'a> Elaborator<'a> {
-    fn frame(&mut self, operand: &Operand<'a>) -> Result<Frame> {
+    pub(super) fn frame(&mut self, operand: &Operand<'a>) -> Result<Frame> {
         match operand.value {
             Value::Frame(frame) => Ok(frame),
             Value::Body(body) => Ok(Frame::from_pose(self.system.bodies[body].pose)),
@@ -71,6 +71,9 @@ impl<'a> Elaborator<'a> {
             "rotation" => self.demand(first, PURE, "an angle"),
             "velocity" => self.demand(&operands[1], METRE, "a point"),
             _ => {}
+        }
+        if name != "rotation" && operands.iter().any(|operand| self.is_spatial(&operand.value)) {
+            return self.spatial_function(name, operands);
         }
         let frame = match name {
             "translation" => return Ok(Value::Frame(Frame { position: self.point(first)?, angle: ZERO })),
@@ -94,10 +97,21 @@ impl<'a> Elaborator<'a> {
             .in_unit(rate(METRE)))
     }
 
+    pub(super) fn check_field(&mut self, Name { text, place, .. }: &Name, known: &[&str]) -> Result<()> {
+        if known.contains(&text.as_str()) {
+            return Ok(());
+        }
+        let fields = list(known, "and");
+        Err(self.refuse(*place, format!("there is no field `{text}` here; the fields are {fields}")))
+    }
+
     pub(super) fn field(&mut self, owner: &'a Expression, field: &Name) -> Result<Value<'a>> {
         let owner = self.operand(owner)?;
         let (frame, inertia, known): (_, _, &[&str]) = match owner.value {
             Value::Part(level) => return self.name_in_part(level, field),
+            Value::Chain(_) | Value::Body(_) if self.is_spatial(&owner.value) => {
+                return self.spatial_field(&owner, field);
+            }
             Value::Frame(frame) => (frame, None, &["position", "angle", "rotation"]),
             Value::Body(body) => {
                 match (Frame::from_pose(self.system.bodies[body].pose), self.system.bodies[body].inertia) {
@@ -110,13 +124,12 @@ impl<'a> Elaborator<'a> {
                 return Err(self.refuse(field.place, format!("{} has no fields{fix}", owner.value.describe())));
             }
         };
+        if inertia.is_some() && matches!(field.text.as_str(), "z" | "orientation" | "spin") {
+            let fix = "a body is in space if its `at` is, or if its `inertia` has three numbers, as in `[j; 3]`";
+            return Err(self.refuse(field.place, format!("a planar body has no `{}`; {fix}", field.text)));
+        }
+        self.check_field(field, known)?;
         Ok(match (field.text.as_str(), inertia) {
-            (text, _) if !known.contains(&text) => {
-                return Err(self.refuse(
-                    field.place,
-                    format!("there is no field `{text}` here; the fields are {}", list(known, "and")),
-                ));
-            }
             ("x", _) => Value::Number(frame.position[0], Unit::implied(METRE)),
             ("y", _) => Value::Number(frame.position[1], Unit::implied(METRE)),
             ("angle", _) => Value::Number(frame.angle, Unit::implied(PURE)),

@@ -4,6 +4,7 @@ mod assignments;
 mod bodies;
 mod builtins;
 mod connections;
+mod constraints;
 mod control;
 mod declarations;
 mod drawing;
@@ -17,6 +18,9 @@ mod parts;
 mod resets;
 mod scope;
 mod shapes;
+mod sides;
+mod space;
+mod surfaces;
 mod units;
 mod value;
 
@@ -42,6 +46,8 @@ struct Findings {
     /// What drives each connected input, by the input's name.
     sources: FxHashMap<String, Expr>,
     echoes: Vec<Echo>,
+    /// The dimensions of each constraint that is an array, by its label.
+    constraint_shapes: FxHashMap<String, Vec<usize>>,
 }
 
 struct Elaborator<'a> {
@@ -50,9 +56,10 @@ struct Elaborator<'a> {
     diagnostics: Diagnostics,
     system: System,
     assumed: &'a Findings,
-    /// Where a rate of `assumed` was first read, and whether its positions were.
+    /// Where a rate of `assumed` was first read, and whether its positions and its shapes were.
     rate_reader: Option<Place>,
     has_read_positions: bool,
+    has_read_reactions: bool,
     scope: scope::Scope<'a>,
     declared: declarations::Declared<'a>,
     dynamics: dynamics::Dynamics,
@@ -77,11 +84,13 @@ pub fn elaborate(model: &Model, file: &File, graph: &mut Graph, diagnostics: &mu
         let mut pass = Elaborator::new(graph, file, &assumed, system);
         pass.run(model);
         let mut found = Findings { rates: pass.rates(), positions: pass.system.positions(), ..Findings::default() };
+        found.constraint_shapes = std::mem::take(&mut pass.dynamics.constraint_shapes);
         let has_same_flows =
             found.rates.len() == assumed.rates.len() && found.rates.keys().all(|name| assumed.rates.contains_key(name));
         let stale_reader = pass.rate_reader.filter(|_| found.rates != assumed.rates);
         let mut is_settled = has_same_flows
             && stale_reader.is_none()
+            && !(pass.has_read_reactions && found.constraint_shapes != assumed.constraint_shapes)
             && !(pass.has_read_positions && found.positions != assumed.positions);
         // Inputs stay unconnected until the rest is known, so that a loop among them can be seen.
         let is_looped = (is_settled || !assumed.sources.is_empty()) && pass.find_sources(&mut found).is_err();
@@ -113,6 +122,7 @@ impl<'a> Elaborator<'a> {
             diagnostics: Diagnostics::default(),
             rate_reader: None,
             has_read_positions: false,
+            has_read_reactions: false,
             scope: scope::Scope::default(),
             declared: declarations::Declared::default(),
             dynamics: dynamics::Dynamics::default(),

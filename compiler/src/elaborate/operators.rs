@@ -2,6 +2,7 @@
 
 use super::Elaborator;
 use super::frames::Frame;
+use super::space::Chain;
 use super::units::Unit;
 use super::value::{Operand, Value};
 use crate::diagnostics::{Place, Result};
@@ -145,6 +146,8 @@ impl<'a> Elaborator<'a> {
     fn multiply(&mut self, left: &Operand<'a>, right: &Operand<'a>) -> Result<Value<'a>> {
         match (&left.value, &right.value) {
             (Value::Frame(a), Value::Frame(b)) => Ok(Value::Frame(a.compose(self.graph, b))),
+            (Value::Chain(_), _) => self.spatial_product(left, right),
+            (Value::Frame(_), other) if self.is_spatial(other) => self.spatial_product(left, right),
             (Value::Frame(frame), _) => {
                 self.demand(right, METRE, "a point of a frame");
                 let point = self.point(right)?;
@@ -213,6 +216,10 @@ impl<'a> Elaborator<'a> {
             (Value::Frame(yes), Value::Frame(no)) => Ok(Value::Frame(Frame::from_pose(
                 [0, 1, 2].map(|i| self.graph.select(condition, yes.pose()[i], no.pose()[i])),
             ))),
+            (Value::Frame(_) | Value::Chain(_), Value::Frame(_) | Value::Chain(_)) => {
+                let [yes, no] = [yes, no].map(|branch| self.chain_of(&Operand { value: branch.clone(), place }));
+                Ok(Value::Chain(Chain::select(self.graph, condition, &yes?, &no?)))
+            }
             (Value::Array(yes), Value::Array(no)) if yes.len() == no.len() => yes
                 .iter()
                 .zip(no.iter())

@@ -93,9 +93,10 @@ impl<'a> Elaborator<'a> {
     ) -> Result<()> {
         let (variables, operand, place) = (self.target(target), self.operand(value), target.place);
         let (variables, mut operand, text) = (variables?, operand?, self.spell(target));
+        let is_assignable = |own: &Expr| self.declared.assignable.contains(own) || self.is_free_twist(*own);
         let variables = match variables {
             Some(Value::Mode(..)) => return Err(self.refuse(place, "a mode changes by `goto`, in its own model")),
-            Some(own) if own.scalars().iter().all(|scalar| self.declared.assignable.contains(scalar)) => own,
+            Some(own) if own.scalars().iter().all(is_assignable) => own,
             _ => {
                 let rule = "an event can assign only states, coordinates and their velocities `der(q)`";
                 let fix = "an input is set from outside, and a state's rate by a flow in a `mode` or an `if`";
@@ -109,11 +110,17 @@ impl<'a> Elaborator<'a> {
             return Err(self.refuse(place, message));
         }
         if let Some(operator) = operator {
-            operand.value = self.binary(operator, &Operand { value: variables.clone(), place }, &operand)?;
+            let old = match operand.value {
+                Value::Frame(_) | Value::Chain(_) => self.operand(target)?,
+                _ => Operand { value: variables.clone(), place },
+            };
+            operand.value = self.binary(operator, &old, &operand)?;
         }
         let (symbols, values) =
             (variables.scalars(), self.fitted(operand, &variables, &format!("`{text}`"))?.value.scalars());
         self.forbid_solved(&values, value.place)?;
+        let (symbols, values): (Vec<Expr>, Vec<Expr>) =
+            self.in_variables(symbols.into_iter().zip(values).collect(), true).into_iter().unzip();
         let condition = self.scope.context.condition;
         let values: Vec<Expr> =
             symbols.iter().zip(values).map(|(&old, new)| self.graph.select(condition, new, old)).collect();
@@ -182,7 +189,10 @@ impl<'a> Elaborator<'a> {
     }
 
     fn before_event(&mut self, operand: &Operand<'a>) -> Result<Value<'a>> {
-        let value = self.as_numbers(operand.value.clone());
+        let value = match &operand.value {
+            Value::Body(_) => self.as_numbers(operand.value.clone()),
+            other => other.clone(),
+        };
         let scalars = value.scalars();
         self.forbid_solved(&scalars, operand.place)?;
         let (draft, mut meanings) = (self.scope.context.draft.as_mut().ok_or(Reported)?, FxHashMap::default());

@@ -3,6 +3,7 @@
 use super::Elaborator;
 use super::frames::Frame;
 use super::scope::Closure;
+use super::space::Chain;
 use super::units::Unit;
 use crate::diagnostics::{Place, Reported, Result};
 use crate::graph::{Expr, Uses};
@@ -23,6 +24,8 @@ pub enum Value<'a> {
     /// What a loop has declared under one name so far.
     Family(Rc<BTreeMap<Key, Self>>),
     Frame(Frame),
+    /// A frame in space.
+    Chain(Chain),
     Body(usize),
     Shape(Rc<Shape>),
     Function(Rc<Closure<'a>>),
@@ -110,6 +113,7 @@ impl Value<'_> {
             Self::Array(items) => items.iter().flat_map(Self::scalars).collect(),
             Self::Family(members) => members.values().flat_map(Self::scalars).collect(),
             Self::Frame(frame) => frame.pose().to_vec(),
+            Self::Chain(chain) => chain.scalars(),
             Self::Shape(shape) => shape.dimensions(),
             Self::Body(_) | Self::Function(_) | Self::Part(_) | Self::Text(_) | Self::Poison => Vec::new(),
         }
@@ -126,6 +130,7 @@ impl Value<'_> {
                 Self::Family(Rc::new(members.iter().map(|(&key, member)| (key, member.with_scalars(next))).collect()))
             }
             Self::Frame(_) => Self::Frame(Frame::from_pose([next(), next(), next()])),
+            Self::Chain(chain) => Self::Chain(chain.map(&mut |_| next())),
             // A shape's dimensions are fixed, so they stay.
             other => {
                 other.scalars().iter().for_each(|_| _ = next());
@@ -167,6 +172,7 @@ impl Value<'_> {
             (Self::Truth(_), ..) => "a truth value".into(),
             (Self::Family(_), ..) => "a name whose indices do not count up from 0".into(),
             (Self::Frame(_), ..) => "a frame".into(),
+            (Self::Chain(_), ..) => "a frame in space".into(),
             (Self::Body(_), ..) => "a body".into(),
             (Self::Shape(_), ..) => "a shape".into(),
             (Self::Function(_), ..) => "a function".into(),
@@ -188,7 +194,10 @@ pub struct Operand<'a> {
 impl<'a> Elaborator<'a> {
     pub(super) fn expected(&mut self, what: &str, operand: &Operand<'a>) -> Reported {
         let fix = match operand.value {
+            Value::Body(_) if self.is_spatial(&operand.value) => "; read its `.position`, `.spin` or `.frame`",
             Value::Body(_) => "; read its `.position`, `.x`, `.y`, `.angle` or `.frame`",
+            Value::Frame(_) | Value::Chain(_) if what == "a vector of 3" => "; read its `.position`",
+            Value::Chain(_) if what == "a vector of 4" => "; read its `.orientation`",
             Value::Truth(_) => "; to count it, write `if … { 1 } else { 0 }`",
             Value::Function(_) => "; call it with its arguments",
             Value::Array(_) if what == "a number" => "; index it, or take its `norm`, `sum` or a `dot` product",
@@ -219,10 +228,6 @@ impl<'a> Elaborator<'a> {
     pub(super) fn point(&mut self, operand: &Operand<'a>) -> Result<[Expr; 2]> {
         match operand.value.as_vector().as_deref() {
             Some(&[x, y]) => Ok([x, y]),
-            Some([_, _, _]) => Err(self.refuse(
-                operand.place,
-                "bodies and frames in space are not built yet; give a point of the plane, `[x, y]`",
-            )),
             _ => Err(self.expected("a point `[x, y]`", operand)),
         }
     }

@@ -29,17 +29,18 @@ struct Printer<'a> {
 }
 
 pub fn text(system: &System, mechanics: &Mechanics, graph: &Graph) -> String {
-    let dynamics = &mechanics.dynamics;
+    let (dynamics, lines) = (&mechanics.dynamics, &mechanics.constraints.lines);
     let masses = dynamics.mass.iter().flatten().map(|entry| entry.1);
     let surfaces =
-        system.surfaces.iter().flat_map(|surface| [surface.gap, surface.rule.condition, surface.rule.restitution]);
-    let collisions =
-        system.collisions.iter().flat_map(|collision| [collision.rule.condition, collision.rule.restitution]);
+        system.surfaces.iter().flat_map(|surface| [surface.gap].into_iter().chain(surface.slip.iter().copied()));
+    let rules = system.rules().flat_map(|rule| [rule.condition, rule.restitution, rule.friction]);
     let roots: Vec<Expr> = masses
         .chain(dynamics.forces.iter().copied())
         .chain(system.flowing.iter().map(|state| state.1))
+        .chain(system.constraints.iter().flat_map(|own| [own.value, own.condition]))
+        .chain(lines.iter().flat_map(|line| line.row.gradient.iter().map(|entry| entry.1)))
         .chain(surfaces)
-        .chain(collisions)
+        .chain(rules)
         .collect();
     let modes = system.held.iter().filter_map(|variable| match &variable.kind {
         SlotKind::Mode(modes) => Some((variable.symbol, modes.names.as_slice())),
@@ -48,43 +49,48 @@ pub fn text(system: &System, mechanics: &Mechanics, graph: &Graph) -> String {
     let mut printer = Printer { graph, names: FxHashMap::default(), modes: modes.collect() };
     let shared = printer.name_shared(system, &roots);
 
-    let motion = dynamics.mass.iter().zip(&dynamics.forces).map(|(row, &force)| {
-        let term = |&(column, entry): &(usize, Expr)| {
-            let factor =
-                if entry.plain() == ONE { String::new() } else { printer.within(entry.plain(), Bond::Product) + " * " };
-            format!(
-                " {} {factor}{}",
-                if entry.is_negated() { '-' } else { '+' },
-                printer.whole(system.coordinates[column].acceleration)
-            )
-        };
-        let inertia: String = row.iter().map(term).collect();
-        format!("{} = {}", inertia.trim_start_matches(" + ").trim_start(), printer.whole(force))
+    let mut reactions = vec![String::new(); dynamics.forces.len()];
+    for (constraint, line) in system.constraints.iter().zip(lines) {
+        line.row.gradient.iter().for_each(|&(i, slope)| reactions[i] += &printer.term(slope, constraint.reaction));
+    }
+    let motion = dynamics.mass.iter().zip(&dynamics.forces).zip(reactions).map(|((row, &force), reactions)| {
+        let inertia = row.iter().map(|&(column, entry)| printer.term(entry, system.coordinates[column].acceleration));
+        let force = if force == ZERO { String::new() } else { printer.whole(force) };
+        format!("{} = {}", side(&inertia.collect::<String>()), side(&(force + &reactions)))
     });
+    let constraints = system
+        .constraints
+        .iter()
+        .map(|own| format!("{}: {} == 0{}", own.name, printer.whole(own.value), printer.proviso(own.condition)));
     let flows = system
         .flowing
         .iter()
         .map(|(state, rate)| format!("der({}) = {}", printer.whole(state.symbol), printer.whole(*rate)));
-    let surfaces = system
-        .surfaces
-        .iter()
-        .map(|surface| (format!("{}: {} >= 0", surface.name, printer.whole(surface.gap)), surface.rule));
+    let surfaces = system.surfaces.iter().map(|surface| {
+        (format!("{}: {} >= 0", surface.name, printer.whole(surface.gap)), surface.rule, &surface.slip[..])
+    });
     let collisions = system.collisions.iter().map(|collision| {
         let [first, second] = [&collision.first, &collision.second]
             .map(|bodies| bodies.iter().map(|&body| system.bodies[body].name.as_str()).collect::<Vec<_>>().join(", "));
         (
             if first == second { format!("collide {first}") } else { format!("collide {first} with {second}") },
             collision.rule,
+            &[][..],
         )
     });
-    let impacts = surfaces.chain(collisions).map(|(text, rule)| {
-        let condition =
-            if rule.condition == TRUE { String::new() } else { format!(", while {}", printer.whole(rule.condition)) };
-        format!("{text}, with restitution {}{condition}", printer.whole(rule.restitution))
+    let impacts = surfaces.chain(collisions).map(|(text, rule, slip)| {
+        let friction = match slip.iter().map(|&speed| printer.whole(speed)).collect::<Vec<_>>().join(", ") {
+            _ if rule.friction == ZERO => String::new(),
+            slip if slip.is_empty() => format!(" and friction {}", printer.whole(rule.friction)),
+            slip => format!(" and friction {} against the slip [{slip}]", printer.whole(rule.friction)),
+        };
+        let condition = printer.proviso(rule.condition);
+        format!("{text}, with restitution {}{friction}{condition}", printer.whole(rule.restitution))
     });
     let sections = [
         ("Shared subexpressions", shared),
         ("Equations of motion", motion.collect()),
+        ("Constraints", constraints.collect()),
         ("Flows", flows.collect()),
         ("Impacts", impacts.collect()),
     ];
@@ -95,7 +101,24 @@ pub fn text(system: &System, mechanics: &Mechanics, graph: &Graph) -> String {
     sections.collect::<Vec<_>>().join("\n")
 }
 
+/// Terms as one side of an equation.
+fn side(terms: &str) -> &str {
+    if terms.is_empty() { "0" } else { terms.trim_start_matches(" + ").trim_start() }
+}
+
 impl Printer<'_> {
+    /// A multiple of an unknown, with the sign that joins it to a sum.
+    fn term(&self, factor: Expr, unknown: Expr) -> String {
+        let sign = if factor.is_negated() { '-' } else { '+' };
+        let factor =
+            if factor.plain() == ONE { String::new() } else { self.within(factor.plain(), Bond::Product) + " * " };
+        format!(" {sign} {factor}{}", self.whole(unknown))
+    }
+
+    fn proviso(&self, condition: Expr) -> String {
+        if condition == TRUE { String::new() } else { format!(", while {}", self.whole(condition)) }
+    }
+
     /// Skips what only keeps a value in range, and shows an input by its name.
     fn seen(&self, mut expr: Expr) -> Expr {
         while let Node::Binary(Operation::Guard | Operation::Ramp, inner, _)

@@ -84,10 +84,13 @@ impl Storage {
             .coordinates
             .iter()
             .map(|coordinate| coordinate.acceleration)
-            .chain(system.surfaces.iter().map(|surface| surface.reaction));
+            .chain(system.surfaces.iter().map(|surface| surface.reaction))
+            .chain(system.constraints.iter().map(|constraint| constraint.reaction));
+        let thresholds =
+            system.constraints.iter().map(|own| own.threshold).zip(moving + system.first_switch() + switches.len()..);
         let params = system.params.iter().map(|param| param.symbol);
         Self {
-            symbols: (system.places().into_iter().chain(ramps))
+            symbols: (system.places().into_iter().chain(ramps).chain(thresholds))
                 .map(place)
                 .chain(loads.enumerate().map(extra))
                 .chain(params.enumerate().map(extra))

@@ -1,16 +1,14 @@
 //! What each kernel computes. The runtime's `Model` trait documents their outputs.
 
-use super::figures;
 use super::forms::{Fixed, Storage, Style};
-use super::plan::{Plans, plan};
-use super::schedule::{self, Code, outlined};
 use super::table::row_starts;
-use super::tape;
-use crate::graph::{Expr, Graph};
-use crate::mechanics::Mechanics;
+use super::writer::Writer;
+use super::{constraints, figures};
+use crate::graph::{Expr, Graph, ZERO};
+use crate::mechanics::{Gauge, Mechanics, Power, Row};
 use crate::system::{Cue, Shape, System};
 
-pub const NAMES: [&str; 21] = [
+pub const NAMES: [&str; 25] = [
     "Prepare",
     "Start",
     "Require",
@@ -21,11 +19,15 @@ pub const NAMES: [&str; 21] = [
     "Noise",
     "Mass",
     "Inverse",
+    "Constraints",
+    "Residuals",
+    "Resultants",
     "Energies",
     "Observe",
     "Values",
     "Ranges",
     "Rows",
+    "Rates",
     "Terms",
     "Periods",
     "Conditions",
@@ -34,55 +36,20 @@ pub const NAMES: [&str; 21] = [
     "Figures",
 ];
 
-/// Above this many operations in all, each group gets a function of its own, and with it its own stack frame.
-const MOST_SHARED_OPERATIONS: usize = 300;
-
-/// The most operations of a kernel that are compiled. With more it becomes a tape, and runs a few times slower.
-fn most_compiled(kernel: &str) -> usize {
-    match kernel {
-        "Flow" | "Mass" | "Rows" | "Inverse" | "Prepare" => usize::MAX,
-        "Terms" => 0,
-        "Noise" | "Trends" | "Start" | "Require" | "Figures" => 300,
-        _ => 1000,
-    }
-}
-
-/// An arm with fewer operations is compiled even in a long kernel.
-const SHORTEST_TAPE: usize = 16;
-
 const HOT: Style = Style { holds_switches: true, fixed: Fixed::Prepared };
 const POINTWISE: Style = Style { holds_switches: false, fixed: Fixed::Prepared };
 const ONCE: Style = Style { holds_switches: false, fixed: Fixed::FromParams };
 
-struct Writer<'a> {
-    graph: &'a mut Graph,
-    storage: Storage,
-    text: String,
-}
-
-/// A kernel, or one arm of it.
-struct Piece {
-    plans: Plans,
-    outputs: Vec<(usize, Expr)>,
-}
-
-impl Piece {
-    fn write(self, graph: &Graph, as_tape: bool) -> Code {
-        let tape = as_tape.then(|| tape::write(graph, &self.plans, &self.outputs)).flatten();
-        tape.map_or_else(|| schedule::write(graph, self.plans, &self.outputs), |text| Code { text, operations: 0 })
-    }
-}
-
 /// The kernels' text, and the number of prepared values.
 pub fn kernels(system: &System, mechanics: &Mechanics, graph: &mut Graph) -> (String, usize) {
     let Mechanics { dynamics, gauges, .. } = mechanics;
-    let mut writer = Writer { graph, storage: Storage::new(system, &gauges.switches), text: String::new() };
-    let flow = |accelerations: &[Expr]| {
-        let rates = system.flowing.iter().map(|state| state.1).chain(dynamics.powers.iter().map(|power| power.1));
-        system.velocities().into_iter().chain(accelerations.iter().copied()).chain(rates).collect::<Vec<_>>()
-    };
-    writer.whole("Flow", HOT, flow(&mechanics.accelerations));
-    writer.whole("Noise", HOT, flow(&mechanics.rough_accelerations));
+    let mut writer = Writer::new(graph, Storage::new(system, &gauges.switches));
+    writer.flow("Flow", system, mechanics, &mechanics.accelerations, mechanics.constraints.power);
+    writer.flow("Noise", system, mechanics, &mechanics.rough_accelerations, ZERO);
+    let lines = &mechanics.constraints.lines;
+    writer.whole("Constraints", HOT, lines.iter().flat_map(constraints::row_entries));
+    writer.whole("Residuals", HOT, lines.iter().flat_map(|line| [line.value, line.rate]));
+    writer.whole("Resultants", HOT, mechanics.constraints.resultants.iter().copied());
     let triangles = mechanics
         .blocks
         .iter()
@@ -92,8 +59,13 @@ pub fn kernels(system: &System, mechanics: &Mechanics, graph: &mut Graph) -> (St
     writer.whole("Energies", HOT, dynamics.energies.into_iter().chain(dynamics.stores.iter().map(|store| store.1)));
     let uses: Vec<Expr> =
         gauges.switches.iter().map(|switch| writer.graph.add(switch.is_used, switch.is_obeyed)).collect();
-    writer.whole("Rules", HOT, system.rules().flat_map(|rule| [rule.condition, rule.restitution]).chain(uses));
-    writer.whole("Switches", POINTWISE, gauges.switches.iter().map(|switch| switch.node));
+    writer.whole(
+        "Rules",
+        HOT,
+        system.rules().flat_map(|rule| [rule.condition, rule.restitution, rule.friction]).chain(uses),
+    );
+    let thresholds = vec![writer.graph.number(constraints::DEPENDENT); lines.len()];
+    writer.whole("Switches", POINTWISE, gauges.switches.iter().map(|switch| switch.node).chain(thresholds));
     writer.whole("Observe", POINTWISE, system.outputs().into_iter().map(|leaf| leaf.value));
     writer.whole("Start", ONCE, system.variables().map(|variable| variable.start));
     writer.whole("Require", ONCE, system.requirements.iter().map(|requirement| requirement.truth));
@@ -106,33 +78,40 @@ pub fn kernels(system: &System, mechanics: &Mechanics, graph: &mut Graph) -> (St
     writer.whole("Figures", ONCE, figures::numbers(system));
     writer.events(system, mechanics);
 
-    let starts = row_starts(&gauges.all);
     writer.by_group("Values", mechanics, |gauge| vec![(gauge, gauges.all[gauge].value)]);
     match gauges.groups.len() {
         1 => writer.add("Ranges", "<Values as r::Kernel>::eval::<S, C>(i, out)"),
         _ => writer.whole("Ranges", HOT, gauges.all.iter().map(|gauge| gauge.value)),
     }
+    writer.whole("Rates", HOT, mechanics.sliding.rates.iter().flatten().copied());
+    let (starts, mut slips_before) = (row_starts(gauges), 0);
+    let slip_starts: Vec<usize> = (gauges.slips.iter())
+        .map(|slip| (starts[gauges.all.len() + slips_before], slips_before += slip.len()).0)
+        .collect();
     writer.by_group("Rows", mechanics, |gauge| {
-        let entries = gauges.all[gauge].row.iter().flat_map(|row| {
-            [gauges.all[gauge].value, row.drift, row.bias].into_iter().chain(row.gradient.iter().map(|entry| entry.1))
-        });
-        (starts[gauge]..).zip(entries).collect()
+        let slips = gauges.slips.get(gauge).map(|slip| (slip_starts[gauge]..).zip(slip.iter().flat_map(row_entries)));
+        (starts[gauge]..).zip(row_entries(&gauges.all[gauge])).chain(slips.into_iter().flatten()).collect()
     });
+
     let prepared = writer.storage.prepared.clone();
     writer.whole("Prepare", Style { holds_switches: false, fixed: Fixed::Preparing }, prepared.iter().copied());
     (writer.text, prepared.len())
 }
 
-impl Writer<'_> {
-    fn whole(&mut self, name: &str, style: Style, outputs: impl IntoIterator<Item = Expr>) {
-        let piece = self.plan(style, outputs.into_iter().enumerate());
-        let is_long = piece.plans.operations() > most_compiled(name);
-        self.add(name, &piece.write(self.graph, is_long).text);
-    }
+fn row_entries(gauge: &Gauge) -> impl Iterator<Item = Expr> {
+    let gradient = |row: &Row| row.gradient.iter().map(|entry| entry.1).collect::<Vec<_>>();
+    gauge.row.iter().flat_map(move |row| [gauge.value, row.drift, row.bias].into_iter().chain(gradient(row)))
+}
 
-    fn plan(&mut self, style: Style, outputs: impl IntoIterator<Item = (usize, Expr)>) -> Piece {
-        let outputs: Vec<(usize, Expr)> = outputs.into_iter().collect();
-        Piece { plans: plan(self.graph, &mut self.storage, style, &outputs), outputs }
+impl Writer<'_> {
+    /// `work` is the power of the constraints.
+    fn flow(&mut self, name: &str, system: &System, mechanics: &Mechanics, accelerations: &[Expr], work: Expr) {
+        let mut flow = [&system.velocities(), accelerations].concat();
+        flow.extend(system.flowing.iter().map(|state| state.1));
+        for (kind, power) in &mechanics.dynamics.powers {
+            flow.push(if matches!(kind, Power::Work) { self.graph.add(*power, work) } else { *power });
+        }
+        self.whole(name, HOT, flow);
     }
 
     fn events(&mut self, system: &System, Mechanics { events, .. }: &Mechanics) {
@@ -170,29 +149,5 @@ impl Writer<'_> {
             .map(|group| group.gauges.iter().flat_map(|&gauge| outputs_of(gauge)).collect::<Vec<_>>());
         let pieces = groups.map(|outputs| self.plan(HOT, outputs)).collect();
         self.add_arms(name, pieces);
-    }
-
-    /// A kernel that runs the code that `group` picks.
-    fn add_arms(&mut self, name: &str, pieces: Vec<Piece>) {
-        let is_long = pieces.iter().map(|piece| piece.plans.operations()).sum::<usize>() > most_compiled(name);
-        let write = |piece: Piece| {
-            let as_tape = is_long && piece.plans.operations() >= SHORTEST_TAPE;
-            piece.write(self.graph, as_tape)
-        };
-        let codes: Vec<Code> = pieces.into_iter().map(write).collect();
-        let is_large = codes.iter().map(|code| code.operations + 1).sum::<usize>() > MOST_SHARED_OPERATIONS;
-        let arm = |(group, code): (usize, Code)| {
-            format!("{group} => {{ {} }}", if is_large { outlined(&code.text) } else { code.text })
-        };
-        let arms: String = codes.into_iter().enumerate().filter(|(_, code)| !code.text.is_empty()).map(arm).collect();
-        self.add(name, &if arms.is_empty() { arms } else { format!("match i.group {{ {arms} _ => {{}} }}") });
-    }
-
-    fn add(&mut self, name: &str, body: &str) {
-        self.text += &format!(
-            "pub struct {name}; impl r::Kernel for {name} {{
-                #[inline(always)] fn eval<S: r::Scalar, C: r::Cpu>(i: &r::Inputs<'_, S>, out: &mut [S]) {{ {body} }}
-            }}"
-        );
     }
 }

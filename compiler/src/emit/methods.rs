@@ -46,17 +46,22 @@ fn shared_methods(
     let [n, moving, surfaces] =
         [system.coordinates.len(), system.moving(), system.surfaces.len()].map(Literal::usize_unsuffixed);
     let vector = quote!(#runtime::nalgebra::SVector);
-    let reads_accelerations = system.outputs().iter().any(|leaf| graph.uses(leaf.value, Uses::ACCELERATION));
-    let accelerations = if reads_accelerations { quote!(self.accelerations(state).as_slice()) } else { quote!(&[]) };
+    let reads = |kinds: Uses| system.outputs().iter().any(|leaf| graph.uses(leaf.value, kinds));
+    let reads_reactions = !system.constraints.is_empty() && reads(Uses::REACTION);
+    let accelerations = if reads_reactions || reads(Uses::ACCELERATION) {
+        quote!(self.accelerations(state).as_slice())
+    } else {
+        quote!(&[])
+    };
     quote! {
-        /// The declared start values, at time 0.
+        /// The declared start values, at time 0. Those that are guessed are solved to meet the constraints, if they can be.
         #[inline]
         #[must_use]
         pub fn start(&self) -> #state {
             #direct::start::<#model>(#prepared)
         }
 
-        /// q̈, for the coordinates in the order declared, with no contact force. NaN if the mass matrix is singular.
+        /// q̈, for the coordinates in the order declared, with the constraints kept and no contact force. NaN if the mass matrix is singular.
         #[inline]
         #[must_use]
         pub fn accelerations(&self, state: &#state) -> #vector<f64, #n> {
@@ -70,7 +75,8 @@ fn shared_methods(
             #direct::mass_matrix::<#model, #n>(#prepared, state)
         }
 
-        /// The generalized forces that give these accelerations, in place of any `force` statements.
+        /// The generalized forces that give these accelerations, in place of any `force` statements. They bear the whole
+        /// load, and leave none to the constraints.
         #[inline]
         #[must_use]
         pub fn inverse_dynamics(&self, state: &#state, accelerations: &#vector<f64, #n>) -> #vector<f64, #n> {
@@ -102,7 +108,7 @@ fn shared_methods(
         #[inline]
         #[must_use]
         pub fn outputs(&self, state: &#state) -> #module::Outputs {
-            #direct::outputs::<#model>(#prepared, state, #accelerations)
+            #direct::outputs::<#model>(#prepared, state, #accelerations, #reads_reactions)
         }
 
         /// The state after the impact map of the surface with this label. A state that is not approaching it is unchanged.

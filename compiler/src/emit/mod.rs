@@ -1,5 +1,6 @@
 //! From a derived system to Rust: the public types, their methods, and the kernels behind them.
 
+mod constraints;
 mod conversions;
 mod equations;
 mod figures;
@@ -12,6 +13,7 @@ mod schedule;
 mod table;
 mod tape;
 mod types;
+mod writer;
 
 use crate::graph::Graph;
 use crate::mechanics::Mechanics;

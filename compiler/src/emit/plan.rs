@@ -1,68 +1,98 @@
 //! Finds the nodes that some outputs need, and the form of each.
 
 use super::forms::{Form, Storage, Style};
-use crate::graph::{Expr, Graph};
-use rustc_hash::{FxHashMap, FxHashSet};
+use crate::graph::{Expr, Graph, ZERO};
 
-/// What is known of one node.
-pub struct Plan {
+/// One node of a plan.
+#[derive(Clone, Copy)]
+pub struct Step {
+    pub node: Expr,
     pub form: Form,
     pub uses: usize,
-    /// The operations and the depth of its text, if that is written where it is used.
-    pub inlined: Option<(usize, usize)>,
+    /// The steps of the form's operands, as far as it has any.
+    pub operands: [usize; 3],
 }
 
-/// The nodes that some outputs need.
-pub struct Plans {
-    pub plans: FxHashMap<Expr, Plan>,
-    pub order: Vec<Expr>,
+/// A kernel, or one arm of it.
+#[derive(Default)]
+pub struct Piece {
+    /// Each after its operands.
+    pub steps: Vec<Step>,
+    /// Each output's index and value, and the step of that.
+    pub outputs: Vec<(usize, Expr, usize)>,
+    pub operations: usize,
 }
 
-impl Plans {
-    /// Each after its operands, with its form and the number of its uses.
-    pub fn in_order(&self) -> impl Iterator<Item = (Expr, Form, usize)> {
-        self.order.iter().map(|node| (*node, self.plans[node].form, self.plans[node].uses))
-    }
-
-    pub fn operations(&self) -> usize {
-        self.plans.values().filter(|plan| !plan.form.is_leaf()).count()
-    }
-}
-
-/// The nodes under `roots` that `is_new` lets in, each after its operands. Depth first keeps few values alive at once.
-pub fn post_order(
-    roots: impl IntoIterator<Item = Expr>,
-    mut is_new: impl FnMut(Expr) -> bool,
-    mut form: impl FnMut(Expr) -> Form,
-) -> Vec<Expr> {
-    let (mut order, mut stack) = (Vec::new(), Vec::new());
-    for root in roots {
-        stack.push((root.plain(), false));
-        while let Some((node, is_ready)) = stack.pop() {
-            if is_ready {
-                order.push(node);
-            } else if is_new(node) {
-                stack.push((node, true));
-                stack.extend(form(node).operands().rev().map(|operand| (operand.plain(), false)));
-            }
+impl Piece {
+    /// Gives the index of the new step.
+    pub fn push(&mut self, node: Expr, form: Form, operands: [usize; 3]) -> usize {
+        for k in 0..operands_of(form).1 {
+            self.steps[operands[k]].uses += 1;
         }
+        self.operations += !form.is_leaf() as usize;
+        self.steps.push(Step { node, form, uses: 0, operands });
+        self.steps.len() - 1
     }
-    order
+
+    pub fn store(&mut self, index: usize, value: Expr, step: usize) {
+        self.steps[step].uses += 1;
+        self.outputs.push((index, value, step));
+    }
 }
 
-pub fn plan(graph: &mut Graph, storage: &mut Storage, style: Style, outputs: &[(usize, Expr)]) -> Plans {
-    let (mut plans, mut seen, roots) =
-        (FxHashMap::default(), FxHashSet::default(), outputs.iter().map(|output| output.1));
-    let order = post_order(
-        roots.clone(),
-        |node| seen.insert(node),
-        |node| {
-            let form = storage.form(graph, node, style);
-            plans.insert(node, Plan { form, uses: 0, inlined: None });
-            form
-        },
-    );
-    let used: Vec<Expr> = order.iter().flat_map(|node| plans[node].form.operands()).chain(roots).collect();
-    used.into_iter().for_each(|operand| _ = plans.entry(operand.plain()).and_modify(|plan| plan.uses += 1));
-    Plans { plans, order }
+/// A form's operands and their number, without the cost of an iterator.
+pub fn operands_of(form: Form) -> ([Expr; 3], usize) {
+    match form {
+        Form::Number | Form::Time | Form::Read(..) => ([ZERO; 3], 0),
+        Form::Same(a) | Form::Trig { angle: a, .. } => ([a; 3], 1),
+        Form::Infix(a, _, b) => ([a, b, b], 2),
+        Form::Call(_, operands, count) => (operands, count),
+    }
+}
+
+#[derive(Default)]
+pub struct Planner {
+    /// For each node of the graph, its step in the last piece that had it.
+    places: Vec<usize>,
+}
+
+impl Planner {
+    /// Depth first keeps few values alive at once.
+    pub fn plan(
+        &mut self,
+        graph: &mut Graph,
+        storage: &mut Storage,
+        style: Style,
+        outputs: impl IntoIterator<Item = (usize, Expr)>,
+    ) -> Piece {
+        let (mut piece, mut stack) = (Piece::default(), Vec::new());
+        for (index, output) in outputs {
+            stack.push((output.plain(), None));
+            while let Some((node, form)) = stack.pop() {
+                if let Some(form) = form {
+                    let ([a, b, c], places) = (operands_of(form).0, &mut *self.places);
+                    places[node.index()] =
+                        piece.push(node, form, [places[a.index()], places[b.index()], places[c.index()]]);
+                } else if !self.has(&piece.steps, node) {
+                    let form = storage.form(graph, node, style);
+                    let (operands, mut count) = operands_of(form);
+                    stack.push((node, Some(form)));
+                    while count > 0 {
+                        count -= 1;
+                        stack.push((operands[count].plain(), None));
+                    }
+                }
+            }
+            piece.store(index, output, self.places[output.index()]);
+        }
+        piece
+    }
+
+    fn has(&mut self, steps: &[Step], node: Expr) -> bool {
+        if node.index() >= self.places.len() {
+            self.places.resize(2 * node.index() + 1, 0);
+        }
+        let place = self.places[node.index()];
+        place < steps.len() && steps[place].node == node
+    }
 }

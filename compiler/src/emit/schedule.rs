@@ -2,7 +2,7 @@
 
 use super::forms::{Form, SLICES};
 use super::literal;
-use super::plan::{Plan, Plans, post_order};
+use super::plan::Piece;
 use crate::graph::{Expr, Graph};
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::collections::BTreeMap;
@@ -29,6 +29,21 @@ pub struct Code {
     pub operations: usize,
 }
 
+/// The text of each entry that the body of a loop reads, and of each that it writes, by their indices.
+#[derive(Default)]
+pub struct Places {
+    pub sources: Vec<String>,
+    pub targets: Vec<String>,
+}
+
+/// What is known of one node.
+struct Plan {
+    form: Form,
+    uses: usize,
+    /// The operations and the depth of its text, if that is written where it is used.
+    inlined: Option<(usize, usize)>,
+}
+
 enum Statement {
     Let(Expr),
     /// The sines and cosines of these angles.
@@ -40,6 +55,7 @@ enum Statement {
 
 struct Schedule<'a> {
     graph: &'a Graph,
+    places: Option<&'a Places>,
     plans: FxHashMap<Expr, Plan>,
     statements: Vec<Statement>,
     /// The name of each value that has been computed, and the function that computed it.
@@ -54,23 +70,37 @@ struct Schedule<'a> {
 }
 
 /// The statements that store each output at its index of `out`.
-pub fn write(graph: &Graph, Plans { plans, order }: Plans, outputs: &[(usize, Expr)]) -> Code {
-    let mut schedule = Schedule {
-        graph,
-        plans,
-        statements: Vec::new(),
-        names: FxHashMap::default(),
-        trig: FxHashMap::default(),
-        function: 0,
-        passed: FxHashMap::default(),
-        lengths: BTreeMap::new(),
-    };
-    schedule.fuse(&order);
-    schedule.arrange(&order, outputs);
-    schedule.render(outputs)
+pub fn write(graph: &Graph, piece: &Piece) -> Code {
+    Schedule::of(graph, piece, None).render(piece)
 }
 
-impl Schedule<'_> {
+/// The statements of a loop's body, which is short enough for one function.
+pub fn write_body(graph: &Graph, piece: &Piece, places: &Places) -> String {
+    let mut schedule = Schedule::of(graph, piece, Some(places));
+    std::mem::take(&mut schedule.statements).iter().map(|statement| schedule.statement(statement)).collect()
+}
+
+impl<'a> Schedule<'a> {
+    fn of(graph: &'a Graph, piece: &Piece, places: Option<&'a Places>) -> Self {
+        let plans =
+            piece.steps.iter().map(|step| (step.node, Plan { form: step.form, uses: step.uses, inlined: None }));
+        let mut schedule = Schedule {
+            graph,
+            places,
+            plans: plans.collect(),
+            statements: Vec::new(),
+            names: FxHashMap::default(),
+            trig: FxHashMap::default(),
+            function: 0,
+            passed: FxHashMap::default(),
+            lengths: BTreeMap::new(),
+        };
+        let order: Vec<Expr> = piece.steps.iter().map(|step| step.node).collect();
+        schedule.fuse(&order);
+        schedule.arrange(&order, piece);
+        schedule
+    }
+
     fn plan(&self, expr: Expr) -> &Plan {
         &self.plans[&expr.plain()]
     }
@@ -112,7 +142,7 @@ impl Schedule<'_> {
     }
 
     /// First come the angles that need no sine or cosine, then those that need only these, and so on.
-    fn arrange(&mut self, order: &[Expr], outputs: &[(usize, Expr)]) {
+    fn arrange(&mut self, order: &[Expr], piece: &Piece) {
         let (mut levels, mut angles) = (FxHashMap::<Expr, usize>::default(), Vec::<Vec<Expr>>::new());
         for &node in order {
             let form = self.plan(node).form;
@@ -140,7 +170,7 @@ impl Schedule<'_> {
                 self.statements.push(Statement::Roots(function, set.to_vec()));
             }
         }
-        for &(index, output) in outputs {
+        for &(index, output, _) in &piece.outputs {
             self.compute(&[output], &mut seen);
             self.statements.push(Statement::Store(index, output));
         }
@@ -169,9 +199,17 @@ impl Schedule<'_> {
         sets
     }
 
+    /// Adds the statements for what is under `roots` and not yet `seen`. Depth first keeps few values alive at once.
     fn compute(&mut self, roots: &[Expr], seen: &mut FxHashSet<Expr>) {
-        let nodes = post_order(roots.iter().copied(), |node| seen.insert(node), |node| self.plans[&node].form);
-        self.statements.extend(nodes.into_iter().filter(|node| self.plans[node].inlined.is_none()).map(Statement::Let));
+        let mut stack: Vec<(Expr, bool)> = roots.iter().rev().map(|root| (root.plain(), false)).collect();
+        while let Some((node, is_ready)) = stack.pop() {
+            if is_ready {
+                self.statements.extend(self.plans[&node].inlined.is_none().then_some(Statement::Let(node)));
+            } else if seen.insert(node) {
+                stack.push((node, true));
+                stack.extend(self.plans[&node].form.operands().rev().map(|operand| (operand.plain(), false)));
+            }
+        }
     }
 
     fn operations(&self, statement: &Statement) -> usize {
@@ -183,7 +221,7 @@ impl Schedule<'_> {
         }
     }
 
-    fn render(mut self, outputs: &[(usize, Expr)]) -> Code {
+    fn render(mut self, Piece { outputs, .. }: &Piece) -> Code {
         let (mut functions, mut total) = (vec![String::new()], 0);
         let (mut statements, mut operations) = (0, 0);
         for statement in std::mem::take(&mut self.statements) {
@@ -242,7 +280,11 @@ impl Schedule<'_> {
                 }
                 format!("let {name} = S::{function}([{}]);", texts.join(","))
             }
-            Statement::Store(index, output) => format!("out[{index}] = {};", self.value(*output).0),
+            Statement::Store(index, output) => {
+                let target =
+                    self.places.map_or_else(|| format!("out[{index}]"), |places| places.targets[*index].clone());
+                format!("{target} = {};", self.value(*output).0)
+            }
         }
     }
 
@@ -268,6 +310,7 @@ impl Schedule<'_> {
     fn definition(&mut self, node: Expr) -> (String, bool) {
         match self.plan(node).form {
             Form::Time => ("i.t".into(), true),
+            Form::Read(_, index) if let Some(places) = self.places => (places.sources[index].clone(), true),
             Form::Read(letter, index) => {
                 let length = self.lengths.entry(letter).or_default();
                 *length = (index + 1).max(*length);

@@ -1,7 +1,7 @@
 //! The constant description of a model, as the runtime's `Table`.
 
 use super::types::lower_case;
-use super::{figures, handlers};
+use super::{constraints, figures, handlers};
 use crate::graph::{Expr, Function, Graph, Node, TRUE, Uses};
 use crate::layout::SlotKind;
 use crate::mechanics::{Gauge, Gauges, Mechanics, Power};
@@ -22,9 +22,9 @@ fn slot(name: &str, kind: &SlotKind) -> String {
     format!("r::Slot {{ name: {name:?}, kind: r::SlotKind::{kind} }}")
 }
 
-/// Where each gauge's row starts, and last where they end.
-pub fn row_starts(gauges: &[Gauge]) -> Vec<usize> {
-    gauges.iter().fold(vec![0], |mut starts, gauge| {
+/// Where each gauge's row starts, then each slip's, and last where they end.
+pub fn row_starts(gauges: &Gauges) -> Vec<usize> {
+    gauges.all.iter().chain(gauges.slips.iter().flatten()).fold(vec![0], |mut starts, gauge| {
         starts.push(starts[starts.len() - 1] + gauge.row.as_ref().map_or(0, |row| 3 + row.gradient.len()));
         starts
     })
@@ -40,7 +40,7 @@ pub fn table(
 ) -> (String, String) {
     let Mechanics { dynamics, gauges, blocks, .. } = mechanics;
     let variable = |variable: &Variable| slot(graph.name(variable.symbol).unwrap_or_default(), &variable.kind);
-    let (outputs, rows) = (system.outputs(), row_starts(&gauges.all)[gauges.all.len()]);
+    let (outputs, rows) = (system.outputs(), row_starts(gauges).pop().unwrap_or(0));
     let docs: Vec<&str> = model.docs.iter().flat_map(|doc| doc.split('\n')).map(str::trim).collect();
     let fields = [
         ("name", format!("{:?}", model.name.text)),
@@ -57,6 +57,7 @@ pub fn table(
         ("outputs", slice(&outputs, |leaf| slot(&leaf.path, &leaf.kind))),
         ("requirements", requirements(system, graph)),
         ("terms", slice(&system.probes, |probe| format!("{:?}", probe.0))),
+        ("round_friction", format!("{:?}", mechanics.sliding.round_friction)),
         (
             "powers",
             slice(&dynamics.powers, |power| match &power.0 {
@@ -67,13 +68,9 @@ pub fn table(
         ("stores", slice(&dynamics.stores, |store| format!("{:?}", store.0))),
         ("blocks", slice(blocks, |block| format!("&{block:?}"))),
         ("steady_mass", dynamics.mass.iter().flatten().all(|entry| !graph.uses(entry.1, Uses::MOVING)).to_string()),
-        (
-            "surfaces",
-            slice(&system.surfaces, |surface| {
-                format!("r::Surface {{ name: {:?}, conditional: {} }}", surface.name, surface.rule.condition != TRUE)
-            }),
-        ),
-        ("switches", slice(&gauges.switches, |switch| describe_switch(system, mechanics, graph, switch.node))),
+        ("steady_friction", system.rules().all(|rule| !graph.uses(rule.friction, Uses::MOVING)).to_string()),
+        ("surfaces", surfaces(system, gauges)),
+        ("switches", slice(0..gauges.switches.len(), |index| describe_switch(system, mechanics, graph, index))),
         ("bodies", slice(&gauges.bodies, |&body| describe_body(system, body))),
         ("collisions", collisions(system, gauges)),
         ("gauges", describe_gauges(gauges)),
@@ -88,27 +85,30 @@ pub fn table(
         ("comparisons", handlers::comparisons(mechanics, graph)),
         ("figures", figures::describe(system)),
     ];
-    let rules = 2 * system.rules().count() + gauges.switches.len();
+    let rules = 3 * system.rules().count() + gauges.switches.len();
     let spare = [
         3 + dynamics.stores.len(),
         gauges.all.len(),
         rules,
         outputs.len(),
-        system.coordinates.len() + system.surfaces.len(),
+        system.coordinates.len() + system.surfaces.len() + system.constraints.len(),
     ];
     let buffers = [
         ("Param", system.params.len()),
         ("Prepared", prepared),
-        ("Variable", system.moving() + system.first_switch() + gauges.switches.len()),
+        ("Variable", system.moving() + system.first_switch() + gauges.switches.len() + system.constraints.len()),
         ("Flow", system.moving() + dynamics.powers.len()),
         ("Mass", blocks.iter().map(|block| block.len() * (block.len() + 1) / 2).sum()),
         ("Row", rows),
         ("Spare", spare.into_iter().max().unwrap_or(0)),
     ];
-    let fields = fields.map(|(name, value)| format!("{name}: {value},")).concat();
+    let fields =
+        fields.map(|(name, value)| format!("{name}: {value},")).concat() + &constraints::describe(system, mechanics);
     (
         format!("pub const TABLE: r::Table = r::Table {{ {fields} }};"),
-        buffers.map(|(name, length)| format!("type {name}Buffer = [f64; {length}];")).concat(),
+        buffers.map(|(name, length)| format!("type {name}Buffer = [f64; {length}];")).concat()
+            + "type LinkageBuffer = [f64; __kernels::TABLE.linkage_numbers()];
+               type SequenceBuffer = [usize; __kernels::TABLE.room.sequences];",
     )
 }
 
@@ -134,12 +134,18 @@ pub fn switch_kind(graph: &Graph, switch: Expr) -> &'static str {
     }
 }
 
-fn describe_switch(system: &System, Mechanics { events, .. }: &Mechanics, graph: &Graph, switch: Expr) -> String {
+fn describe_switch(system: &System, mechanics: &Mechanics, graph: &Graph, index: usize) -> String {
+    let Mechanics { events, gauges, sliding, .. } = mechanics;
+    let switch = gauges.switches[index].node;
+    let (can_slide, is_stored) = (sliding.can_slide[index], sliding.stored.contains(&switch));
     let comparison = events.comparisons.iter().position(|comparison| comparison.sentinel == Some(switch));
     let name = system.switch_names.get(&comparison.map_or(switch, |index| events.comparisons[index].switch));
     let (name, kind) = (name.map_or("a switch", String::as_str), switch_kind(graph, switch));
     let reads_held = graph.node(switch).operands().any(|argument| graph.uses(argument, Uses::HELD));
-    format!("r::Switch {{ name: {name:?}, kind: {kind}, comparison: {comparison:?}, reads_held: {reads_held} }}")
+    format!(
+        "r::Switch {{ name: {name:?}, kind: {kind}, comparison: {comparison:?}, reads_held: {reads_held}, \
+         can_slide: {can_slide}, is_stored: {is_stored} }}"
+    )
 }
 
 pub fn outline(shape: &Shape) -> String {
@@ -168,13 +174,29 @@ fn collisions(system: &System, gauges: &Gauges) -> String {
     })
 }
 
-fn describe_gauges(gauges: &Gauges) -> String {
-    let (mut groups, starts) = (vec![0; gauges.all.len()], row_starts(&gauges.all));
+fn groups_of(gauges: &Gauges) -> Vec<usize> {
+    let mut groups = vec![0; gauges.all.len()];
     for (index, group) in gauges.groups.iter().enumerate() {
         group.gauges.iter().for_each(|&gauge| groups[gauge] = index);
     }
-    slice(gauges.all.iter().enumerate(), |(index, gauge)| {
-        let columns = slice(gauge.row.iter().flat_map(|row| &row.gradient), |entry| entry.0.to_string());
-        format!("r::Gauge {{ group: {}, row: {}, columns: {columns} }}", groups[index], starts[index])
+    groups
+}
+
+fn describe_gauge(gauge: &Gauge, group: usize, start: usize) -> String {
+    let columns = slice(gauge.row.iter().flat_map(|row| &row.gradient), |entry| entry.0.to_string());
+    format!("r::Gauge {{ group: {group}, row: {start}, columns: {columns} }}")
+}
+
+fn describe_gauges(gauges: &Gauges) -> String {
+    let (groups, starts) = (groups_of(gauges), row_starts(gauges));
+    slice(gauges.all.iter().enumerate(), |(index, gauge)| describe_gauge(gauge, groups[index], starts[index]))
+}
+
+fn surfaces(system: &System, gauges: &Gauges) -> String {
+    let (groups, mut starts) = (groups_of(gauges), row_starts(gauges).into_iter().skip(gauges.all.len()));
+    slice(system.surfaces.iter().zip(&gauges.slips).zip(groups), |((surface, slip), group)| {
+        let slip = slice(slip, |gauge| describe_gauge(gauge, group, starts.next().unwrap_or(0)));
+        let conditional = surface.rule.condition != TRUE;
+        format!("r::Surface {{ name: {:?}, conditional: {conditional}, slip: {slip} }}", surface.name)
     })
 }

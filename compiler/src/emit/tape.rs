@@ -2,7 +2,7 @@
 
 use super::forms::{Form, SLICES};
 use super::literal;
-use super::plan::Plans;
+use super::plan::{Piece, Step};
 use crate::graph::{Expr, Graph};
 use proc_macro2::Literal;
 use rustc_hash::FxHashMap;
@@ -19,9 +19,9 @@ struct Tape {
 }
 
 /// The statement that plays it, unless some index is too large for a tape.
-pub fn write(graph: &Graph, plans: &Plans, outputs: &[(usize, Expr)]) -> Option<String> {
+pub fn write(graph: &Graph, piece: &Piece) -> Option<String> {
     let mut tape = Tape::default();
-    for (node, form, uses) in plans.in_order() {
+    for &Step { node, form, uses, .. } in &piece.steps {
         let register = match form {
             Form::Number => {
                 tape.numbers.push(literal(graph.value(node)?));
@@ -40,7 +40,7 @@ pub fn write(graph: &Graph, plans: &Plans, outputs: &[(usize, Expr)]) -> Option<
         };
         tape.places.insert(node, (register, uses));
     }
-    for &(index, output) in outputs {
+    for &(index, output, _) in &piece.outputs {
         let registers = tape.fetch(&[output]);
         tape.push("store", index, &registers);
     }

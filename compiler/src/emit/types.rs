@@ -94,6 +94,7 @@ impl Names {
                 format!("[{item}; {}]", items.len())
             }
             Layout::Body(_) => format!("{module}Body"),
+            Layout::SpatialBody(..) => format!("{module}SpatialBody"),
             Layout::Part(_, fields) => format!("{module}{}{}", self.part(path, view), mode_types(fields, view)),
         }
     }
@@ -101,7 +102,8 @@ impl Names {
     fn declare(&self, fields: &[Field], prefix: &str, view: View, module: &str) -> TokenStream {
         let declare = |field: &Field| {
             let (text, name) = (&field.name.text, generated(&field.name.ident));
-            let word = if let Some(Layout::Body(_)) = field.layout.element() { "body" } else { field.role.word() };
+            let is_body = matches!(field.layout.element(), Some(Layout::Body(_) | Layout::SpatialBody(..)));
+            let word = if is_body { "body" } else { field.role.word() };
             let docs = if view == View::Velocities && field.role != Role::Part {
                 docs(&[], format!("`der({text})`."))
             } else {
@@ -163,20 +165,7 @@ pub fn types(file: &File, model: &Model, names: &Names, system: &System, prepare
         [View::Params, View::State].map(|view| names.declare(&system.fields, "", view, &format!("{module}::")));
     let [velocities, outputs] =
         [View::Velocities, View::Outputs].map(|view| names.declare(&system.fields, "", view, ""));
-    let body = any_field(&system.fields, &|field| matches!(field.layout.element(), Some(Layout::Body(_)))).then(|| {
-        quote! {
-            /// The coordinates of a free body, or their rates.
-            #[derive(Clone, Copy, Debug, Default, PartialEq)]
-            pub struct Body {
-                /// Of the centre of mass, along the x axis.
-                pub x: f64,
-                /// Of the centre of mass, along the y axis.
-                pub y: f64,
-                /// Anticlockwise, in radians, and never wrapped.
-                pub angle: f64,
-            }
-        }
-    });
+    let bodies = body_structs(&system.fields);
     let model_docs = docs(&model.docs, format!("The params of the model `{text}`."));
     let (state_docs, module_docs) =
         (format!("A state of the model `{text}`."), format!("The helper types of the model `{text}`."));
@@ -223,10 +212,45 @@ pub fn types(file: &File, model: &Model, names: &Names, system: &System, prepare
                 pub(super) values: [f64; #prepared],
             }
 
-            #body
+            #bodies
             #parts
         }
     }
+}
+
+fn body_structs(fields: &[Field]) -> TokenStream {
+    let planar = any_field(fields, &|field| matches!(field.layout.element(), Some(Layout::Body(_)))).then(|| {
+        quote! {
+            /// The coordinates of a free body, or their rates.
+            #[derive(Clone, Copy, Debug, Default, PartialEq)]
+            pub struct Body {
+                /// Of the centre of mass, along the x axis.
+                pub x: f64,
+                /// Of the centre of mass, along the y axis.
+                pub y: f64,
+                /// Anticlockwise, in radians, and never wrapped.
+                pub angle: f64,
+            }
+        }
+    });
+    let spatial =
+        any_field(fields, &|field| matches!(field.layout.element(), Some(Layout::SpatialBody(..)))).then(|| {
+            quote! {
+                /// The coordinates of a free body in space, or their rates.
+                #[derive(Clone, Copy, Debug, PartialEq)]
+                pub struct SpatialBody {
+                    /// Of the centre of mass, along the x axis.
+                    pub x: f64,
+                    /// Of the centre of mass, along the y axis.
+                    pub y: f64,
+                    /// Of the centre of mass, along the z axis.
+                    pub z: f64,
+                    /// The unit quaternion `[w, x, y, z]` that turns the body's axes into the world's.
+                    pub orientation: [f64; 4],
+                }
+            }
+        });
+    quote!(#planar #spatial)
 }
 
 fn part_structs(names: &Names, system: &System, derives: &TokenStream) -> TokenStream {

@@ -16,7 +16,8 @@ mod substitute;
 pub use derivative::{Seed, SparseRow, Tangent};
 pub use order::in_order;
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
+use std::cell::Cell;
 use std::ops::{BitOr, Neg};
 
 /// A node, or its negative.
@@ -30,11 +31,13 @@ pub const FALSE: Expr = ZERO;
 pub const TRUE: Expr = ONE;
 
 impl Expr {
+    #[inline(always)]
     pub fn is_negated(self) -> bool {
         self.0 & 1 == 1
     }
 
     /// The node itself.
+    #[inline(always)]
     pub fn plain(self) -> Self {
         Self(self.0 & !1)
     }
@@ -44,7 +47,9 @@ impl Expr {
         if other.is_negated() { -self } else { self }
     }
 
-    fn index(self) -> usize {
+    /// How many nodes are older.
+    #[inline(always)]
+    pub fn index(self) -> usize {
         (self.0 >> 1) as usize
     }
 }
@@ -169,13 +174,18 @@ impl Function {
 
 impl Node {
     pub fn operands(self) -> impl Iterator<Item = Expr> {
-        let (operands, count) = match self {
+        let (operands, count) = self.padded_operands();
+        operands.into_iter().take(count)
+    }
+
+    /// The operands and their number. A macro is seldom optimized, and an iterator then costs several times as much.
+    fn padded_operands(self) -> ([Expr; 3], usize) {
+        match self {
             Self::Number(_) | Self::Symbol(_) => ([ZERO; 3], 0),
             Self::Unary(_, a) => ([a; 3], 1),
             Self::Add(a, b) | Self::Scale(a, b) | Self::Mul(a, b) | Self::Binary(_, a, b) => ([a, b, b], 2),
             Self::Select(condition, yes, no) => ([condition, yes, no], 3),
-        };
-        operands.into_iter().take(count)
+        }
     }
 }
 
@@ -193,6 +203,8 @@ pub struct Graph {
     names: Vec<String>,
     /// The switches, in order of creation.
     switches: Vec<Expr>,
+    /// Room for a search to mark the nodes. Between searches none is marked.
+    marks: Cell<Vec<bool>>,
 }
 
 impl Graph {
@@ -203,6 +215,7 @@ impl Graph {
             symbols: FxHashMap::default(),
             names: Vec::new(),
             switches: Vec::new(),
+            marks: Cell::default(),
         };
         graph.number(0.0);
         graph.number(1.0);
@@ -237,7 +250,7 @@ impl Graph {
 
     /// The node, whatever the sign.
     pub fn node(&self, expr: Expr) -> Node {
-        self.entries[expr.index()].node
+        self.entries.as_slice()[expr.index()].node
     }
 
     pub fn name(&self, symbol: Expr) -> Option<&str> {
@@ -250,7 +263,7 @@ impl Graph {
     }
 
     pub fn uses(&self, expr: Expr, kinds: Uses) -> bool {
-        self.entries[expr.index()].uses.0 & kinds.0 != 0
+        self.entries.as_slice()[expr.index()].uses.0 & kinds.0 != 0
     }
 
     /// Whether it depends on params alone.
@@ -275,14 +288,22 @@ impl Graph {
 
     /// The nodes under `roots`, oldest first. Those that `is_wanted` turns down are neither listed nor entered.
     pub fn reach(&self, roots: impl IntoIterator<Item = Expr>, is_wanted: impl Fn(Expr) -> bool) -> Vec<Expr> {
-        let (mut stack, mut seen): (Vec<Expr>, _) = (roots.into_iter().collect(), FxHashSet::default());
-        let mut nodes = Vec::new();
-        while let Some(expr) = stack.pop().map(Expr::plain) {
-            if is_wanted(expr) && seen.insert(expr) {
-                nodes.push(expr);
-                stack.extend(self.node(expr).operands());
+        let (mut stack, mut nodes): (Vec<Expr>, _) = (roots.into_iter().collect(), Vec::new());
+        let mut marks = self.marks.take();
+        marks.resize(self.entries.len(), false);
+        let (is_seen, entries) = (&mut *marks, &*self.entries);
+        while let Some(expr) = stack.pop() {
+            if !is_seen[expr.index()] && is_wanted(expr.plain()) {
+                is_seen[expr.index()] = true;
+                nodes.push(expr.plain());
+                let (operands, count) = entries[expr.index()].node.padded_operands();
+                for k in 0..count {
+                    stack.push(operands[k]);
+                }
             }
         }
+        nodes.iter().for_each(|node| is_seen[node.index()] = false);
+        self.marks.set(marks);
         nodes.sort_unstable();
         nodes
     }
@@ -292,11 +313,17 @@ impl Graph {
     }
 
     fn intern(&mut self, node: Node) -> Expr {
-        if let Some(&known) = self.known.get(&node) {
+        let expr = Expr(2 * self.entries.len() as u32);
+        let known = *self.known.entry(node).or_insert(expr);
+        if known != expr {
             return known;
         }
-        let mut uses = node.operands().fold(Uses::NOTHING, |uses, operand| uses | self.entries[operand.index()].uses);
-        let expr = Expr(2 * self.entries.len() as u32);
+        // The padding repeats an operand, so it adds no use.
+        let ([a, b, c], entries) = (node.padded_operands().0, &*self.entries);
+        let mut uses = match node {
+            Node::Number(_) => Uses::NOTHING,
+            _ => entries[a.index()].uses | entries[b.index()].uses | entries[c.index()].uses,
+        };
         if matches!(node, Node::Unary(function, argument) if function.is_step() && self.uses(argument, Uses::MOVING)) {
             uses = Uses::HELD | Uses(uses.0 & (Uses::SOLVED.0 | Uses::EVENT.0));
             self.switches.push(expr);
@@ -316,7 +343,6 @@ impl Graph {
             _ => false,
         };
         self.entries.push(Entry { node, uses, is_never_negative });
-        self.known.insert(node, expr);
         expr
     }
 }

@@ -1,22 +1,39 @@
 //! The mistakes that show only in the derived equations.
 
-use super::{Dynamics, Gauges};
+use super::{Constraints, Dynamics, Gauges};
 use crate::diagnostics::Diagnostics;
 use crate::graph::{Graph, Uses, ZERO};
 use crate::syntax::TermKind;
 use crate::system::System;
 
-pub fn check(system: &System, dynamics: &Dynamics, gauges: &Gauges, graph: &mut Graph, diagnostics: &mut Diagnostics) {
+pub fn check(
+    system: &System,
+    dynamics: &Dynamics,
+    constraints: &Constraints,
+    gauges: &Gauges,
+    graph: &mut Graph,
+    diagnostics: &mut Diagnostics,
+) {
     if !system.is_damaged {
-        each_coordinate_has_inertia(system, dynamics, graph, diagnostics);
+        each_coordinate_has_inertia(system, dynamics, constraints, graph, diagnostics);
     }
     each_dissipation_has_a_velocity(system, graph, diagnostics);
     impacts_meet_a_quadratic_lagrangian(system, dynamics, graph, diagnostics);
     no_surface_drifts_with_a_velocity(system, gauges, graph, diagnostics);
+    no_constraint_drifts_with_a_velocity(system, constraints, graph, diagnostics);
 }
 
-fn each_coordinate_has_inertia(system: &System, dynamics: &Dynamics, graph: &Graph, diagnostics: &mut Diagnostics) {
-    for (_, coordinate) in system.coordinates.iter().enumerate().filter(|&(i, _)| dynamics.entry(i, i) == ZERO) {
+fn each_coordinate_has_inertia(
+    system: &System,
+    dynamics: &Dynamics,
+    constraints: &Constraints,
+    graph: &Graph,
+    diagnostics: &mut Diagnostics,
+) {
+    let is_tied = |i: usize| constraints.lines.iter().any(|line| line.row.gradient.iter().any(|entry| entry.0 == i));
+    for (_, coordinate) in
+        system.coordinates.iter().enumerate().filter(|&(i, _)| dynamics.entry(i, i) == ZERO && !is_tied(i))
+    {
         let name = graph.name(coordinate.position.symbol).unwrap_or_default();
         let fix = match system.bodies.iter().find(|body| body.is_free && body.pose[2] == coordinate.position.symbol) {
             Some(_) => {
@@ -53,6 +70,22 @@ fn impacts_meet_a_quadratic_lagrangian(
              use a stiff potential instead"
         );
         diagnostics.report(rule.place, message);
+    }
+}
+
+/// Its force would leave out the coordinates behind that state.
+fn no_constraint_drifts_with_a_velocity(
+    system: &System,
+    constraints: &Constraints,
+    graph: &Graph,
+    diagnostics: &mut Diagnostics,
+) {
+    for (constraint, line) in system.constraints.iter().zip(&constraints.lines) {
+        if graph.uses(line.row.drift, Uses::VELOCITY | Uses::ACCELERATION) {
+            let message = "this constraint moves with a state whose rate uses a velocity, or with a signal of one; \
+                           make that a coordinate, and constrain its velocity";
+            diagnostics.report(constraint.place, message);
+        }
     }
 }
 

@@ -1,7 +1,7 @@
 //! What the runtime needs in order to tell when events are due, and how little it may do after one.
 
-use super::{Dynamics, Gauges};
-use crate::graph::{Expr, Graph, TRUE, Tangent, Uses, ZERO};
+use super::{Constraints, Dynamics, Gauges};
+use crate::graph::{Expr, Graph, TRUE, Uses, ZERO};
 use crate::system::{Cue, System};
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -62,11 +62,7 @@ pub fn derive(system: &System, graph: &mut Graph) -> Events {
         read_by_bodies.push(read.into_iter().filter(|&switch| !graph.uses(switch, Uses::EVENT)).map(index).collect());
     }
 
-    let coordinates = system.coordinates.iter();
-    let rates = coordinates
-        .flat_map(|own| [(own.position.symbol, own.velocity.symbol), (own.velocity.symbol, own.acceleration)]);
-    let time = (graph.symbol("t", Uses::TIME), crate::graph::ONE);
-    let mut tangent = Tangent::new(Uses::MOVING, rates.chain(system.drifting()).chain([time]));
+    let mut tangent = super::sliding::motion(system, graph);
     let comparison = |switch: Expr| {
         let argument = graph.node(switch).operands().next().unwrap_or(ZERO);
         let rate = graph.along(&mut tangent, argument);
@@ -82,6 +78,7 @@ pub fn derive(system: &System, graph: &mut Graph) -> Events {
 pub fn influences(
     system: &System,
     dynamics: &Dynamics,
+    constraints: &Constraints,
     gauges: &Gauges,
     events: &Events,
     graph: &Graph,
@@ -94,7 +91,9 @@ pub fn influences(
     let watched = events.comparisons.iter().filter(|own| own.sentinel.is_some()).map(|own| own.trend[0]);
     let everything = read_by(
         (dynamics.energies.into_iter().chain(rows).chain(watched))
-            .chain(system.rules().map(|rule| rule.condition))
+            .chain(system.rules().flat_map(|rule| [rule.condition, rule.friction]))
+            .chain(constraints.lines.iter().flat_map(|line| [line.value, line.rate]))
+            .chain(gauges.slips.iter().flatten().map(|slip| slip.value))
             .chain(gauges.switches.iter().flat_map(|switch| [switch.is_used, switch.is_obeyed]))
             .chain(events.conditions.iter().flatten().copied())
             .collect(),

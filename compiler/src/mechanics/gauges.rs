@@ -1,7 +1,7 @@
 //! The functions of the state that the runtime follows: surfaces, the arguments of switches, and colliding poses.
 
 use super::Events;
-use crate::graph::{Expr, FALSE, Function, Graph, Node, SparseRow, TRUE, Uses};
+use crate::graph::{Expr, FALSE, Function, Graph, Node, SparseRow, TRUE, Uses, ZERO};
 use crate::system::System;
 use rustc_hash::FxHashMap;
 
@@ -19,6 +19,8 @@ pub struct Gauges {
     /// One for each surface, one for each switch, then three for each body.
     pub all: Vec<Gauge>,
     pub groups: Vec<Group>,
+    /// For each surface, the components of its slip.
+    pub slips: Vec<Vec<Gauge>>,
 }
 
 impl Gauges {
@@ -41,7 +43,7 @@ pub struct Gauge {
     pub row: Option<Row>,
 }
 
-/// ġ = gradient·q̇ + drift, and g̈ = gradient·q̈ + bias.
+/// ġ = gradient·q̇ + drift, and g̈ = gradient·q̈ + bias. For a slip, ġ is its value.
 pub struct Row {
     pub drift: Expr,
     pub bias: Expr,
@@ -68,20 +70,41 @@ pub fn derive(system: &System, events: &Events, graph: &mut Graph) -> Gauges {
     let switches = held_switches(system, events, poses.clone(), graph);
 
     let values: Vec<Expr> = system.surfaces.iter().map(|surface| surface.gap).chain(poses).collect();
+    let mut all = position_rows(system, &values, graph);
+    let arguments = switches.iter().flat_map(|switch| graph.node(switch.node).operands());
+    all.splice(system.surfaces.len()..system.surfaces.len(), arguments.map(|value| Gauge { value, row: None }));
+    let groups = group(system, &all, all.len() - 3 * bodies.len(), graph);
+    let slips = system.surfaces.iter().map(|surface| velocity_rows(system, &surface.slip, graph)).collect();
+    Gauges { switches, bodies, all, groups, slips }
+}
+
+/// The rows of values that use no velocity.
+pub fn position_rows(system: &System, values: &[Expr], graph: &mut Graph) -> Vec<Gauge> {
     let (mut still, mut moving) = (super::passing_time(system, graph, false), super::passing_time(system, graph, true));
-    let gradients = graph.jacobian(&values, &system.positions(), Uses::POSITION);
-    let gauge = |(value, gradient): (Expr, SparseRow)| {
+    let gradients = graph.jacobian(values, &system.positions(), Uses::POSITION);
+    let gauge = |(&value, gradient): (&Expr, SparseRow)| {
         let rate = graph.along(&mut moving, value);
         Gauge {
             value,
             row: Some(Row { drift: graph.along(&mut still, value), bias: graph.along(&mut moving, rate), gradient }),
         }
     };
-    let mut all: Vec<Gauge> = values.into_iter().zip(gradients).map(gauge).collect();
-    let arguments = switches.iter().flat_map(|switch| graph.node(switch.node).operands());
-    all.splice(system.surfaces.len()..system.surfaces.len(), arguments.map(|value| Gauge { value, row: None }));
-    let groups = group(system, &all, all.len() - 3 * bodies.len(), graph);
-    Gauges { switches, bodies, all, groups }
+    values.iter().zip(gradients).map(gauge).collect()
+}
+
+/// The rows of values that are linear in the velocities.
+pub fn velocity_rows(system: &System, values: &[Expr], graph: &mut Graph) -> Vec<Gauge> {
+    if values.is_empty() {
+        return Vec::new();
+    }
+    let (velocities, mut moving) = (system.velocities(), super::passing_time(system, graph, true));
+    let gradients = graph.jacobian(values, &velocities, Uses::VELOCITY);
+    let drifts = graph.substitute(values, &velocities.into_iter().map(|velocity| (velocity, ZERO)).collect());
+    let gauge = |((&value, gradient), drift)| Gauge {
+        value,
+        row: Some(Row { drift, bias: graph.along(&mut moving, value), gradient }),
+    };
+    values.iter().zip(gradients).zip(drifts).map(gauge).collect()
 }
 
 fn held_switches(
@@ -101,7 +124,11 @@ fn held_switches(
         .chain(poses);
     let roots: Vec<(Expr, Expr)> = (always.map(|root| (root, TRUE)))
         .chain(forces.flat_map(|force| [(force.value, force.condition), (force.weight, force.condition)]))
-        .chain(system.surfaces.iter().map(|surface| (surface.gap, surface.rule.condition)))
+        .chain(system.surfaces.iter().flat_map(|surface| {
+            [surface.gap].into_iter().chain(surface.slip.iter().copied()).map(|root| (root, surface.rule.condition))
+        }))
+        .chain(system.rules().map(|rule| (rule.friction, rule.condition)))
+        .chain(system.constraints.iter().flat_map(|own| [(own.condition, TRUE), (own.value, own.condition)]))
         .collect();
     let obeyed: FxHashMap<Expr, Expr> = graph.live_switches(&roots).into_iter().collect();
     let conditions = events.conditions.iter().flat_map(|&[is_active, holds]| [(is_active, TRUE), (holds, is_active)]);

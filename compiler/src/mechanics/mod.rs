@@ -1,27 +1,32 @@
-//! From energies to equations: d/dt ∂L/∂q̇ − ∂L/∂q + ∂D/∂q̇ = Q, written as M q̈ = f.
+//! From energies to equations: d/dt ∂L/∂q̇ − ∂L/∂q + ∂D/∂q̇ = Q, written as M q̈ = f + Jᵀλ.
 
 mod checks;
+mod constraints;
 mod events;
 mod gauges;
 mod lagrange;
 mod signals;
+mod sliding;
 mod solve;
 
+pub use constraints::{Constraints, Line};
 pub use events::{Events, Influence};
-pub use gauges::{Gauge, Gauges, Switch};
+pub use gauges::{Gauge, Gauges, Row, Switch};
 pub use lagrange::{Dynamics, Power};
+pub use sliding::Sliding;
 
 use crate::diagnostics::{Diagnostics, Place};
-use crate::graph::{Expr, Graph, ONE, Tangent, Uses};
+use crate::graph::{Expr, Graph, ONE, Tangent, Uses, ZERO};
 use crate::system::System;
 
 #[derive(Default)]
 pub struct Mechanics {
     pub dynamics: Dynamics,
+    pub constraints: Constraints,
     /// The coordinates of each diagonal block of M.
     pub blocks: Vec<Vec<usize>>,
     pub accelerations: Vec<Expr>,
-    /// Each force over its own diagonal entry of M.
+    /// Each force over its own diagonal entry of M, or of K where there are constraints.
     pub rough_accelerations: Vec<Expr>,
     /// The Q that gives the accelerations.
     pub inverse: Vec<Expr>,
@@ -29,6 +34,7 @@ pub struct Mechanics {
     pub probes: Vec<Expr>,
     pub gauges: Gauges,
     pub events: Events,
+    pub sliding: Sliding,
     /// For each held value before the switches.
     pub influences: Vec<Influence>,
 }
@@ -42,36 +48,51 @@ pub fn derive(system: &System, place: Place, graph: &mut Graph, diagnostics: &mu
     let mut dynamics = lagrange::derive(system, graph);
     let events = events::derive(system, graph);
     let mut gauges = gauges::derive(system, &events, graph);
-    let mut accelerations = solve::solve(graph, &dynamics.mass, &dynamics.forces);
+    let blocks = connected(
+        dynamics.mass.len(),
+        dynamics.mass.iter().enumerate().flat_map(|(i, row)| row.iter().map(move |entry| (i, entry.0))),
+    );
+    let constraints::Solution { mut constraints, mut accelerations, clusters, additions } =
+        constraints::solve(system, &dynamics, &blocks, graph);
     if graph.is_full() {
         diagnostics
             .report(place, "the equations of this model are too large to compile; use fewer coupled coordinates");
         return None;
     }
-    checks::check(system, &dynamics, &gauges, graph, diagnostics);
-    let blocks = connected(
-        dynamics.mass.len(),
-        dynamics.mass.iter().enumerate().flat_map(|(i, row)| row.iter().map(move |entry| (i, entry.0))),
-    );
+    checks::check(system, &dynamics, &constraints, &gauges, graph, diagnostics);
     if let Some(place) = system.connection.filter(|_| !system.is_damaged && diagnostics.count() == mistakes)
-        && let Err(message) = signals::fill_in(system, &blocks, &mut accelerations, &mut dynamics, &mut gauges, graph)
+        && let Err(message) =
+            signals::fill_in(system, &clusters, &mut accelerations, &mut dynamics, &mut constraints, &mut gauges, graph)
     {
         diagnostics.report(place, message);
     }
     if system.is_damaged || diagnostics.count() > mistakes {
         return None;
     }
-    let rough_accelerations =
-        (0..dynamics.forces.len()).map(|i| graph.div(dynamics.forces[i], dynamics.entry(i, i))).collect();
-    let inverse = (dynamics.mass.iter().zip(&dynamics.passive_forces))
-        .map(|(row, &force)| {
-            row.iter().fold(-force, |sum, &(j, entry)| graph.mul_add(entry, system.coordinates[j].acceleration, sum))
-        })
-        .collect();
+    if constraints.power != ZERO && !dynamics.powers.iter().any(|power| matches!(power.0, Power::Work)) {
+        dynamics.powers.push((Power::Work, ZERO));
+    }
+    let rough = |(i, [inertia, force]): (usize, [Expr; 2])| {
+        // What reads another part's acceleration is left out of this estimate.
+        let force = if graph.uses(force, Uses::ACCELERATION) { ZERO } else { force };
+        let (force, inertia) = (graph.add(dynamics.forces[i], force), graph.add(dynamics.entry(i, i), inertia));
+        graph.div(force, inertia)
+    };
+    let rough_accelerations = additions.into_iter().enumerate().map(rough).collect();
+    let symbols: Vec<Expr> = system.coordinates.iter().map(|coordinate| coordinate.acceleration).collect();
+    let mut shortfall = |forces: &[Expr]| -> Vec<Expr> {
+        dynamics.mass.iter().zip(forces).map(|(row, &force)| constraints::apply(graph, row, &symbols, -force)).collect()
+    };
+    let inverse = shortfall(&dynamics.passive_forces);
+    if !constraints.lines.is_empty() {
+        constraints.resultants = shortfall(&dynamics.forces);
+    }
     Some(Mechanics {
-        influences: events::influences(system, &dynamics, &gauges, &events, graph),
+        influences: events::influences(system, &dynamics, &constraints, &gauges, &events, graph),
+        sliding: sliding::derive(system, &dynamics, &gauges, &events, graph),
         events,
         dynamics,
+        constraints,
         blocks,
         accelerations,
         rough_accelerations,

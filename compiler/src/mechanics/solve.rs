@@ -1,21 +1,47 @@
-//! Solves M x = f by a sparse LDLᵀ, as expressions.
+//! Solves a symmetric system by a sparse LDLᵀ, as expressions.
 
+use super::constraints::if_positive;
 use crate::graph::{Expr, Function, Graph, SparseRow, ZERO};
 use std::collections::{BTreeMap, BTreeSet};
 
+#[derive(Clone, Copy)]
+pub enum Unknown {
+    /// Its pivot must be positive.
+    Acceleration,
+    /// It waits for its neighbours. It is zero, and its equation is ignored, unless −pivot · weight is over the threshold.
+    Multiplier { weight: Expr, threshold: Expr },
+}
+
+pub struct Elimination {
+    pub solution: Vec<Expr>,
+    /// The unknowns in their order, each with those that it was coupled to at its turn.
+    pub pivots: Vec<(usize, Vec<usize>)>,
+}
+
 /// Eliminates the unknown with the fewest neighbours first, so a tree fills nothing in. Stops if the graph fills up.
-pub fn solve(graph: &mut Graph, matrix: &[SparseRow], forces: &[Expr]) -> Vec<Expr> {
-    let mut rows: Vec<BTreeMap<usize, Expr>> = matrix.iter().map(|row| row.iter().copied().collect()).collect();
+pub fn eliminate(
+    graph: &mut Graph,
+    mut rows: Vec<BTreeMap<usize, Expr>>,
+    mut x: Vec<Expr>,
+    unknowns: &[Unknown],
+) -> Elimination {
     let diagonal: Vec<Expr> = rows.iter_mut().enumerate().map(|(i, row)| row.remove(&i).unwrap_or(ZERO)).collect();
-    let (mut pivots, mut x) = (diagonal.clone(), forces.to_vec());
-    let mut waiting: BTreeSet<(usize, usize)> = rows.iter().enumerate().map(|(i, row)| (row.len(), i)).collect();
+    let mut pivots = diagonal.clone();
+    let awaited = |(row, unknown): (&BTreeMap<usize, Expr>, &Unknown)| match unknown {
+        Unknown::Acceleration => BTreeSet::new(),
+        Unknown::Multiplier { .. } => row.keys().copied().collect(),
+    };
+    let mut awaited: Vec<BTreeSet<usize>> = rows.iter().zip(unknowns).map(awaited).collect();
+    let mut ready: BTreeSet<(usize, usize)> =
+        (0..rows.len()).filter(|&i| awaited[i].is_empty()).map(|i| (rows[i].len(), i)).collect();
     let mut columns = Vec::new();
-    while let Some((_, k)) = waiting.pop_first().filter(|_| !graph.is_full()) {
-        let (inverse, neighbours) = (graph.pivot(pivots[k], diagonal[k]), std::mem::take(&mut rows[k]));
+    while let Some((_, k)) = ready.pop_first().filter(|_| !graph.is_full()) {
+        let (inverse, neighbours) = (invert(graph, unknowns[k], pivots[k], diagonal[k]), std::mem::take(&mut rows[k]));
         let multipliers: SparseRow = neighbours.iter().map(|(&i, &entry)| (i, graph.mul(entry, inverse))).collect();
         for &(i, _) in &multipliers {
-            waiting.remove(&(rows[i].len(), i));
+            ready.remove(&(rows[i].len(), i));
             rows[i].remove(&k);
+            awaited[i].remove(&k);
         }
         for &(i, multiplier) in &multipliers {
             x[i] = graph.mul_add(-multiplier, x[k], x[i]);
@@ -26,14 +52,25 @@ pub fn solve(graph: &mut Graph, matrix: &[SparseRow], forces: &[Expr]) -> Vec<Ex
                 rows[j].insert(i, updated);
             }
         }
-        waiting.extend(multipliers.iter().map(|&(i, _)| (rows[i].len(), i)));
+        ready.extend(neighbours.keys().filter(|&&i| awaited[i].is_empty()).map(|&i| (rows[i].len(), i)));
         // With no force, a singular pivot must still give NaN.
         x[k] = if x[k] == ZERO { graph.apply(Function::Void, inverse) } else { graph.mul(x[k], inverse) };
         columns.push((k, multipliers));
     }
-    for (k, multipliers) in columns.into_iter().rev() {
+    for (k, multipliers) in columns.iter().rev() {
         // The unknown that was found last is added last, which shortens the chain of dependent operations.
-        x[k] = multipliers.into_iter().rev().fold(x[k], |sum, (i, multiplier)| graph.mul_add(-multiplier, x[i], sum));
+        x[*k] = multipliers.iter().rev().fold(x[*k], |sum, &(i, multiplier)| graph.mul_add(-multiplier, x[i], sum));
     }
-    x
+    let pivots = columns.into_iter().map(|(k, column)| (k, column.into_iter().map(|entry| entry.0).collect()));
+    Elimination { solution: x, pivots: pivots.collect() }
+}
+
+fn invert(graph: &mut Graph, unknown: Unknown, pivot: Expr, diagonal: Expr) -> Expr {
+    match unknown {
+        Unknown::Acceleration => graph.pivot(pivot, diagonal),
+        Unknown::Multiplier { weight, threshold } => {
+            let (margin, inverse) = (graph.mul_add(-pivot, weight, -threshold), graph.recip(pivot));
+            if_positive(graph, margin, inverse, ZERO)
+        }
+    }
 }

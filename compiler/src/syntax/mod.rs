@@ -87,6 +87,7 @@ pub enum StatementKind {
     Flow { state: Expression, rate: Expression },
     Term { kind: TermKind, label: Option<Label>, value: Expression },
     Force { along: Expression, value: Expression },
+    Constraint { label: Label, equation: Expression },
     Impact { label: Label, gap: Expression, options: Options },
     Body { is_obstacle: bool, label: Label, options: Options },
     Gravity(Expression),

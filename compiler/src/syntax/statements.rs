@@ -7,7 +7,7 @@ use super::{
 use crate::diagnostics::{Place, Reported, Result, likely};
 use proc_macro2::Delimiter;
 
-const WORDS: [&str; 31] = [
+const WORDS: [&str; 32] = [
     "const",
     "param",
     "coord",
@@ -23,6 +23,7 @@ const WORDS: [&str; 31] = [
     "potential",
     "dissipation",
     "force",
+    "constraint",
     "impact",
     "body",
     "obstacle",
@@ -146,8 +147,9 @@ impl Parser<'_> {
     /// Outside an event, `der(s) = …` is a flow.
     pub fn is_assignment(&self, context: Context) -> bool {
         let is_word = |ahead: usize| matches!(self.peek(ahead), Some(TokenKind::Word(..)));
-        let is_velocity =
-            context == Context::Event && self.text(0) == "der" && self.is_group(1, Delimiter::Parenthesis);
+        // Outside an event, `der(s) = …;` is a flow.
+        let is_rate = self.text(0) == "twist" || (context == Context::Event && self.text(0) == "der");
+        let is_velocity = is_rate && self.is_group(1, Delimiter::Parenthesis);
         let mut length = 1 + usize::from(is_velocity);
         while self.is_group(length, Delimiter::Bracket) || (self.text(length) == "." && is_word(length + 1)) {
             length += 1 + usize::from(self.text(length) == ".");
@@ -199,6 +201,11 @@ impl Parser<'_> {
             "potential" => self.term(TermKind::Potential)?,
             "dissipation" => self.term(TermKind::Dissipation)?,
             "force" => StatementKind::Force { along: self.expression_before(":")?, value: self.last_expression()? },
+            "constraint" => {
+                let missing = "a constraint needs a label, as in `constraint rod: x^2 + y^2 == l^2;`";
+                let label = self.optional_label()?.ok_or_else(|| self.diagnostics.report(place, missing))?;
+                StatementKind::Constraint { label, equation: self.last_expression()? }
+            }
             "impact" => {
                 let missing = "an impact surface needs a label, as in `impact floor: y >= 0;`";
                 let label = self.optional_label()?.ok_or_else(|| self.diagnostics.report(place, missing))?;
@@ -348,7 +355,6 @@ impl Parser<'_> {
 
 fn unknown_statement(word: &str) -> String {
     match likely(word, WORDS).or_else(|| WORDS.into_iter().find(|known| known.len() > 3 && word.starts_with(known))) {
-        _ if word == "constraint" => "`constraint` is not built yet".into(),
         _ if matches!(word, "goto" | "stop") => {
             format!("`{word}` belongs in an event, as in `when x > 1 {{ {word} … }}`")
         }

@@ -153,7 +153,7 @@ fn each_model_runs_with_no_options() {
         .filter_map(|line| line.split(' ').next())
         .filter(|name| !name.is_empty())
         .collect();
-    assert_eq!(models.len(), 14, "{list}");
+    assert_eq!(models.len(), 22, "{list}");
     for model in models {
         let ended = routh(&format!("run {model}"));
         assert!(ended.status == Some(0) && ended.out.starts_with(model), "{model}: {}", ended.error);
@@ -184,4 +184,12 @@ fn modes_and_truth_values_go_by_name() {
     routh("run flappy-bird --until 0.55 --every 0.55 --out modes.csv");
     let table = fs::read_to_string(scratch("modes.csv")).unwrap();
     assert!(table.contains("Falling") && table.contains("Rising"), "{table}");
+}
+
+#[test]
+fn a_linkage_is_assembled_for_its_params_or_refused() {
+    let end = &json("slider-crank --set l=0.5 --set theta=0 --until 0")["end"];
+    assert_near(&end["x"], 0.6);
+    let ended = routh("run slider-crank --set l=0.01");
+    assert!(ended.status == Some(2) && ended.error.contains("`pin[1]`"), "{}", ended.error);
 }

@@ -1,8 +1,8 @@
 //! Says, in the model's own names, why the motion cannot be followed.
 
-use super::Stop;
 use super::record::Source;
 use super::system::System;
+use super::{Stop, constraints};
 use crate::Cause;
 use crate::error::nearest;
 use crate::linear::{at, factor, solve, triangles};
@@ -92,7 +92,7 @@ pub fn too_fast(system: &System, t: f64, y: &[f64], variable: usize) -> Stop {
 #[cold]
 pub fn overlap(system: &System, barrier: usize, depth: f64) -> Stop {
     let (name, depth) = (|body: usize| system.table.bodies[body].name, Rounded(depth));
-    let message = match system.barriers[barrier].source {
+    let message = match system.barriers.source(barrier) {
         Source::Pair([a, b]) => format!("`{}` and `{}` overlap by {depth}", name(a), name(b)),
         source => format!("the state is beyond the surface `{}` by {depth}", source.name(system.table)),
     };
@@ -103,8 +103,9 @@ pub fn overlap(system: &System, barrier: usize, depth: f64) -> Stop {
 pub fn singular_mass(system: &System, t: f64, y: &[f64], threshold: f64) -> Option<Stop> {
     let table = system.table;
     let mass = system.collect(system.kernels.mass, t, y, triangles(table.blocks).last()?.1.end);
+    let is_linked = |block: &[usize]| table.linkages.iter().any(|linkage| linkage.coordinates.contains(&block[0]));
     let mut names = Vec::new();
-    for (block, range) in triangles(table.blocks) {
+    for (block, range) in triangles(table.blocks).filter(|own| !is_linked(own.0)) {
         let (entries, mut factors) = (&mass[range.clone()], mass[range].to_vec());
         let Some(row) = factor(&mut factors, block.len(), threshold) else { continue };
         // The combination of the earlier rows that gives this one, each weighed by its own inertia.
@@ -115,5 +116,6 @@ pub fn singular_mass(system: &System, t: f64, y: &[f64], threshold: f64) -> Opti
         names.extend(involved.chain([row]).map(|i| table.variables[block[i]].name));
     }
     let message = format!("the mass matrix is singular: a motion of {} has no positive kinetic energy", list(&names));
-    (!names.is_empty()).then(|| Stop::new(Cause::SingularMass, message))
+    let linked = || system.is_constrained().then(|| constraints::singular(system, t, y, threshold))?;
+    (!names.is_empty()).then(|| Stop::new(Cause::SingularMass, message)).or_else(linked)
 }

@@ -3,6 +3,7 @@
 use super::contact::Contact;
 use super::integrator::{LANES, Lanes, Path};
 use super::record::{Entry, Record, Source, Step, Totals};
+use super::sliding::{History, reserved_slides};
 use super::world::World;
 use super::{Settings, Stop, diagnose};
 use crate::table::Power;
@@ -19,7 +20,7 @@ const BYTES: usize = 1 << 30;
 const FORECAST_STEPS: RangeInclusive<usize> = 64..=1 << 14;
 const MOST_GROWTH: f64 = 128.0;
 
-/// Once the steps' polynomials take this much, each further step with no closed gap keeps only its start. That is an
+/// Once the steps' polynomials take this much, each further step with no closed gap or slide keeps only its start. That is an
 /// eighth of the memory, whose first touch would cost about as much as the step.
 const DENSE_SETS: usize = (4 << 20) / size_of::<Lanes>();
 
@@ -60,6 +61,7 @@ impl Journal {
             held: Vec::new(),
             stopped: None,
             contacts: Vec::new(),
+            blends: History::default(),
             entries: Vec::new(),
             moments: Vec::new(),
             moment_totals: Vec::new(),
@@ -92,6 +94,8 @@ impl Journal {
         record.switches.clear();
         record.held.clear();
         record.contacts.clear();
+        record.blends.clear();
+        record.blends.keep(0, &world.system.blend);
         record.entries.clear();
         record.moments.clear();
         record.moment_totals.clear();
@@ -123,6 +127,7 @@ impl Journal {
         record.moments.reserve(moments * record.width());
         record.moment_totals.reserve(moments);
         record.contacts.reserve(events);
+        record.blends.reserve(reserved_slides(&record.system), record.system.table.switches.len());
     }
 
     /// Whether the run has left its start.
@@ -185,6 +190,13 @@ impl Journal {
         Ok(())
     }
 
+    /// Gives another kind to the change of a switch at this time, and says whether there was one.
+    pub fn relabel_switch(&mut self, t: f64, source: Source, kind: EventKind) -> bool {
+        let mut recent = self.record.entries.iter_mut().rev().take_while(|entry| entry.time == t);
+        let last = recent.find(|entry| entry.source == source).filter(|entry| entry.kind == EventKind::Switch);
+        last.map(|entry| entry.kind = kind).is_some()
+    }
+
     pub fn begin_round(&mut self, world: &World) {
         self.round = Round { first_entry: self.record.entries.len(), before: self.moment(world), after: None };
     }
@@ -209,13 +221,14 @@ impl Journal {
         self.record.entries[self.round.first_entry..].iter_mut().for_each(|entry| entry.after = after);
     }
 
-    /// Keeps the held values and the contacts, as far as they differ from the last.
+    /// Keeps the held values, the slides and the contacts, as far as they differ from the last.
     pub fn hold(&mut self, world: &World, lasting: &[Contact]) {
         if !self.keeps_steps {
             return;
         }
         let (record, (variables, switches)) =
             (&mut self.record, world.system.held.split_at(world.system.table.first_switch));
+        record.blends.keep(record.steps.len(), &world.system.blend);
         if !ends_with(&record.held, variables) {
             record.held.extend_from_slice(variables);
         }
@@ -233,19 +246,19 @@ impl Journal {
         record.epochs.push(first..first + lasting.len());
     }
 
-    /// Whether the next step would be kept whole even with no closed gap.
+    /// Whether the next step would be kept whole even with no closed gap or slide.
     #[inline]
     pub fn is_dense(&self) -> bool {
         self.keeps_steps && self.record.coefficients.len() < DENSE_SETS
     }
 
-    /// Keeps a step. `energies` are the integrals over it of the table's powers, and then of the contacts' if any.
-    pub fn add_step(&mut self, path: &Path, follows_tick: bool, is_in_contact: bool, energies: &[f64]) {
+    /// Keeps a step. `energies` are the integrals over it of the table's powers, and then in contact of the contacts' work and friction.
+    pub fn add_step(&mut self, path: &Path, follows_tick: bool, is_held: bool, energies: &[f64]) {
         if self.record.steps.len() == self.record.steps.capacity() && FORECAST_STEPS.contains(&self.record.steps.len())
         {
             self.grow(path.start);
         }
-        let terms = if is_in_contact || self.is_dense() { path.terms() } else { 1 };
+        let terms = if is_held || self.is_dense() { path.terms() } else { 1 };
         let (table, record) = (self.record.table(), &mut self.record);
         self.has_begun = true;
         if self.keeps_steps {
@@ -268,7 +281,10 @@ impl Journal {
             *total += energy;
             *(if let Power::Work = power { &mut self.totals.work } else { &mut self.totals.dissipated }) += energy;
         }
-        self.totals.work += energies.get(table.powers.len()).unwrap_or(&0.0);
+        if let [work, friction, ..] = energies[table.powers.len()..] {
+            self.totals.work += work;
+            self.totals.dissipated += friction;
+        }
     }
 
     /// Undoes [`Self::finish`].

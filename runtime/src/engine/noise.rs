@@ -83,6 +83,15 @@ impl Noise {
         }
     }
 
+    /// Constraints cancel forces, and pass the rounding of each on to the whole linkage. Call this after [`Self::bound`].
+    pub fn add_linked(&self, world: &World, noise: &mut [f64]) {
+        let table = world.system.table;
+        for i in table.linkages.iter().flat_map(|linkage| linkage.coordinates).map(|i| table.coordinates + i) {
+            noise[i] = larger(noise[i], NOISE_GAIN * rounded(self.flow[i].centre).radius);
+        }
+        world.keeper.spread_noise(&mut noise[table.coordinates..]);
+    }
+
     pub fn reserve(&mut self, variables: usize) {
         self.scratch.reserve(4 * variables);
     }

@@ -1,7 +1,9 @@
-//! Works out what a record does not store: contact forces and outputs.
+//! Works out what a record does not store: contact forces, reactions and outputs.
 
-use super::contact::{Contact, Frame, Press};
+use super::constraints::Linkages;
+use super::contact::{Contact, Loads};
 use super::record::{Record, Source};
+use super::sliding::Replay;
 use super::system::System;
 use crate::Error;
 use crate::kernel::Inputs;
@@ -13,10 +15,12 @@ pub struct Reader<'a> {
     system: System,
     t: f64,
     values: Vec<f64>,
-    frame: Frame,
-    press: Press,
+    contact_loads: Loads,
     contacts: &'a [Contact],
-    /// The accelerations, then each barrier's force.
+    replay: Replay,
+    linkages: Linkages,
+    resultants: Vec<f64>,
+    /// The accelerations, each surface's force, then each constraint's.
     loads: Vec<f64>,
     outputs: Vec<f64>,
 }
@@ -29,10 +33,12 @@ impl<'a> Reader<'a> {
             record,
             t: record.start_time,
             values: vec![0.0; record.width()],
-            frame: Frame::new(&system),
-            press: Press::new(&system),
+            contact_loads: Loads::new(&system),
             contacts: &[],
-            loads: vec![0.0; system.table.coordinates + system.barriers.len()],
+            replay: Replay::default(),
+            loads: vec![0.0; system.table.coordinates + system.table.surfaces.len() + system.table.constraints.len()],
+            linkages: Linkages::new(system.table),
+            resultants: vec![0.0; system.table.coordinates],
             outputs: vec![0.0; system.table.outputs.len()],
             system,
         }
@@ -45,6 +51,7 @@ impl<'a> Reader<'a> {
             .write_at(t, &mut self.values)
             .ok_or_else(|| Error::outside(t, record.start_time, record.end_time))?;
         self.system.held.copy_from_slice(&self.values[record.table().moving..]);
+        record.write_blend(t, &mut self.system.blend);
         (self.t, self.contacts) = (t, &record.contacts[record.epochs[epoch].clone()]);
         Ok(())
     }
@@ -76,9 +83,13 @@ impl<'a> Reader<'a> {
         true
     }
 
-    /// The force of a surface, or the sum of those between two shapes.
+    /// The force of a surface or a constraint, or the sum of those between two shapes.
     pub fn reaction(&mut self, name: &str) -> Result<f64, Error> {
         let table = self.system.table;
+        if let Some(index) = table.constraints.iter().position(|own| own.name == name && !own.implied) {
+            self.load();
+            return Ok(self.loads[table.coordinates + table.surfaces.len() + index]);
+        }
         let body = |name: &str| {
             let names = table.bodies.iter().map(|body| body.name);
             names.clone().position(|known| known == name).ok_or_else(|| Error::unknown("colliding body", name, names))
@@ -88,32 +99,40 @@ impl<'a> Reader<'a> {
             Source::Pair([a.min(b), a.max(b)])
         } else {
             let names = table.surfaces.iter().map(|surface| surface.name);
-            Source::Surface(
-                names.clone().position(|known| known == name).ok_or_else(|| Error::unknown("surface", name, names))?,
-            )
+            let constraints = table.constraints.iter().filter(|own| !own.implied).map(|own| own.name);
+            let kind = if table.constraints.is_empty() { "surface" } else { "surface or constraint" };
+            let surface = names.clone().position(|known| known == name);
+            Source::Surface(surface.ok_or_else(|| Error::unknown(kind, name, names.chain(constraints)))?)
         };
         self.load();
-        let forces = self.system.barriers.iter().zip(&self.loads[table.coordinates..]);
-        Ok(forces.filter(|(barrier, _)| barrier.source == source).fold(0.0, |sum, (_, force)| sum + force))
+        Ok(self.contact_loads.normal_force(source))
+    }
+
+    fn weigh_slides(&mut self) {
+        let Self { record, system, t, values, contact_loads, contacts, replay, .. } = self;
+        if contacts.is_empty() || system.blend.is_empty() {
+            return replay.weigh(system, *t, values);
+        }
+        replay.weigh_in_contact(system, *t, values, |system, accelerations| {
+            contact_loads.find(system, *t, values, contacts, record.tolerance);
+            accelerations.copy_from_slice(&contact_loads.accelerations);
+        });
     }
 
     fn load(&mut self) {
-        let Self { system, frame, press, values, .. } = self;
-        let (accelerations, forces) = self.loads.split_at_mut(system.table.coordinates);
-        press.accelerate(system, self.t, values);
-        accelerations.copy_from_slice(press.accelerations());
-        forces.fill(0.0);
-        press.is_resting.clear();
-        press.is_resting.resize(self.contacts.len(), true);
-        frame.forget_mass();
-        // The interpolant leaves the gaps by the tolerance, which redundant ones must be allowed to disagree by.
-        let tolerance = 1e3 * self.record.tolerance;
-        if !self.contacts.is_empty() && frame.build(system, self.t, values, self.contacts.iter().copied()) {
-            press.solve(frame, accelerations, tolerance);
-            frame.push(&press.forces, accelerations);
-            for ((contact, line), force) in self.contacts.iter().zip(&frame.lines).zip(&press.shared_forces) {
-                forces[contact.barrier] += force * line.scale;
-            }
+        self.weigh_slides();
+        self.contact_loads.find(&self.system, self.t, &self.values, self.contacts, self.record.tolerance);
+        let (accelerations, forces) = self.loads.split_at_mut(self.system.table.coordinates);
+        let (forces, reactions) = forces.split_at_mut(self.system.table.surfaces.len());
+        accelerations.copy_from_slice(&self.contact_loads.accelerations);
+        for (surface, force) in forces.iter_mut().enumerate() {
+            *force = self.contact_loads.normal_force(Source::Surface(surface));
+        }
+        if self.system.is_constrained() {
+            let inputs = Inputs { extra: accelerations, ..self.system.inputs(self.t, &self.values) };
+            Replay::blend(&self.system, self.system.kernels.resultants, &inputs, &mut self.resultants);
+            self.resultants.iter_mut().zip(&self.contact_loads.generalized).for_each(|(sum, contact)| *sum -= contact);
+            self.linkages.solver_at(&self.system, &inputs).share(&self.resultants, reactions);
         }
     }
 }

@@ -1,8 +1,10 @@
 //! All that a run leaves behind: a polynomial for each step, and the states around each event.
 
 use super::clock::rounding;
+use super::constraints::Linkages;
 use super::contact::Contact;
 use super::integrator::{LANES, Lanes, horner, retrace};
+use super::sliding::{Blend, History};
 use super::system::{System, bring_inputs_to};
 use crate::kernel::Inputs;
 use crate::table::Table;
@@ -104,6 +106,7 @@ pub struct Record {
     pub(super) switches: Vec<f64>,
     pub(super) held: Vec<f64>,
     pub(super) contacts: Vec<Contact>,
+    pub(super) blends: History,
     /// The entry that ended the run.
     pub(super) stopped: Option<usize>,
     pub(super) entries: Vec<Entry>,
@@ -179,13 +182,25 @@ impl Record {
             values.copy_from_slice(self.end());
             return Some(self.epochs.len() - 1);
         }
-        let mut next = self.steps.partition_point(|step| step.start <= t);
+        let index = self.step_at(t)?;
+        self.write_step(index, t, values);
+        if self.system.is_constrained() && t > self.steps[index].start {
+            let (y, held) = values.split_at_mut(self.table().moving);
+            Linkages::new(self.table()).project(&self.system, t, y, held);
+        }
+        Some(self.steps[index].epoch)
+    }
+
+    fn step_at(&self, t: f64) -> Option<usize> {
+        let next = self.steps.partition_point(|step| step.start <= t);
         // Three tenths and the third tick of a tenth differ by rounding.
         let is_tick = |step: &Step| step.follows_tick && step.start - t <= rounding(t, self.start_time);
-        next += usize::from(self.steps.get(next).is_some_and(is_tick));
-        let index = next.checked_sub(1)?;
-        self.write_step(index, t, values);
-        Some(self.steps[index].epoch)
+        (next + usize::from(self.steps.get(next).is_some_and(is_tick))).checked_sub(1)
+    }
+
+    /// Writes the slides at a time of the run, with the weights at the start of its step.
+    pub(super) fn write_blend(&self, t: f64, blend: &mut Blend) {
+        self.blends.write(self.step_at(t).filter(|_| t < self.end_time).unwrap_or(self.steps.len()), blend);
     }
 
     /// The multiples of `interval` after the start. One that is only rounding away from the end is the end.
@@ -207,6 +222,7 @@ impl Record {
             + size_of_val(&*self.coefficients)
             + size_of_val(&*self.switches)
             + size_of_val(&*self.held)
+            + self.blends.bytes()
     }
 
     pub(super) fn moment(&self, index: usize) -> &[f64] {
@@ -241,7 +257,7 @@ impl Record {
     }
 
     pub(crate) fn barrier_sources(&self) -> impl Iterator<Item = Source> {
-        self.system.barriers.iter().map(|barrier| barrier.source)
+        self.system.barriers.sources()
     }
 
     pub(crate) fn first(&self) -> &[f64] {

@@ -1,32 +1,28 @@
 //! A model with its params filled in, and with the values that it holds between events.
 
+use super::barriers::Barriers;
 use super::geometry::Shape;
 use super::kernels::Kernels;
-use super::record::Source;
+use super::sliding::Blend;
 use crate::kernel::{Function, Inputs};
 use crate::table::Table;
-use alloc::{borrow::Cow, vec, vec::Vec};
-
-/// Something that can be hit: a declared surface, or a pair of shapes.
-#[derive(Clone, Copy)]
-pub struct Barrier {
-    pub source: Source,
-    /// The `impact` or `collide` statement, as the `Rules` kernel numbers them.
-    pub rule: usize,
-    pub conditional: bool,
-}
+use alloc::{vec, vec::Vec};
 
 #[derive(Clone)]
 pub struct System {
     pub kernels: Kernels,
     pub table: &'static Table,
     pub prepared: Vec<f64>,
-    /// The states that do not flow, the inputs, their ramps, then the switches.
+    /// The states that do not flow, the inputs, their ramps, the switches, then the constraints' thresholds.
     pub held: Vec<f64>,
     pub shapes: Vec<Shape>,
-    /// The declared surfaces come first, each at its own index.
-    pub barriers: Vec<Barrier>,
-    rules: Vec<f64>,
+    pub barriers: Barriers,
+    pub rules: Vec<f64>,
+    pub blend: Blend,
+    /// While the motion slides, what the blend adds at the present state to the flow of the held switches.
+    pub offset: Vec<f64>,
+    /// Room for the held values and the rules on one side of the sliding surfaces.
+    side: [Vec<f64>; 2],
 }
 
 impl System {
@@ -38,10 +34,13 @@ impl System {
             kernels,
             table,
             prepared,
-            held: vec![0.0; table.first_switch + table.switches.len()],
+            held: vec![0.0; table.first_threshold() + table.constraints.len()],
             shapes: Vec::new(),
-            barriers: barriers(table),
-            rules: vec![0.0; 2 * (table.surfaces.len() + table.collisions.len()) + table.switches.len()],
+            blend: Blend::default(),
+            offset: Vec::new(),
+            side: Default::default(),
+            barriers: Barriers::new(table),
+            rules: vec![0.0; 3 * (table.surfaces.len() + table.collisions.len()) + table.switches.len()],
         };
         let dimensions = table.bodies.iter().map(|body| body.outline.dimensions()).sum();
         let dimensions = system.collect(kernels.shapes, 0.0, &[], dimensions);
@@ -66,12 +65,28 @@ impl System {
         out
     }
 
+    /// Holds the variables that do not move, and the switches that follow from the state.
+    pub fn take_held(&mut self, t: f64, y: &[f64], discrete: &[f64]) {
+        let first = self.table.first_switch;
+        self.held[..discrete.len()].copy_from_slice(discrete);
+        let switches = self.collect(self.kernels.switches, t, y, self.held.len() - first);
+        self.held[first..].copy_from_slice(&switches);
+    }
+
+    #[inline]
+    pub fn is_constrained(&self) -> bool {
+        !self.table.constraints.is_empty()
+    }
+
     pub fn start_values(&self) -> Vec<f64> {
         self.collect(self.kernels.start, 0.0, &[], self.table.variables.len())
     }
 
-    pub fn barrier_name(&self, barrier: usize) -> Cow<'static, str> {
-        self.barriers[barrier].source.name(self.table)
+    /// Writes the rates and the powers, with no contact force. While the motion slides, the state must be the present one.
+    #[inline]
+    pub fn flow(&self, t: f64, y: &[f64], flow: &mut [f64]) {
+        (self.kernels.flow)(&self.inputs(t, y), flow);
+        flow.iter_mut().zip(&self.offset).for_each(|(rate, offset)| *rate += offset);
     }
 
     /// The value at which a switch is held.
@@ -89,14 +104,25 @@ impl System {
     pub fn read_rules(&mut self, t: f64, y: &[f64]) {
         let inputs = Inputs { t, y, held: &self.held, prepared: &self.prepared, extra: &[], group: 0 };
         (self.kernels.rules)(&inputs, &mut self.rules);
+        if !self.blend.is_empty() {
+            self.read_uses_on_sides(t, y);
+        }
     }
 
-    pub fn applies(&self, barrier: usize) -> bool {
-        self.rules[2 * self.barriers[barrier].rule] > 0.5
+    /// A switch matters to a sliding motion if it does so on any side.
+    fn read_uses_on_sides(&mut self, t: f64, y: &[f64]) {
+        let ([held, rules], first) = (&mut self.side, self.rules.len() - self.table.switches.len());
+        held.clone_from(&self.held);
+        rules.clone_from(&self.rules);
+        for corner in 0..=self.blend.slides.len() {
+            self.blend.write_corner(corner, &mut held[self.table.first_switch..]);
+            (self.kernels.rules)(&Inputs { t, y, held, prepared: &self.prepared, extra: &[], group: 0 }, rules);
+            self.rules[first..].iter_mut().zip(&rules[first..]).for_each(|(most, &own)| *most = most.max(own));
+        }
     }
 
-    pub fn restitution(&self, barrier: usize) -> f64 {
-        self.rules[2 * self.barriers[barrier].rule + 1]
+    pub fn reserve_sides(&mut self) {
+        self.side.iter_mut().for_each(|list| list.reserve(self.held.len().max(self.rules.len())));
     }
 
     pub fn uses_switch(&self, switch: usize) -> bool {
@@ -118,23 +144,4 @@ pub fn bring_inputs_to(table: &Table, t: f64, held: &mut [f64]) {
             held[ramp + 1] = t;
         }
     }
-}
-
-fn barriers(table: &Table) -> Vec<Barrier> {
-    let declared = table.surfaces.iter().enumerate();
-    let mut barriers: Vec<Barrier> = declared
-        .map(|(rule, surface)| Barrier { source: Source::Surface(rule), rule, conditional: surface.conditional })
-        .collect();
-    for (statement, collision) in table.collisions.iter().enumerate() {
-        let mut pairs = Vec::new();
-        for &a in collision.first {
-            let meets = |&&b: &&usize| a != b && !(table.bodies[a].immovable && table.bodies[b].immovable);
-            pairs.extend(collision.second.iter().filter(meets).map(|&b| [a.min(b), a.max(b)]));
-        }
-        pairs.sort_unstable();
-        pairs.dedup();
-        let (rule, conditional) = (table.surfaces.len() + statement, collision.conditional);
-        barriers.extend(pairs.into_iter().map(|bodies| Barrier { source: Source::Pair(bodies), rule, conditional }));
-    }
-    barriers
 }

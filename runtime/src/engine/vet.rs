@@ -10,9 +10,23 @@ use crate::Cause;
 use crate::table::{Switch, SwitchKind};
 use alloc::{format, string::String, vec::Vec};
 
-pub fn vet(world: &mut World, params: &[f64], variables: &[f64], until: f64, settings: &Settings) -> Result<(), Stop> {
+/// `assembly` is the outcome of solving for the constraints. A wrong number or a broken `require` may be why that failed.
+pub fn vet(
+    world: &mut World,
+    params: &[f64],
+    variables: &[f64],
+    until: f64,
+    settings: &Settings,
+    assembly: Result<(), Stop>,
+) -> Result<(), Stop> {
     check_numbers(world, params, variables, until, settings)?;
+    if let Err(stop) = assembly {
+        return check_requirements_where(world, params, variables, |reads| reads.is_empty()).and(Err(stop));
+    }
     check_requirements(world, params, variables)?;
+    if world.system.is_constrained() {
+        world.end_drift(0.0)?;
+    }
     let energy = world.energy();
     let (system, t, y) = (&world.system, world.t, &world.y);
     let flow = system.collect(system.kernels.flow, t, y, system.flow_length());
@@ -95,7 +109,7 @@ pub fn stops(system: &System, names: &[String]) -> Result<Vec<Source>, Stop> {
     let table = system.table;
     let is_logged = |switch: &Switch| switch.comparison.is_none() && switch.kind != SwitchKind::Domain;
     let switches = (0..table.switches.len()).filter(|&switch| is_logged(&table.switches[switch])).map(Source::Switch);
-    let sources = (0..table.handlers.len()).map(Source::Handler).chain(system.barriers.iter().map(|own| own.source));
+    let sources = (0..table.handlers.len()).map(Source::Handler).chain(system.barriers.sources());
     let known: Vec<_> = sources.chain(switches).map(|source| (source.name(table), source)).collect();
     if let Some(name) = names.iter().find(|&name| known.iter().all(|known| known.0 != *name)) {
         return Err(diagnose::unknown("event", name, known.iter().map(|known| &*known.0)));

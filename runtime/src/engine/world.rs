@@ -1,6 +1,7 @@
 //! The present moment of a run.
 
 use super::accuracy::Accuracy;
+use super::constraints::Keeper;
 use super::gauges::Gauges;
 use super::system::{System, bring_inputs_to};
 use crate::Energy;
@@ -14,6 +15,7 @@ pub struct World {
     pub y: Vec<f64>,
     pub accuracy: Accuracy,
     pub gauges: Gauges,
+    pub keeper: Keeper,
     energies: Vec<f64>,
 }
 
@@ -22,11 +24,10 @@ impl World {
     pub fn new(mut system: System, t: f64, variables: &[f64], tolerance: f64) -> Self {
         let table = system.table;
         let (y, discrete) = variables.split_at(table.moving);
-        system.held[..discrete.len()].copy_from_slice(discrete);
-        let switches = system.collect(system.kernels.switches, t, y, table.switches.len());
-        system.held[table.first_switch..].copy_from_slice(&switches);
+        system.take_held(t, y, discrete);
         system.read_rules(t, y);
         Self {
+            keeper: Keeper::new(&system, t, y),
             gauges: Gauges::new(&system),
             accuracy: Accuracy::new(tolerance, table.coordinates, y),
             energies: vec![0.0; 3 + table.stores.len()],

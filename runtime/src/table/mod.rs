@@ -1,9 +1,10 @@
 //! The constant description of a model: its sizes, names and structure.
 
+mod constraints;
 mod figures;
 mod handlers;
 
-pub use {figures::*, handlers::*};
+pub use {constraints::*, figures::*, handlers::*};
 
 /// Everything about a model that is not a number to compute.
 #[derive(Debug)]
@@ -36,6 +37,8 @@ pub struct Table {
     pub requirements: &'static [Requirement],
     /// The statements that the `Terms` kernel probes.
     pub terms: &'static [&'static str],
+    /// The first of them that has the length of a velocity with several components.
+    pub round_friction: Option<&'static str>,
     /// The powers that follow the rates in the flow.
     pub powers: &'static [Power],
     /// The labels of kinetic and potential terms.
@@ -44,6 +47,18 @@ pub struct Table {
     pub blocks: &'static [&'static [usize]],
     /// Whether the mass matrix changes only at events.
     pub steady_mass: bool,
+    /// Whether the coefficients of friction do so too.
+    pub steady_friction: bool,
+    /// The constraints, element by element.
+    pub constraints: &'static [Constraint],
+    /// The sets of them that act on each other.
+    pub linkages: &'static [Linkage],
+    /// For each unknown, its turn in its linkage. It is empty if there are no constraints.
+    pub turns: &'static [usize],
+    /// The variables that are solved for at the start, in order.
+    pub guessed: &'static [usize],
+    /// What the linkages are solved in.
+    pub room: Room,
     /// The declared impact surfaces. They are the first gauges.
     pub surfaces: &'static [Surface],
     /// The switches. Their arguments are the next gauges.
@@ -147,6 +162,8 @@ pub struct Surface {
     pub name: &'static str,
     /// Whether it stands under an `if`, and so waits when it starts out violated.
     pub conditional: bool,
+    /// The components of its sliding velocity, if it has friction. Each has a row, in which ġ is the component itself.
+    pub slip: &'static [Gauge],
 }
 
 /// A piecewise constant function, which the runtime holds fixed between events.
@@ -160,6 +177,10 @@ pub struct Switch {
     pub comparison: Option<usize>,
     /// Whether its argument reads any held value.
     pub reads_held: bool,
+    /// Whether it acts on the motion and the motion acts on its argument, so that the motion may slide along it.
+    pub can_slide: bool,
+    /// Whether the energy reads it, in a model that can slide.
+    pub is_stored: bool,
 }
 
 /// What a switch computes from its argument.

@@ -47,6 +47,15 @@ renamed::model! {
         on impact(sampler.block) { stop; }
     }
 
+    pub model Rod {
+        coord p = [0.6, -1];
+        guess p[1];
+        kinetic dot(der(p), der(p)) / 2;
+        potential 10 * p[1];
+        constraint length: norm(p) == 1;
+        output tension = -reaction(length);
+    }
+
     model Unused {}
 }
 
@@ -62,4 +71,6 @@ fn a_model_works_with_the_maths_of_libm() {
     renamed::approx::assert_ulps_eq!(fall(), -10.0);
     let model = Sampler::default();
     renamed::approx::assert_abs_diff_eq!(model.outputs(&model.start()).tip[1], -0.955_336_489_125_606, epsilon = 1e-15);
+    let rod = Rod::default();
+    renamed::approx::assert_abs_diff_eq!(rod.outputs(&rod.start()).tension, 8.0, epsilon = 1e-13);
 }

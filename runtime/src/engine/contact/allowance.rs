@@ -5,9 +5,13 @@
 //! tilt of a level block is nothing else, and could never meet a tolerance relative to its own size.
 
 use super::Contacts;
+use super::coulomb::Cone;
+use super::grip::{sizes, still_speed};
+use super::gripped::Slider;
+use super::held::Island;
+use super::monitors::Watched;
 use crate::engine::accuracy::Accuracy;
 use crate::engine::noise::NOISE_GAIN;
-use crate::engine::record::Source;
 use crate::engine::system::System;
 use crate::engine::world::World;
 use crate::math::{larger, sqrt};
@@ -24,16 +28,24 @@ const LOAD_MEMORY: f64 = 0.75;
 
 /// However ill-conditioned the contacts are, no more than this share of their force passes for rounding.
 const LOUDEST_NOISE: f64 = 1e-7;
+/// As several round cones break away together, their forces turn as the root of the time, which moves nothing. The steps
+/// then need not follow them, and they count as outside a cone only beyond this share.
+const VAGUE_SHARE: f64 = 1e-5;
+/// They break away only once overloaded by this share, so that their directions are plain. The motion errs by its square.
+const BREAKAWAY_SHARE: f64 = 1e-6;
 
 /// What is known of one closed gap's errors.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub struct Allowance {
-    /// The size that its force, or anything that cancels in it, has lately had.
+    /// The size that its force, or anything that cancels in it, has lately had, and its force as last worked out.
     pub load: f64,
-    /// The share of that which is lost in the rounding of positions.
+    pub last: f64,
+    /// The scale of its line at the start of the step, in which its speeds are monitored.
+    pub scale: f64,
+    /// About the most friction that it can bear.
+    pub usual_limit: f64,
+    /// The share of the load which is lost in the rounding of positions.
     pub blur: f64,
-    /// By how much its force must pull to count as pulling.
-    pub force: f64,
     /// The error of φ̈, in the units of the gap as written.
     pub drift: f64,
     /// The value within its band at which the gap is held, in those units too.
@@ -42,103 +54,138 @@ pub struct Allowance {
 
 /// The rounding of a barrier's levers, relative to their length. Far from the origin it is most of its error.
 pub fn blur(world: &World, barrier: usize) -> f64 {
-    let (system, Source::Pair(bodies)) = (&world.system, world.system.barriers[barrier].source) else { return 0.0 };
+    let (system, Some(bodies)) = (&world.system, world.system.barriers.bodies(barrier)) else { return 0.0 };
     let radii: f64 =
         bodies.iter().flat_map(|&body| world.gauges.balls.placement(system, body)).map(|ball| ball.radius).sum();
     NOISE_GAIN * radii / system.shapes[bodies[0]].reach.min(system.shapes[bodies[1]].reach)
 }
 
 impl Contacts {
-    /// Takes in the forces of the last evaluation.
-    pub(super) fn see_forces(&mut self) {
-        self.allowances
-            .iter_mut()
-            .zip(&self.press.multipliers)
-            .for_each(|(allowance, force)| allowance.load = larger(LOAD_MEMORY * allowance.load, force.abs()));
+    /// Works out the errors of an island for the next step. The frame must be its own.
+    pub(super) fn assess(&mut self, world: &World, island: &mut Island) {
+        let (Self { frame, held, duration, .. }, tolerance) = (&mut *self, world.accuracy.attainable());
+        let (Accuracy { accelerations, sizes: speeds, .. }, lightness) = (&world.accuracy, &frame.inertia.lightness);
+        let (share, allowances) =
+            (larger(TOLERANCE_SHARE * tolerance, ROUNDINGS * f64::EPSILON), &mut held.allowances[island.gaps.clone()]);
+        // With no force anywhere, the one that would double a speed within the run sets the scale.
+        let pull = |i: usize| larger(accelerations[i], speeds[lightness.len() + i] / *duration) / lightness[i];
+        (island.error, island.load) = (0.0, 0.0);
+        for (cone, own) in frame.cones.iter().zip(allowances.iter_mut()) {
+            if own.last != 0.0 {
+                own.load = larger(LOAD_MEMORY * own.load, own.last.abs());
+                own.usual_limit = larger(cone.friction * larger(own.last, tolerance * own.load), f64::MIN_POSITIVE);
+            }
+            island.error =
+                larger(island.error, (share + own.blur) * frame.columns(cone.normal).map(pull).fold(own.load, larger));
+            island.load = larger(island.load, own.load);
+        }
+        // Friction that looks ahead by τ divides the rounding of its slip by that.
+        for (slider, cone) in
+            held.sliders[island.gaps.clone()].iter().zip(&frame.cones).filter(|own| own.0.lookahead > 0.0)
+        {
+            let speed = cone.tangents().map(|line| frame.spread(line, &world.y[lightness.len()..])).sum::<f64>();
+            island.error += NOISE_GAIN * f64::EPSILON * speed / slider.lookahead;
+        }
+        held.members[island.members.clone()].iter().for_each(|&i| held.gains[i] = 0.0);
+        for line in 0..frame.lines.len() {
+            frame
+                .response(line)
+                .iter()
+                .for_each(|&(i, response)| held.gains[i] = larger(held.gains[i], response.abs()));
+            frame.columns(line).for_each(|i| held.gains[i] = larger(held.gains[i], lightness[i]));
+        }
+        for (line, own) in allowances.iter_mut().enumerate() {
+            own.scale = frame.lines[line].scale;
+            own.drift = island.error * frame.spread(line, &held.gains) / frame.lines[line].scale;
+        }
+        let slips = frame.lines[island.gaps.len()..].iter().map(|line| line.rate.abs());
+        island.drift = frame.lines.iter().map(|line| line.power.abs()).chain(slips).sum();
+        if !island.lines.is_empty() {
+            let [speed, load] = sizes(frame, world);
+            (island.still, island.load) =
+                (larger(island.still, still_speed(world, [speed, load])), larger(island.load, load));
+        }
+        self.least_pivot = self.least_pivot.min(island.pivot);
+        // Nearly redundant gaps trade large forces that move nothing.
+        let least = island.error * larger(1.0, NOISE_GAIN * f64::EPSILON / (share * island.pivot));
+        let is_about_to_slip =
+            |(slider, cone): (&Slider, &Cone)| slider.lookahead > 0.0 && self.frame.slip(cone).length() <= island.still;
+        island.is_vague = island.gaps.len() > 1
+            && self.held.sliders[island.gaps.clone()].iter().zip(&self.frame.cones).any(is_about_to_slip);
+        let least = larger(least, if island.is_vague { VAGUE_SHARE * island.load } else { 0.0 });
+        if island.is_vague {
+            island.error = larger(island.error, (island.still / self.held.last_step).min(VAGUE_SHARE * island.load));
+        }
+        for index in island.monitors.clone() {
+            let mut own = self.held.monitors[index];
+            if own.is_force() {
+                let load = larger(
+                    self.held.allowances[island.gaps.start + own.gap].load,
+                    self.frame.spread(own.gap, accelerations),
+                );
+                own.depth = larger(tolerance * if island.lines.is_empty() { load } else { island.load }, least);
+                if island.gaps.len() > 1 && matches!(own.watched, Watched::RoundMargin) {
+                    own.depth = larger(own.depth, BREAKAWAY_SHARE * island.load);
+                }
+            } else {
+                own.start = self.speed_of(island, &own, |line| self.frame.lines[line].rate);
+                (own.depth, own.creep) = (0.25 * island.still, 64.0 * f64::EPSILON * island.load / sqrt(island.pivot));
+            }
+            self.held.monitors[index] = own;
+        }
     }
 
-    /// Writes the error per unit time of each velocity, of the contacts' work and of each impulse. The frame must hold
-    /// the closed gaps.
-    pub fn write_slack(&mut self, world: &World, slack: &mut [f64]) {
-        let (system, tolerance) = (&world.system, world.accuracy.attainable());
-        let (n, first) = (system.table.coordinates, Self::first_impulse(system));
-        let share = larger(TOLERANCE_SHARE * tolerance, ROUNDINGS * f64::EPSILON);
-        if self.frame.lines.len() != self.closed.len() {
-            return;
-        }
-        let pace = 1.0 / self.duration;
-        self.line_errors.clear();
-        for (line, allowance) in self.allowances.iter().enumerate() {
-            // With no force anywhere, the one that would double a speed within the run sets the scale.
-            let Accuracy { accelerations, sizes, .. } = &world.accuracy;
-            let pull = |i: usize| larger(accelerations[i], sizes[n + i] * pace) / self.frame.lightness[i];
-            self.line_errors
-                .push((share + allowance.blur) * self.frame.columns(line).map(pull).fold(allowance.load, larger));
-        }
+    /// Writes the start of each monitor, and the errors that the velocities, the powers and the monitors may have.
+    pub fn begin_step(&mut self, world: &World, state: &mut [f64], scales: &mut [f64], slack: &mut [f64]) {
+        let first = Self::first_impulse(&world.system);
         slack.fill(0.0);
-        self.add_line_errors(system, slack);
-        let pivot = self.press.basis.least_pivot();
-        self.least_pivot = self.least_pivot.min(pivot);
-        // Nearly redundant gaps trade large forces that move nothing.
-        let conditioning = larger(1.0, NOISE_GAIN * f64::EPSILON / (share * pivot));
-        for (line, allowance) in self.allowances.iter_mut().enumerate() {
-            let load = larger(allowance.load, self.frame.spread(line, &world.accuracy.accelerations));
-            allowance.force = larger(tolerance * load, conditioning * self.line_errors[line]);
-            allowance.drift = self.frame.spread(line, &slack[n..]) / self.frame.lines[line].scale;
-            slack[first + line] = IMPULSE_SLACK * allowance.force;
+        for island in &self.held.islands {
+            self.add_errors(&world.system, island, island.error, slack);
+            // What sticks has only the rounding of a slip, and there may be no energy yet to measure its power against.
+            slack[first - 1] += TOLERANCE_SHARE * island.load * island.still;
+            for (index, own) in (first + island.monitors.start..).zip(&self.held.monitors[island.monitors.clone()]) {
+                if own.is_force() {
+                    (scales[index], slack[index]) = (0.0, IMPULSE_SLACK * own.depth);
+                } else {
+                    (state[index], scales[index]) = (own.start, island.still / world.accuracy.attainable());
+                    slack[index] = IMPULSE_SLACK * island.error;
+                }
+                if island.is_vague {
+                    slack[index] = island.load;
+                }
+            }
         }
     }
 
     /// Adds the rounding of the contact forces to that of the flow, given a sample of the rounding of both together. Far
     /// from the origin, or between gaps that are nearly redundant, it is more than the slack.
     pub fn add_noise(&mut self, system: &System, sample: &[f64], noise: &mut [f64]) {
-        let (n, first, frame) = (system.table.coordinates, Self::first_impulse(system), &self.frame);
-        if frame.lines.len() != self.closed.len() {
-            return;
+        let (n, first, lightness) =
+            (system.table.coordinates, Self::first_impulse(system), &self.frame.inertia.lightness);
+        for island in &self.held.islands {
+            let members = &self.held.members[island.members.clone()];
+            let largest =
+                |errors: &[f64]| members.iter().fold(0.0, |most, &i| larger(most, errors[n + i] / lightness[i]));
+            let solved = NOISE_GAIN * f64::EPSILON * island.load / sqrt(island.pivot);
+            let error = 2.0 * largest(noise) + (largest(sample) + solved).min(LOUDEST_NOISE * island.load);
+            self.add_errors(system, island, error, noise);
+            island.monitors.clone().for_each(|index| noise[first + index] = sample[first + index] + error);
         }
-        let loudest =
-            LOUDEST_NOISE * self.allowances.iter().fold(0.0, |largest, allowance| larger(largest, allowance.load));
-        let root_pivot = sqrt(self.press.basis.least_pivot());
-        self.line_errors.clear();
-        for (line, allowance) in self.allowances.iter().enumerate() {
-            let sampled =
-                frame.columns(line).fold(0.0, |largest, i| larger(largest, sample[n + i] / frame.lightness[i]));
-            let solved = NOISE_GAIN * f64::EPSILON * allowance.load / root_pivot;
-            self.line_errors.push(frame.spread(line, &noise[n..]) + (sampled + solved).min(loudest));
-            noise[first + line] = sample[first + line];
-        }
-        self.add_line_errors(system, noise);
     }
 
-    /// Raises each of `line_errors` to the largest among the lines that it shares coordinates with, however indirectly,
-    /// and adds what follows from them.
-    fn add_line_errors(&mut self, system: &System, errors: &mut [f64]) {
-        let (n, first, frame) = (system.table.coordinates, Self::first_impulse(system), &self.frame);
-        let (own, shared) = (&mut self.line_errors, &mut self.shared_errors);
-        shared.fill(0.0);
-        let mut has_spread = own.len() > 1;
-        while core::mem::take(&mut has_spread) {
-            for (line, own) in own.iter_mut().enumerate() {
-                *own = frame.columns(line).fold(*own, |largest, i| larger(largest, shared[i]));
-                frame.columns(line).for_each(|i| has_spread |= core::mem::replace(&mut shared[i], *own) < *own);
-            }
+    /// Adds what follows from an error of an island's forces.
+    fn add_errors(&self, system: &System, island: &Island, error: f64, errors: &mut [f64]) {
+        let (n, first) = (system.table.coordinates, Self::first_impulse(system));
+        for &i in &self.held.members[island.members.clone()] {
+            errors[n + i] = larger(errors[n + i], error * self.held.gains[i]);
         }
-        for (line, &error) in own.iter().enumerate() {
-            let accelerations = &mut errors[n..2 * n];
-            accelerations
-                .iter_mut()
-                .zip(frame.response(line))
-                .for_each(|(own, response)| *own = larger(*own, error * response.abs()));
-            frame.columns(line).for_each(|i| accelerations[i] = larger(accelerations[i], error * frame.lightness[i]));
-            errors[first - 1] += error * frame.lines[line].drift.abs();
-            errors[first + line] += error;
-        }
+        errors[first - 2..first].iter_mut().for_each(|power| *power += error * island.drift);
     }
 
     /// How far a closed barrier may drift in a step of this length, beyond its band.
-    pub fn leeway(&self, barrier: usize, step: f64) -> f64 {
-        let own = self.closed.iter().zip(&self.allowances).filter(|(contact, _)| contact.barrier == barrier);
-        self.sunk[barrier]
-            + 2.0 * step * step * own.fold(0.0, |largest, (_, allowance)| larger(largest, allowance.drift))
+    pub fn leeway(&self, system: &System, barrier: usize, step: f64) -> f64 {
+        let drift =
+            self.held.gaps_of(barrier).fold(0.0, |largest, gap| larger(largest, self.held.allowances[gap].drift));
+        self.status(system, barrier).sunk + 2.0 * step * step * drift
     }
 }

@@ -44,6 +44,15 @@ impl LeastNorm {
         forces.iter_mut().zip(&frame.lines).for_each(|(force, line)| *force = force.max(0.0) / line.scale);
     }
 
+    /// Takes out of `forces` all that cancels among these lines, whatever that does to their signs.
+    pub fn relieve(&mut self, frame: &Frame, lines: impl Iterator<Item = usize>, forces: &mut [f64]) {
+        self.find_stresses(frame, lines);
+        for stress in self.stresses.chunks(forces.len()) {
+            let size: f64 = (0..forces.len()).map(|i| stress[i] * forces[i] * frame.lines[i].scale).sum();
+            (0..forces.len()).for_each(|i| forces[i] -= size * stress[i] / frame.lines[i].scale);
+        }
+    }
+
     fn find_stresses(&mut self, frame: &Frame, tight: impl Iterator<Item = usize>) {
         let size = frame.lines.len();
         self.basis.clear();

@@ -2,8 +2,9 @@
 
 use super::Contacts;
 use super::complementarity::{Basis, Demand, Solver};
+use super::correction::CLEARLY_INDEPENDENT;
 use super::frame::Frame;
-use super::held::CLEARLY_INDEPENDENT;
+use super::grip::Slow;
 use super::least_norm::LeastNorm;
 use crate::engine::accuracy::grow;
 use crate::engine::journal::Journal;
@@ -28,12 +29,16 @@ pub struct Press {
     pub shared_forces: Vec<f64>,
     /// The error of each force, and of each φ̈.
     pub tolerances: Vec<f64>,
+    /// Whether `flow` is that of the present state.
+    pub is_current: bool,
     flow: Vec<f64>,
     coordinates: usize,
     solver: Solver,
-    least_norm: LeastNorm,
+    pub(super) least_norm: LeastNorm,
     pub(super) basis: Basis,
     pub(super) multipliers: Vec<f64>,
+    /// Room for accelerations.
+    pub(super) spare: Vec<f64>,
 }
 
 impl Press {
@@ -43,12 +48,14 @@ impl Press {
             forces: Vec::new(),
             shared_forces: Vec::new(),
             tolerances: Vec::new(),
+            is_current: false,
             flow: vec![0.0; system.flow_length()],
             coordinates: system.table.coordinates,
             solver: Solver::default(),
             least_norm: LeastNorm::default(),
             basis: Basis::default(),
             multipliers: Vec::new(),
+            spare: vec![0.0; system.table.coordinates],
         }
     }
 
@@ -64,7 +71,9 @@ impl Press {
 
     /// Works out the accelerations without contact.
     pub fn accelerate(&mut self, system: &System, t: f64, y: &[f64]) {
-        (system.kernels.flow)(&system.inputs(t, y), &mut self.flow);
+        if !core::mem::replace(&mut self.is_current, true) {
+            system.flow(t, y, &mut self.flow);
+        }
     }
 
     pub fn accelerations(&self) -> &[f64] {
@@ -79,7 +88,7 @@ impl Press {
         let accelerations = &self.flow[self.coordinates..];
         let size = |i: usize| frame.spread(i, sizes) + frame.lines[i].bias.abs();
         let demands = self.is_resting.iter().enumerate().map(|(i, &is_resting)| {
-            let offset = frame.apply(i, accelerations) + frame.lines[i].bias;
+            let offset = frame.acceleration(i, accelerations);
             if is_resting { Demand { offset, allowance: 1e-3 * tolerance * size(i) } } else { Demand::ignored(offset) }
         });
         if self.solver.solve(&frame.coupling, demands).is_err() {
@@ -104,7 +113,8 @@ impl Contacts {
     /// The speed under which a touch is at rest.
     pub(super) fn still_speed(&self, world: &World, index: usize) -> f64 {
         let sizes = &world.accuracy.sizes[world.system.table.coordinates..];
-        world.accuracy.attainable() * (self.frame.spread(index, sizes) + self.frame.lines[index].drift.abs())
+        let own = world.accuracy.attainable() * (self.frame.spread(index, sizes) + self.frame.lines[index].drift.abs());
+        own.max(self.grip.still)
     }
 
     pub(super) fn is_still(&self, world: &World, index: usize) -> bool {
@@ -112,18 +122,25 @@ impl Contacts {
     }
 
     /// The height under which a rebound does not count. A gap that has sunk from rest has a speed to match its depth.
-    fn least_height(&self, index: usize) -> f64 {
+    pub(super) fn least_height(&self, index: usize) -> f64 {
         let reading = self.touches[index].reading;
         reading.band().max(-4.0 * reading.value) * self.frame.lines[index].scale
     }
 
+    pub(super) fn accelerate(&mut self, world: &mut World) -> Result<(), Stop> {
+        if !self.press.is_current {
+            self.press.accelerate(&world.system, world.t, &world.y);
+            if !self.press.accelerations().iter().all(|value| value.is_finite()) {
+                return Err(diagnose::not_finite(&world.system, world.t, &world.y, None));
+            }
+            grow(&mut world.accuracy.accelerations, self.press.accelerations());
+        }
+        Ok(())
+    }
+
     /// Marks the touches that last, and brings them to rest. Says whether that changed a velocity.
     pub(super) fn settle(&mut self, world: &mut World, journal: &mut Journal) -> Result<bool, Stop> {
-        self.press.accelerate(&world.system, world.t, &world.y);
-        if !self.press.accelerations().iter().all(|value| value.is_finite()) {
-            return Err(diagnose::not_finite(&world.system, world.t, &world.y, None));
-        }
-        grow(&mut world.accuracy.accelerations, self.press.accelerations());
+        self.accelerate(world)?;
         // Stopping two low rebounds in a narrow wedge would stop a fast motion too. They are then left to fly.
         for with_low_rebounds in [true, false] {
             self.find_lasting(world, with_low_rebounds);
@@ -159,13 +176,20 @@ impl Contacts {
     /// Adds to `accelerations` what the gaps that now rest would bear, without settling anything. `self` is scratch
     /// space, and `actual` says which barriers count.
     pub fn add_support(&mut self, actual: &Self, world: &mut World, accelerations: &mut [f64]) {
-        self.standings.copy_from_slice(&actual.standings);
+        self.standings.copy_from(&actual.standings);
+        self.was_closed.clone_from(&actual.held.closed);
         self.frame.forget_mass();
         // Whatever is wrong here is reported when the contacts are resolved.
-        if self.gather(world).is_ok() && !self.touches.is_empty() && self.build_frame(world).is_ok() {
+        let mut start = if self.gather(world).is_ok() { 0 } else { usize::MAX };
+        while start < self.found.len() && self.take_island(world, start).is_ok() {
             self.press.accelerate(&world.system, world.t, &world.y);
-            self.find_lasting(world, false);
-            self.frame.push(&self.press.forces, accelerations);
+            if !self.frame.is_rough() {
+                self.find_lasting(world, false);
+                self.frame.push(&self.press.forces, accelerations);
+            } else if self.find_grip(world, Slow::Nothing) {
+                self.frame.push(&self.grip.coulomb.forces, accelerations);
+            }
+            start += self.touches.len();
         }
     }
 

@@ -5,7 +5,6 @@
 
 use super::Driver;
 use crate::engine::Stop;
-use crate::engine::contact::Contacts;
 use crate::engine::handlers::Due;
 use crate::engine::record::Source;
 use crate::engine::search::{Crossing, Trigger};
@@ -17,6 +16,9 @@ use alloc::format;
 
 /// Events that go on for this many rounds at one instant are taken for a loop.
 const MOST_ROUNDS: u64 = 10_000;
+
+/// Slides and contacts are solved in turn at most this often. If they still disagree, the next step is cut at once.
+const MOST_TURNS: usize = 16;
 
 /// What is known of the instant at hand.
 #[derive(Default)]
@@ -38,6 +40,7 @@ impl Driver {
         let instant = &mut Instant { is_stirred: true, has_jumped: true, ..self.instant() };
         self.switches.edge = Some(Edge::Start);
         self.switches.settle(&mut self.world, None, &mut self.journal)?;
+        self.foresee_slides()?;
         self.read_sentinels(Occasion::Start)?;
         self.handlers.begin(&self.world);
         self.handlers.begin_round();
@@ -82,6 +85,7 @@ impl Driver {
         self.read_sentinels(Occasion::Arrival(crossing))?;
         let arrival = Arrival { path: &self.path, crossing };
         instant.has_jumped = self.switches.settle(&mut self.world, Some(arrival), &mut self.journal)?;
+        instant.has_jumped |= self.foresee_slides()?;
         if instant.has_jumped {
             self.read_sentinels(Occasion::Bend)?;
         }
@@ -96,6 +100,14 @@ impl Driver {
             self.handlers.check_return(&mut self.world, &self.switches)?;
         }
         Ok(())
+    }
+
+    /// Conditions are read before the contacts are resolved, and must see a sliding argument as zero already.
+    #[inline]
+    fn foresee_slides(&mut self) -> Result<bool, Stop> {
+        let Self { world, switches, contacts, journal, sliding, .. } = self;
+        let matters = !world.system.blend.is_empty() || !world.system.table.handlers.is_empty();
+        Ok(matters && switches.may_slide(&world.system) && sliding.settle(world, switches, contacts, journal)?)
     }
 
     fn read_sentinels(&mut self, occasion: Occasion) -> Result<(), Stop> {
@@ -155,6 +167,9 @@ impl Driver {
             }
             self.play_round(instant)?;
         }
+        if !self.world.system.blend.is_empty() && self.ending.is_none() {
+            self.sliding.vet(&mut self.world, &mut self.contacts)?;
+        }
         self.journal.hold(&self.world, self.contacts.lasting());
         if !self.stops.is_empty() && self.ending.is_none() {
             let record = &mut self.journal.record;
@@ -165,10 +180,11 @@ impl Driver {
         Ok(())
     }
 
-    /// Impacts, then switches, and again while each moves the other.
+    /// Impacts, then switches, then slides, and again while they move each other.
     fn resolve_contacts(&mut self, mut has_jumped: bool) -> Result<(), Stop> {
-        let Self { world, journal, contacts, switches, .. } = self;
+        let Self { world, journal, contacts, switches, sliding, .. } = self;
         let (first_entry, mut was_struck) = (journal.record.entries.len(), false);
+        let (mut turns, mut has_slid) = (0, false);
         // Each turn logs an impact or levels a switch, so the limit on events bounds this.
         loop {
             let is_struck = contacts.resolve(world, has_jumped, journal)?;
@@ -176,20 +192,34 @@ impl Driver {
             has_jumped = (is_struck && switches.settle(world, None, journal)?)
                 || ((was_struck || !contacts.lasting().is_empty())
                     && switches.settle_in_contact(world, contacts, self.path.length, journal)?);
+            if turns < MOST_TURNS && switches.may_slide(&world.system) {
+                let has_barriers = !world.system.barriers.is_empty();
+                if has_barriers {
+                    sliding.tell_contacts(world);
+                }
+                if sliding.settle(world, switches, contacts, journal)? {
+                    has_jumped |= has_barriers && sliding.has_misled_contacts(world);
+                    (turns, has_slid) = (turns + 1, true);
+                }
+            }
             if !has_jumped {
                 break;
             }
         }
-        let (closed, first_impulse) = (contacts.closed().len(), Contacts::first_impulse(&world.system));
-        let length = if closed == 0 { world.system.flow_length() } else { first_impulse + closed };
+        let length = contacts.integrated(&world.system) + world.system.blend.slides.len();
         for buffer in [&mut self.state, &mut self.scales, &mut self.slack] {
             buffer.resize(length, 0.0);
         }
         self.slack.fill(0.0);
+        self.switches.announce(&self.world, &mut self.journal)?;
         if was_struck {
             self.handlers.read_impacts(&self.journal.record.entries[first_entry..]);
         }
-        if was_struck || !self.contacts.lasting().is_empty() { self.read_conditions(Occasion::Bend) } else { Ok(()) }
+        if was_struck || has_slid || !self.contacts.lasting().is_empty() {
+            self.read_conditions(Occasion::Bend)
+        } else {
+            Ok(())
+        }
     }
 
     #[inline]
@@ -245,10 +275,11 @@ impl Driver {
         let Self { world, journal, switches, .. } = self;
         let (before, mut has_stepped) = (journal.moment(world), false);
         if has_changes {
-            let energy = world.energy().total();
+            let mut energy = world.energy().total();
             self.changes.apply(world);
             world.accuracy.see(&world.y);
             switches.settle_jump(world)?;
+            energy += switches.keep_constraints(world, journal)?;
             has_stepped = journal.book_step(world, energy)?;
         }
         let after = journal.moment(world);
@@ -261,6 +292,7 @@ impl Driver {
         switches.log(world, [before, after], has_stepped, journal)?;
         journal.drop_unused(before);
         (instant.is_stirred, instant.has_jumped, self.search.is_calm) = (true, true, false);
+        self.foresee_slides()?;
         self.read_conditions(Occasion::Jump)
     }
 }

@@ -10,6 +10,7 @@ use super::audit::Audit;
 use super::changes::Changes;
 use super::clock::rounding;
 use super::contact::Contacts;
+use super::crawl::Crawl;
 use super::field::Motion;
 use super::handlers::Handlers;
 use super::integrator::{Integrator, Path, Request, Stall, Stepper, copy};
@@ -18,12 +19,13 @@ use super::kernels::Kernels;
 use super::noise::Noise;
 use super::record::Source;
 use super::search::{Crossing, Exhausted, Search, Trigger};
+use super::sliding::Sliding;
 use super::switches::{Edge, Switches, Trends};
 use super::system::System;
 use super::world::World;
-use super::{Outcome, Settings, Start, Stop, diagnose, vet};
+use super::{Outcome, Settings, Start, Stop, constraints, diagnose, vet};
 use crate::Cause;
-use alloc::{boxed::Box, format, string::String, vec::Vec};
+use alloc::{borrow::Cow, boxed::Box, format, string::String, vec::Vec};
 
 /// The event search may use this many windows for each step that the run may take.
 const WINDOWS_PER_STEP: usize = 10;
@@ -50,6 +52,7 @@ struct Driver {
     journal: Journal,
     contacts: Contacts,
     switches: Switches,
+    sliding: Sliding,
     trends: Trends,
     handlers: Handlers,
     agenda: Agenda,
@@ -76,10 +79,14 @@ struct Driver {
 impl Driver {
     /// Checks the start, and settles its instant.
     fn begin(start: &Start<'_>, until: f64, settings: &Settings) -> Result<Self, Box<Outcome>> {
-        let system = System::new(start.kernels, start.params);
-        let mut world = World::new(system, start.t, start.variables, settings.tolerance);
+        let (mut system, mut variables) = (System::new(start.kernels, start.params), Cow::Borrowed(start.variables));
+        let assembly = match system.is_constrained() {
+            true => constraints::assemble(&mut system, start.t, variables.to_mut(), settings.tolerance),
+            false => Ok(()),
+        };
+        let mut world = World::new(system, start.t, &variables, settings.tolerance);
         let (mut journal, handlers) = (Journal::new(&world, settings), Handlers::new(&world, settings.seed));
-        let checked = vet::vet(&mut world, start.params, start.variables, until, settings).and_then(|()| {
+        let checked = vet::vet(&mut world, start.params, &variables, until, settings, assembly).and_then(|()| {
             let agenda = Agenda::new(&world, settings)?;
             agenda.check_periods(&handlers, start.t, until)?;
             Ok((agenda, vet::stops(&world.system, &settings.stop_at)?))
@@ -95,6 +102,7 @@ impl Driver {
         contacts.duration = until - start.t;
         let mut driver = Self {
             switches: Switches::new(&world.system),
+            sliding: Sliding::default(),
             trends: Trends::new(&world, &contacts),
             changes: Changes::default(),
             search: Search::default(),
@@ -131,13 +139,14 @@ impl Driver {
     fn run(&mut self, mut until: f64) -> Result<(), Stop> {
         let table = self.world.system.table;
         let (most_idle, rounding) = (100 + 10 * table.gauges.len(), rounding(until, self.start_time));
-        let (mut steps, mut idle, mut is_retaken) = (0, 0, false);
+        let (mut steps, mut idle, mut is_retaken, mut crawl) = (0, 0, false, Crawl::default());
         (self.contacts.duration, self.journal.horizon) = (until - self.start_time, until);
         self.search.allow(self.journal.max_steps.max(1_000_000).saturating_mul(WINDOWS_PER_STEP));
         while self.world.t < until && self.ending.is_none() {
             if steps >= self.journal.max_steps {
                 return Err(self.step_limit());
             }
+            crawl.check(table, [self.world.t, until], [steps, self.journal.max_steps])?;
             steps += 1;
             let appointment = self.agenda.next(&self.handlers);
             let is_appointed = appointment <= until + rounding;
@@ -149,6 +158,10 @@ impl Driver {
             let end = if is_last { until } else { appointment };
             let crossing = self.step(end, is_appointed || self.is_live)?;
             let fraction = crossing.map_or(1.0, |crossing| crossing.at);
+            if let Some(Crossing { trigger: Trigger::Crowd, .. }) = crossing {
+                self.integrator.restart(0.0);
+                continue;
+            }
             // A step that ends where the drift began has its cause in view. If it drifts too, it is cut and projected.
             is_retaken = !is_retaken && matches!(crossing, Some(Crossing { trigger: Trigger::Drift(_), .. }));
             if is_retaken {
@@ -157,7 +170,7 @@ impl Driver {
             }
             idle = if fraction > 0.0 { 0 } else { idle + 1 };
             if fraction > 0.0 {
-                self.advance(fraction);
+                self.advance(fraction)?;
             }
             if let Some(crossing) = crossing {
                 if idle > most_idle {
@@ -169,7 +182,7 @@ impl Driver {
                 self.switches.edge = (is_last && !self.is_live).then_some(Edge::End);
                 self.resolve(None)?;
                 self.integrator.restart(1.0);
-            } else if !self.contacts.closed().is_empty() {
+            } else if self.is_held() || self.world.system.is_constrained() {
                 self.integrator.restart(1.0);
             }
             self.audit.check(&mut self.world, &mut self.contacts, &self.journal.totals)?;
@@ -177,13 +190,23 @@ impl Driver {
         Ok(())
     }
 
+    /// Whether a gap is held shut or the motion slides.
+    #[inline]
+    fn is_held(&self) -> bool {
+        !(self.contacts.closed().is_empty() && self.world.system.blend.is_empty())
+    }
+
     /// Takes a step into `path`, and finds what ends it early.
     fn step(&mut self, until: f64, is_paced: bool) -> Result<Option<Crossing>, Stop> {
         let stall = self.integrate(until, is_paced).err();
-        let Self { world, path, contacts, switches, search, .. } = self;
+        let Self { world, path, contacts, switches, sliding, search, .. } = self;
         match stall {
             None => {
-                let crossing = search.first_crossing(world, path, contacts, switches).map_err(exhausted)?;
+                let mut crossing = search.first_crossing(world, path, contacts, switches).map_err(exhausted)?;
+                if !world.system.blend.is_empty() {
+                    let limit = crossing.map_or(1.0, |crossing| crossing.at);
+                    crossing = sliding.first_change_of_reader(&world.system, path, limit).or(crossing);
+                }
                 Ok(crossing.map(|crossing| switches.clear_of_guard(world, path, crossing)))
             }
             Some(Stall::NotFinite { t, y }) => {
@@ -206,55 +229,74 @@ impl Driver {
             self.scales[energies].fill(self.audit.scale(&self.journal.totals));
         }
         if !self.contacts.closed().is_empty() {
-            self.contacts.write_slack(&self.world, &mut self.slack);
+            self.contacts.begin_step(&self.world, &mut self.state, &mut self.scales, &mut self.slack);
+        }
+        if !self.world.system.blend.is_empty() {
+            let (first, booked) = (self.contacts.integrated(&self.world.system), self.journal.totals.net());
+            if self.contacts.closed().is_empty() {
+                self.slack.fill(0.0);
+            }
+            self.sliding.begin_step(&mut self.world, booked, first, &mut self.scales, &mut self.slack);
         }
         let positions = self.world.system.table.coordinates;
         let request = Request {
             t,
             y: &self.state,
             until,
-            is_paced: is_paced && self.contacts.closed().is_empty(),
+            is_paced: is_paced && !self.is_held(),
             is_dense: !self.world.system.table.gauges.is_empty() || self.journal.is_dense(),
             tolerance,
             scales: &self.scales,
             slack: &self.slack,
             positions,
         };
-        let field = &mut Motion { world: &self.world, contacts: &mut self.contacts, noise: &mut self.noise };
+        let field = &mut Motion {
+            world: &self.world,
+            contacts: &mut self.contacts,
+            sliding: &mut self.sliding,
+            noise: &mut self.noise,
+        };
         self.integrator.step(field, &request, &mut self.path)
     }
 
     /// Moves the present along the step.
-    fn advance(&mut self, fraction: f64) {
-        let world = &mut self.world;
+    fn advance(&mut self, fraction: f64) -> Result<(), Stop> {
+        let (is_held, world) = (self.is_held(), &mut self.world);
         world.t = self.path.write(fraction, &mut self.state);
-        let (y, energies) = self.state.split_at(world.y.len());
+        let (y, energies) = self.state[..self.state.len() - world.system.blend.slides.len()].split_at(world.y.len());
         copy(&mut world.y, y);
-        self.journal.add_step(
-            &self.path,
-            core::mem::take(&mut self.has_ticked),
-            !self.contacts.closed().is_empty(),
-            energies,
-        );
+        self.journal.add_step(&self.path, core::mem::take(&mut self.has_ticked), is_held, energies);
         world.accuracy.see(y);
+        if world.system.is_constrained() {
+            world.end_drift(fraction * self.path.length)?;
+            self.journal.hold(world, self.contacts.lasting());
+        }
         // The rest sizes the bands of the surfaces, and a short step far from them all adds nothing to that.
         if self.search.is_remote && self.path.is_cubic {
-            return;
+            return Ok(());
         }
         if !world.system.table.gauges.is_empty() {
             world.accuracy.see_midway(&self.path, fraction);
             self.switches.follow(world, &self.path, fraction);
         }
         if !self.contacts.closed().is_empty() {
-            self.contacts.project(world);
+            self.contacts.project(world, fraction * self.path.length);
         } else if !world.system.barriers.is_empty() {
             world.accuracy.see_flight(&self.path);
         }
+        if !world.system.blend.is_empty() {
+            let Self { switches, contacts, journal, sliding, path, .. } = self;
+            sliding.end_step(world, switches, contacts, journal, fraction * path.length)?;
+        }
+        Ok(())
     }
 
     fn stuck(&self, crossing: Crossing) -> Stop {
         if self.handlers.has_run_at(self.world.t) {
             return self.handlers.accumulation(self.world.t);
+        }
+        if let Trigger::Slide(switch) = crossing.trigger {
+            return self.switches.caught(&self.world.system, switch);
         }
         let name = self.name(crossing.trigger);
         Stop::new(Cause::Jammed, format!("no motion goes on from `{name}`, which is crossed again at once"))
@@ -264,7 +306,8 @@ impl Driver {
         let table = self.world.system.table;
         match trigger {
             Trigger::Barrier(barrier) | Trigger::Drift(barrier) => self.world.system.barrier_name(barrier).into(),
-            Trigger::Switch { switch, .. } => table.switches[switch].name.into(),
+            Trigger::Crowd => table.name.into(),
+            Trigger::Switch { switch, .. } | Trigger::Slide(switch) => table.switches[switch].name.into(),
             Trigger::Undefined(gauge) if gauge < table.switch_gauge(0) => table.surfaces[gauge].name.into(),
             Trigger::Undefined(gauge) if gauge < table.body_gauge(0) => {
                 table.switches[gauge - table.switch_gauge(0)].name.into()

@@ -4,6 +4,7 @@ use super::Driver;
 use crate::engine::contact::Contacts;
 use crate::engine::diagnose::Rounded;
 use crate::engine::integrator::Integrator;
+use crate::engine::sliding::reserved_slides;
 use crate::engine::{Record, Settings, Start, Stop};
 use crate::{Cause, Error};
 use alloc::{borrow::Cow, format};
@@ -51,8 +52,8 @@ impl Ongoing {
         if changes.influence(table).is_none() {
             return Ok(());
         }
-        let may_overlap = changes.moves_a_coordinate(table) && !world.system.barriers.is_empty();
-        let fallback = may_overlap.then(|| (self.driver.clone(), self.is_read));
+        let is_bounded = !world.system.barriers.is_empty() || world.system.is_constrained();
+        let fallback = (is_bounded && changes.moves_a_coordinate(table)).then(|| (self.driver.clone(), self.is_read));
         let result = self.work(|driver| {
             if driver.ending.is_some() {
                 driver.changes.apply(&mut driver.world);
@@ -62,7 +63,7 @@ impl Ongoing {
             driver.resolve_changes()
         });
         match (result, fallback) {
-            (Err(stop), Some(fallback)) if stop.cause == Cause::Overlap => {
+            (Err(stop), Some(fallback)) if matches!(stop.cause, Cause::Overlap | Cause::Constraint) => {
                 (self.driver, self.is_read) = fallback;
                 self.driver.reserve();
                 Err(Error::failed(stop.cause, format!("after the edit {}", stop.message)))
@@ -120,9 +121,10 @@ impl Clone for Ongoing {
 
 impl Driver {
     fn reserve(&mut self) {
+        self.sliding.reserve(&mut self.world.system);
         let system = &self.world.system;
         let gaps = if system.barriers.is_empty() { 0 } else { RESERVED_GAPS };
-        let variables = Contacts::first_impulse(system) + gaps;
+        let variables = Contacts::most_integrated(system, gaps) + reserved_slides(system);
         [&mut self.state, &mut self.scales, &mut self.slack].into_iter().for_each(|list| list.reserve(variables));
         self.journal.reserve(RESERVED_EVENTS);
         self.changes.reserve(self.journal.record.width());

@@ -70,4 +70,39 @@ impl Feature {
             }
         }
     }
+
+    /// How fast the two surfaces slide past each other, along the tangent n⊥. Its sign is the same from either shape.
+    ///
+    /// The gradient is by the velocities. A point at r from a centre has the speed ω r·n along the tangent.
+    #[inline]
+    pub fn slip(self, shapes: [&Shape; 2], motions: &[Motion; 2]) -> Gap {
+        // The normal n from `a` to `b`, its rate, and r·n for each shape with its rate.
+        let (owner, n, turning, [(own, own_rate), (other, other_rate)]) = match self {
+            Self::Side { owner, side, point } => {
+                let (a, b, radius) = (&motions[owner], &motions[1 - owner], shapes[1 - owner].radius);
+                let (n, arm) =
+                    (a.pose.turn(shapes[owner].sides[side].normal), b.pose.turn(shapes[1 - owner].points[point]));
+                let (d, turning) = (b.pose.position - a.pose.position + arm, n.perpendicular() * a.spin);
+                let arm_rate = arm.perpendicular() * b.spin;
+                let own = (n.dot(d) - radius, n.dot(b.velocity + arm_rate - a.velocity) + turning.dot(d));
+                (owner, n, turning, [own, (n.dot(arm) - radius, n.dot(arm_rate) + turning.dot(arm))])
+            }
+            Self::Points(points) => {
+                let arms = [0, 1].map(|i| motions[i].pose.turn(shapes[i].points[points[i]]));
+                let rates = [0, 1].map(|i| arms[i].perpendicular() * motions[i].spin);
+                let ([a, b], per_radius) = (motions, 1.0 / (shapes[0].radius + shapes[1].radius));
+                let n = (b.pose.position - a.pose.position + arms[1] - arms[0]) * per_radius;
+                let turning = (b.velocity + rates[1] - a.velocity - rates[0]) * per_radius;
+                let lever = |i: usize, beyond: f64| (n.dot(arms[i]) + beyond, n.dot(rates[i]) + turning.dot(arms[i]));
+                (0, n, turning, [lever(0, shapes[0].radius), lever(1, -shapes[1].radius)])
+            }
+        };
+        let (a, b, tangent) = (&motions[owner], &motions[1 - owner], n.perpendicular());
+        let rows = [[-tangent.x, -tangent.y, -own], [tangent.x, tangent.y, other]];
+        Gap {
+            value: 0.0,
+            gradient: [rows[owner], rows[1 - owner]],
+            bias: turning.cross(b.velocity - a.velocity) + b.spin * other_rate - a.spin * own_rate,
+        }
+    }
 }

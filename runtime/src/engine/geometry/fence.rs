@@ -10,6 +10,9 @@ use super::{ORIGIN, Pose, Shape, Vector};
 use crate::scalar::Scalar;
 use alloc::vec::Vec;
 
+/// Under this share of a side, the stretch that it could come to lie on counts as a point.
+const LEAST_SUPPORT: f64 = 1e-4;
+
 #[derive(Clone, Copy, Debug)]
 pub enum Fence {
     /// A point of one shape stays outside a half plane of the other, `owner`.
@@ -119,7 +122,7 @@ pub fn choose_fences(
                 let corner = shapes[1 - owner].points[point];
                 fences.extend(shapes[owner].ends(side).map(|(_, side)| Fence::Border { owner, side, point: corner }));
                 if closed.len() == 1 && !shapes[1 - owner].is_disc() {
-                    tipping_fences(shapes, poses, owner, side, point, fences);
+                    tipping_fences(shapes, poses, band, [owner, side, point], fences);
                 }
             }
         }
@@ -149,9 +152,8 @@ fn corner_borders(shapes: [&Shape; 2], points: [usize; 2], fences: &mut Vec<Fenc
 fn tipping_fences(
     shapes: [&Shape; 2],
     poses: &[Pose<f64>; 2],
-    owner: usize,
-    side: usize,
-    corner: usize,
+    band: f64,
+    [owner, side, corner]: [usize; 3],
     fences: &mut Vec<Fence>,
 ) {
     let (own, other) = (shapes[owner], shapes[1 - owner]);
@@ -159,8 +161,11 @@ fn tipping_fences(
     // Facing sides run in opposite directions, so the side after the corner leans toward the start of the one beneath.
     let leaning = [(corner, other.after(corner)), (other.before(corner), other.before(corner))];
     for ((own_corner, end), (other_side, neighbour)) in own.ends(side).into_iter().zip(leaning) {
-        let overhangs = (other.points[neighbour] - other.points[corner]).length() > end.height(seen);
-        fences.push(if overhangs {
+        let (length, support) = ((other.points[neighbour] - other.points[corner]).length(), end.height(seen));
+        fences.push(if support < LEAST_SUPPORT * length {
+            // Corner stands on corner, so the sides never meet. But once they are past parallel, the normal is another.
+            Fence::beneath(shapes, Feature::Side { owner, side, point: neighbour }, 2.0 * band)
+        } else if length > support {
             plane(shapes, 1 - owner, other_side, own_corner)
         } else {
             plane(shapes, owner, side, neighbour)

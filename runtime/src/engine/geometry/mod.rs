@@ -1,10 +1,12 @@
 //! Planar shapes: how far apart two are, where they touch, and what must stay true while they do not.
 
+mod broad;
 mod feature;
 mod fence;
 mod nearest;
 mod shape;
 
+pub use broad::Broad;
 pub use feature::{Feature, Motion};
 pub use fence::{Fence, choose_fences};
 pub use nearest::{separation, touching};
@@ -41,6 +43,15 @@ impl<S: Scalar> Vector<S> {
     #[inline]
     pub fn length(self) -> S {
         self.dot(self).sqrt()
+    }
+}
+
+impl Vector {
+    /// Its own, with a length of one. That of zero is the x axis.
+    #[inline]
+    pub fn direction(self) -> Self {
+        let length = self.length();
+        if length > 0.0 { Self { x: self.x / length, y: self.y / length } } else { Self { x: 1.0, y: 0.0 } }
     }
 }
 

@@ -5,11 +5,12 @@ mod march;
 mod pairs;
 mod roots;
 mod surfaces;
+mod weights;
 
 pub use march::Exhausted;
 
 use super::contact::Contacts;
-use super::geometry::{Feature, Fence};
+use super::geometry::{Broad, Feature, Fence};
 use super::integrator::Path;
 use super::switches::Switches;
 use super::world::World;
@@ -24,8 +25,12 @@ pub enum Trigger {
     Barrier(usize),
     /// A closed gap of this barrier has drifted, so the step is less accurate than it seemed.
     Drift(usize),
+    /// The step is so long that too many pairs of shapes might meet in it. A shorter one is cheaper.
+    Crowd,
     /// A switch's argument leaves its range, upward or downward.
     Switch { switch: usize, is_rising: bool },
+    /// The slides have to be chosen again, because of this switch.
+    Slide(usize),
     /// This gauge is not a number.
     Undefined(usize),
 }
@@ -42,6 +47,7 @@ pub struct Crossing {
 #[derive(Clone, Default)]
 pub struct Search {
     march: March,
+    broad: Broad,
     limits: Vec<Limit>,
     fences: Vec<Fence>,
     closed: Vec<Feature>,
@@ -62,7 +68,8 @@ struct Scene<'a> {
 impl Search {
     /// Makes room to watch each of so many gauges from both sides, or the features of so many gaps.
     pub fn reserve(&mut self, gauges: usize, gaps: usize) {
-        self.march.functions.reserve(2 * gauges.max(gaps));
+        self.march.functions.reserve((2 * gauges).max(8 * gaps));
+        self.broad.reserve(gauges / 3);
         self.corridors.reserve(gauges);
         self.limits.reserve(2 * gauges);
         self.fences.reserve(2 * gaps);
@@ -82,23 +89,30 @@ impl Search {
         switches: &Switches,
     ) -> Result<Option<Crossing>, Exhausted> {
         let table = world.system.table;
-        let was_calm = core::mem::replace(&mut self.is_calm, contacts.closed().is_empty());
+        let was_calm =
+            core::mem::replace(&mut self.is_calm, contacts.closed().is_empty() && world.system.blend.is_empty());
         if table.gauges.is_empty() {
             return Ok(None);
         }
         world.evaluate_ranges(path);
+        if !table.bodies.is_empty() && !self.broad.find(&world.system, &world.gauges.ranges, true) {
+            return Ok(Some(Crossing { trigger: Trigger::Crowd, at: 0.0, beyond: 0.0 }));
+        }
         let scene = &mut Scene { world, path, contacts };
         // Each search stops where the best so far is beyond doubt. What it then overlooks is within its band.
         let limit = |first: Option<Crossing>| first.map_or(1.0, |crossing| crossing.beyond);
         let (mut first, is_well_within) = (None, self.is_well_within(scene, switches, was_calm));
         if !is_well_within {
-            first = self.first_lift_off(scene)?;
-            for group in 0..table.groups.len() {
+            first = self.first_change_of_contact(scene)?;
+            first = self.first_departure(scene, limit(first))?.or(first);
+            for group in
+                (0..table.groups.len()).take_while(|&group| table.groups[group].gauges[0] < table.body_gauge(0))
+            {
                 first = self.first_in_group(scene, switches, group, limit(first))?.or(first);
             }
         }
-        for barrier in table.surfaces.len()..scene.world.system.barriers.len() {
-            first = self.first_of_pair(scene, barrier, limit(first))?.or(first);
+        for index in 0..self.broad.near.len() {
+            first = self.first_of_pair(scene, self.broad.near[index], limit(first))?.or(first);
         }
         self.is_remote = is_well_within && self.is_calm;
         Ok(first)

@@ -3,11 +3,10 @@
 use super::march::{Exhausted, March, Watch, last_zero};
 use super::{Crossing, Scene, Search, Trigger};
 use crate::engine::accuracy::{DEPTHS_PER_BAND, DRIFT_DEPTHS};
-use crate::engine::contact::Standing;
+use crate::engine::contact::{Standing, Status};
 use crate::engine::gauges::{Place, Reading};
 use crate::engine::geometry::{Fence, Pose, choose_fences, separation};
 use crate::engine::integrator::Path;
-use crate::engine::record::Source;
 use crate::engine::world::World;
 use crate::math::larger;
 use crate::scalar::Series;
@@ -100,35 +99,25 @@ impl Search {
         barrier: usize,
         limit: f64,
     ) -> Result<Option<Crossing>, Exhausted> {
-        let (Source::Pair(bodies), standing) =
-            (scene.world.system.barriers[barrier].source, scene.contacts.standing(barrier))
-        else {
-            return Ok(None);
-        };
+        let Some(bodies) = scene.world.system.barriers.bodies(barrier) else { return Ok(None) };
+        let Status { standing, sunk } = scene.contacts.status(&scene.world.system, barrier);
         if standing == Standing::Off || (standing == Standing::Open && stay_apart(scene.world, bodies)) {
             return Ok(None);
         }
         self.is_calm = false;
         let crossing = |at: f64, beyond: f64| Crossing { trigger: Trigger::Barrier(barrier), at, beyond };
-        let mut pair = Pair {
-            world: scene.world,
-            path: scene.path,
-            bodies,
-            fences: &mut self.fences,
-            sunk: scene.contacts.sunk(barrier),
-        };
+        let mut pair = Pair { world: scene.world, path: scene.path, bodies, fences: &mut self.fences, sunk };
         if standing == Standing::Waiting {
             return Ok(pair.first_parting(&mut self.march, limit)?.map(|at| crossing(at, at)));
         }
         self.closed.clear();
-        let own = scene.contacts.closed().iter().filter(|contact| contact.barrier == barrier);
-        self.closed.extend(own.filter_map(|contact| contact.feature));
+        self.closed.extend(scene.contacts.closed_gaps(barrier).filter_map(|contact| contact.feature));
 
         self.march.width = 1.0;
         let (mut from, (mut poses, mut depth)) = (0.0, pair.poses_and_depth(0.0));
         loop {
             choose_fences(pair.world.system.pair(bodies), &poses, DEPTHS_PER_BAND * depth, &self.closed, pair.fences);
-            let leeway = DRIFT_DEPTHS * depth + scene.contacts.leeway(barrier, scene.path.length);
+            let leeway = DRIFT_DEPTHS * depth + scene.contacts.leeway(&pair.world.system, barrier, scene.path.length);
             pair.fences.extend(
                 self.closed.iter().map(|&feature| Fence::beneath(pair.world.system.pair(bodies), feature, leeway)),
             );

@@ -81,7 +81,8 @@ impl Search {
         let (trigger, at) = match limit.gauge.checked_sub(table.surfaces.len()) {
             Some(switch) if table.switches[switch].kind == SwitchKind::Domain => (leaving(switch), exit.at),
             _ if margin(exit.at).is_nan() => (Trigger::Undefined(limit.gauge), exit.at),
-            None if scene.contacts.standing(limit.gauge) == Standing::Closed => (Trigger::Drift(limit.gauge), exit.at),
+            Some(switch) if switches.pin_of(switch).is_some() => (Trigger::Slide(switch), exit.at),
+            None if scene.contacts.closed_gaps(limit.gauge).next().is_some() => (Trigger::Drift(limit.gauge), exit.at),
             None if limit.side < 0.0 => (Trigger::Barrier(limit.gauge), exit.at),
             None => (Trigger::Barrier(limit.gauge), last_zero(exit, margin).unwrap_or(exit.at)),
             // An argument that has been on its surface all along should have had its new value all along.
@@ -160,14 +161,18 @@ impl Search {
 fn corridor(Scene { world, path, contacts }: &Scene<'_>, switches: &Switches, gauge: usize) -> ([f64; 2], f64) {
     let system = &world.system;
     if let Some(switch) = gauge.checked_sub(system.table.surfaces.len()) {
+        if let Some(pin) = switches.pin_of(switch) {
+            return ([-2.0, 2.0].map(|side| pin.level + side * pin.leeway(path.length)), 2.0 * DRIFT_DEPTHS);
+        }
         let is_domain = system.table.switches[switch].kind == SwitchKind::Domain;
         return (switches.watched_range(system, switch), if is_domain { DOMAIN_DEPTHS } else { 1.0 });
     }
-    match contacts.standing(gauge) {
-        Standing::Open => ([-contacts.sunk(gauge), f64::INFINITY], 1.0),
+    let status = contacts.status(system, gauge);
+    match status.standing {
+        Standing::Open => ([-status.sunk, f64::INFINITY], 1.0),
         Standing::Waiting => ([f64::NEG_INFINITY, 0.0], 1.0),
         // The integrator has sampled the surface only here and there, and may have passed over a bump.
-        Standing::Closed => ([-1.0, 1.0].map(|side| side * contacts.leeway(gauge, path.length)), DRIFT_DEPTHS),
+        Standing::Closed => ([-1.0, 1.0].map(|side| side * contacts.leeway(system, gauge, path.length)), DRIFT_DEPTHS),
         Standing::Off => (ANYWHERE, 1.0),
     }
 }

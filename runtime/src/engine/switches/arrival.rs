@@ -65,7 +65,7 @@ impl Switches {
         let (table, mut has_levelled) = (world.system.table, false);
         for switch in ordinary(table).filter(|&switch| table.switches[switch].kind == SwitchKind::Sign) {
             let (slot, held, latch) = (table.first_switch + switch, world.system.switch(switch), self.latches[switch]);
-            if held == 0.0 || !latch.is_near || latch.was_levelled || latch.previous == 0.0 {
+            if held == 0.0 || latch.is_announced || !latch.is_near || latch.was_levelled || latch.previous == 0.0 {
                 continue;
             }
             let reading = world.read(table.switch_gauge(switch), Place::Now);
@@ -104,7 +104,7 @@ impl Switches {
     fn argument_after(&mut self, world: &World, contacts: Option<&mut Contacts>, switch: usize, time: f64) -> f64 {
         let (system, [y, flow]) = (&world.system, &mut self.flows);
         let gauge = system.table.switch_gauge(switch);
-        (system.kernels.flow)(&system.inputs(world.t, &world.y), flow);
+        system.flow(world.t, &world.y, flow);
         if let Some(contacts) = contacts.filter(|contacts| !contacts.closed().is_empty()) {
             contacts.constrain(system, world.t, &world.y, flow);
         }

@@ -6,7 +6,7 @@ use crate::table::SwitchKind;
 
 impl SwitchKind {
     /// The step function itself.
-    pub(super) fn of(self, argument: f64) -> f64 {
+    pub fn of(self, argument: f64) -> f64 {
         match self {
             Self::Sign => argument.sign(),
             Self::Floor => Scalar::floor(argument),

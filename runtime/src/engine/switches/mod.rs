@@ -3,6 +3,7 @@
 mod arrival;
 mod guards;
 mod kinds;
+mod pins;
 mod sentinels;
 mod trend;
 mod wavering;
@@ -20,14 +21,18 @@ use super::search::{Crossing, Trigger};
 use super::system::System;
 use super::world::World;
 use super::{Stop, diagnose};
-use crate::EventKind;
 use crate::kernel::Inputs;
 use crate::scalar::Scalar;
 use crate::table::{SwitchKind, Table};
-use alloc::{vec, vec::Vec};
+use crate::{Cause, EventKind};
+use alloc::{format, vec, vec::Vec};
+use pins::Pin;
 
 /// The range of what is not watched.
 pub const ANYWHERE: [f64; 2] = [f64::NEG_INFINITY, f64::INFINITY];
+
+/// A projection may bring other constraints into force. More than this many at one instant are taken for a loop.
+const MOST_PROJECTIONS: usize = 100;
 
 #[derive(Clone, Copy, Default)]
 struct Latch {
@@ -48,6 +53,9 @@ struct Latch {
     astir_at: Option<f64>,
     /// When an event sent it off from its surface, if it has not got clear since.
     rebound: Option<f64>,
+    /// Set while the motion slides along its surface, and whether the log says that it does.
+    pin: Option<Pin>,
+    is_announced: bool,
 }
 
 impl Latch {
@@ -59,7 +67,11 @@ impl Latch {
 #[derive(Clone)]
 pub struct Switches {
     pub edge: Option<Edge>,
+    /// The length of the last step of a sliding motion.
+    pub last_step: f64,
     latches: Vec<Latch>,
+    /// Those that the motion could slide along.
+    slidable: Vec<usize>,
     flows: [Vec<f64>; 2],
     /// Those but the sentinels whose argument reads a held value, and room for the gauges.
     shiftable: Vec<usize>,
@@ -71,6 +83,8 @@ impl Switches {
         let switches = system.table.switches;
         Self {
             edge: None,
+            last_step: 0.0,
+            slidable: (0..switches.len()).filter(|&switch| switches[switch].can_slide).collect(),
             latches: vec![Latch::default(); switches.len()],
             flows: [(); 2].map(|()| vec![0.0; Contacts::first_impulse(system) + system.table.coordinates]),
             shiftable: ordinary(system.table).filter(|&switch| switches[switch].reads_held).collect(),
@@ -121,7 +135,7 @@ impl Switches {
     /// Notes the arguments that were clear of their surfaces in a step that was used up to `fraction`.
     pub fn follow(&mut self, world: &mut World, path: &Path, fraction: f64) {
         for switch in 0..self.latches.len() {
-            if self.is_leaving(&world.system, switch) {
+            if self.is_leaving(&world.system, switch) && self.latches[switch].pin.is_none() {
                 let reading = world.read(world.system.table.switch_gauge(switch), Place::Along(path, 0.5 * fraction));
                 if self.is_well_clear(&world.system, switch, reading) {
                     self.latches[switch].leave();
@@ -186,6 +200,7 @@ impl Switches {
     fn book(&mut self, world: &mut World, before: Option<(f64, usize)>, journal: &mut Journal) -> Result<bool, Stop> {
         let Some((energy, before)) = before else { return Ok(false) };
         world.system.read_rules(world.t, &world.y);
+        let energy = energy + self.keep_constraints(world, journal)?;
         let has_stepped = journal.book_step(world, energy)?;
         let after = journal.moment(world);
         self.log(world, [before, after], has_stepped, journal).map(|()| true)
@@ -197,6 +212,27 @@ impl Switches {
         self.update(world, None, true, |_| {})?;
         world.system.read_rules(world.t, &world.y);
         Ok(())
+    }
+
+    /// Returns to the constraints after a jump, and settles the switches that this moves in turn. Gives the change of the
+    /// energy that it has booked for impulses.
+    pub fn keep_constraints(&mut self, world: &mut World, journal: &mut Journal) -> Result<f64, Stop> {
+        if !world.system.is_constrained() {
+            return Ok(0.0);
+        }
+        let booked = journal.totals.net();
+        for _ in 0..MOST_PROJECTIONS {
+            if !world.rejoin(&mut journal.totals)? {
+                return Ok(journal.totals.net() - booked);
+            }
+            self.update(world, None, true, |_| {})?;
+            world.system.read_rules(world.t, &world.y);
+        }
+        let names = diagnose::list(world.system.table.constraints.iter().map(|constraint| constraint.name));
+        Err(Stop::new(
+            Cause::Constraint,
+            format!("among the constraints {names}, some switch each other on and off without end"),
+        ))
     }
 
     fn remember(&mut self, system: &System) {
@@ -223,6 +259,9 @@ impl Switches {
                 world.evaluate_tolerances(table.gauges[gauge].group, Place::Now);
             }
             let reading = world.reading(gauge);
+            if self.pinned_level(switch, reading).is_some() {
+                continue;
+            }
             let is_clear = self.margin(&world.system, switch, reading.value) > reading.band();
             self.latches[switch].is_near = !is_clear;
             let trigger = crossing.map(|(_, crossing)| crossing.trigger);
@@ -306,7 +345,7 @@ impl Switches {
             if value.is_nan() {
                 return Err(diagnose::not_finite(system, world.t, &world.y, Some(system.table.switches[switch].name)));
             }
-            if latch.was_used && differ(value, latch.previous) {
+            if latch.was_used && differ(value, latch.previous) && latch.pin.is_none() && !latch.is_announced {
                 let is_news = latch.last_change.replace(world.t) != Some(world.t) && journal.has_begun();
                 if is_news || has_stepped {
                     journal.log(world, EventKind::Switch, Source::Switch(switch), before, after)?;

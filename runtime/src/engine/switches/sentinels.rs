@@ -48,6 +48,11 @@ impl Switches {
                 world.evaluate_tolerances(table.gauges[gauge].group, Place::Now);
             }
             let mut reading = world.reading(gauge);
+            if let Some(level) = self.pinned_level(switch, reading) {
+                world.hold(table.first_switch + switch, kind.of(level));
+                (self.latches[switch].seen, self.latches[switch].astir_at) = ([reading.value, 0.0], None);
+                continue;
+            }
             let is_afresh = match self.edge {
                 Some(Edge::Start) => world.t != 0.0,
                 Some(Edge::End) => {

@@ -30,6 +30,8 @@ pub struct Trends {
     /// Scratch space for the contact forces, if there can be any.
     support: Option<Contacts>,
     ahead: Vec<f64>,
+    /// The held values on one side of the sliding surfaces.
+    side: Vec<Ball>,
     scratch: Vec<f64>,
 }
 
@@ -42,11 +44,12 @@ impl Trends {
             extra: vec![Ball::default(); room(table.coordinates + table.comparisons.len())],
             has_accelerations: false,
             is_supported: false,
+            side: vec![Ball::default(); room(system.held.len())],
             ahead: vec![0.0; room(table.moving)],
             scratch: vec![0.0; room(scratch_length(system.flow_length()))],
             flow: vec![0.0; room(system.flow_length())],
             rough_flow: vec![Ball::default(); room(system.flow_length())],
-            support: (room(system.barriers.len()) > 0).then(|| contacts.clone()),
+            support: (room(usize::from(!system.barriers.is_empty())) > 0).then(|| contacts.clone()),
         }
     }
 
@@ -97,7 +100,8 @@ impl Trends {
     /// The trend of an argument whose two rates are zero, as those of t³ are, from its rates a little later.
     pub fn faint_trend(&mut self, world: &mut World, contacts: &Contacts, comparison: usize) -> f64 {
         let mut trend = 0.0;
-        for length in GLIMPSES.into_iter().take(if self.is_supported { 0 } else { GLIMPSES.len() }) {
+        let is_held = self.is_supported || !world.system.blend.is_empty();
+        for length in GLIMPSES.into_iter().take(if is_held { 0 } else { GLIMPSES.len() }) {
             let far = self.glimpse(world, contacts, comparison, length);
             let Some(order) = far.iter().position(|rate| rate.value.abs() > rate.band()) else { break };
             let near = self.glimpse(world, contacts, comparison, 0.5 * length);
@@ -138,7 +142,29 @@ impl Trends {
         if !core::mem::replace(&mut self.has_accelerations, true) && world.system.table.coordinates > 0 {
             self.accelerate(world, contacts);
         }
-        self.read(world, comparison)
+        if world.system.blend.is_empty() { self.read(world, comparison) } else { self.read_sliding(world, comparison) }
+    }
+
+    /// The rate of a state may depend on the side of a sliding surface, so the rates are blended as the flow is.
+    fn read_sliding(&mut self, world: &World, comparison: usize) -> [Reading; 3] {
+        let (system, mut sums, mut balls) = (&world.system, [Ball::default(); 3], [Ball::default(); 3]);
+        self.side.copy_from_slice(world.gauges.balls.constants().0);
+        let mut base = [0.0; 3];
+        for (corner, share) in system.blend.shares() {
+            for (switch, value) in system.blend.values(|slide| slide + 1 == corner) {
+                self.side[system.table.first_switch + switch] = Ball::constant(value);
+            }
+            let inputs = Inputs { held: &self.side, extra: &self.extra, group: comparison, ..inputs(world, &self.y) };
+            (system.kernels.trends)(&inputs, &mut balls);
+            if corner == 0 {
+                (sums, base) = (balls, balls.map(|ball| ball.centre));
+            }
+            for ((sum, ball), base) in sums.iter_mut().zip(balls).zip(base) {
+                let jump = ball.centre - base;
+                *sum = Ball::new(sum.centre + share * jump, sum.radius + world.uncertainty() * jump.abs());
+            }
+        }
+        [self.read(world, comparison)[0], Reading::of(sums[1]), Reading::of(sums[2])]
     }
 
     fn read(&self, world: &World, comparison: usize) -> [Reading; 3] {
@@ -150,7 +176,7 @@ impl Trends {
 
     fn accelerate(&mut self, world: &mut World, contacts: &Contacts) {
         let n = world.system.table.coordinates;
-        (world.system.kernels.flow)(&world.system.inputs(world.t, &world.y), &mut self.flow);
+        world.system.flow(world.t, &world.y, &mut self.flow);
         (world.system.kernels.noise)(&inputs(world, &self.y), &mut self.rough_flow);
         let accelerations = &mut self.flow[n..2 * n];
         let free = accelerations.iter().fold(0.0, |largest: f64, value| largest.max(value.abs()));
@@ -159,11 +185,14 @@ impl Trends {
             support.add_support(contacts, world, accelerations);
         }
         self.is_supported = self.extra.iter().zip(&*accelerations).any(|(ball, &value)| ball.centre != value);
-        for ((ball, &value), rough) in self.extra.iter_mut().zip(&*accelerations).zip(&self.rough_flow[n..]) {
+        let blended = |i: usize| world.system.offset.get(n + i).map_or(0.0, |offset| offset.abs());
+        for (i, ((ball, &value), rough)) in
+            self.extra.iter_mut().zip(&*accelerations).zip(&self.rough_flow[n..]).enumerate()
+        {
             // A contact force passes on the error of whatever it cancels.
             let size = if value == ball.centre { value.abs() } else { free.max(value.abs()) };
             let forces = if rough.radius.is_finite() { rough.radius } else { 0.0 };
-            *ball = Ball::new(value, forces + world.uncertainty() * size);
+            *ball = Ball::new(value, forces + world.uncertainty() * (size + blended(i)));
         }
     }
 }

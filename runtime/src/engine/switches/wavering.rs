@@ -1,10 +1,11 @@
-//! Tells a switch that slides from one whose chatter has died out.
+//! Switches that change again and again, though the motion does not slide along them.
 
 use super::Switches;
 use crate::Cause;
-use crate::engine::Stop;
 use crate::engine::gauges::{Place, Reading};
+use crate::engine::system::System;
 use crate::engine::world::World;
+use crate::engine::{Stop, diagnose};
 use crate::kernel::Inputs;
 use alloc::{format, vec};
 
@@ -15,8 +16,8 @@ const WAVERING_CHANGES: u8 = 4;
 const TELLING_CHANGE: f64 = 1e3;
 
 impl Switches {
-    /// A switch that wavers is sliding, unless the motion is the same on both sides: then it has died out on the
-    /// surface, and the crossings are the error of the run.
+    /// If the motion is the same on both sides of a switch that wavers, the crossings are the error of the run. If not,
+    /// it is caught in a way that no blend of the sides resolves.
     pub(super) fn count_change(
         &mut self,
         world: &mut World,
@@ -37,9 +38,7 @@ impl Switches {
         }
         let allowed = |i: usize| TELLING_CHANGE * world.accuracy.attainable() * world.accuracy.sizes[i];
         if (0..world.y.len()).any(|i| (self.flows[0][i] - self.flows[1][i]).abs() * step > allowed(i)) {
-            let name = system.table.switches[switch].name;
-            let message = format!("both sides of `{name}` push into it, and sliding along a switch is not built yet");
-            return Err(Stop::new(Cause::Sliding, message));
+            return Err(self.caught(system, switch));
         }
         if let Some(surface) = creased_surface(world, slot, latch.previous) {
             let (table, fix) = (world.system.table, "write its two sides as two `impact` statements");
@@ -51,6 +50,15 @@ impl Switches {
         }
         (latch.changes, latch.play) = (0, (2.0 * latch.play).max(2.0 * reading.band()));
         Ok(())
+    }
+
+    /// Names a switch that the motion cannot get away from, and the others that it is on.
+    #[cold]
+    pub fn caught(&self, system: &System, switch: usize) -> Stop {
+        let others = self.near().filter(|&own| own != switch);
+        let involved = [switch].into_iter().chain(others.filter(|&own| system.obeys_switch(own)));
+        let names = diagnose::list(involved.map(|own| system.table.switches[own].name));
+        Stop::new(Cause::Sliding, format!("the motion is caught on {names}, and no blend of the sides keeps it there"))
     }
 }
 

@@ -7,7 +7,7 @@ routh::model! {
 
         kinetic mass * der(y)^2 / 2;
         potential mass * g * y;
-        impact floor: y >= 0 { restitution: 0.8, friction: 0.3 }
+        impact floor: y >= 0 { restitution: 0.8, grip: 0.3 }
     }
 }
 

@@ -1,0 +1,122 @@
+//! Writes a kernel in the form that suits its length.
+
+mod clusters;
+mod columns;
+mod loops;
+mod patterns;
+mod work;
+
+use super::forms::{Storage, Style};
+use super::plan::{Piece, Planner};
+use super::schedule::{self, Code, outlined};
+use super::tape;
+use crate::graph::{Expr, Graph};
+use patterns::Rolled;
+
+/// Above this many operations in all, each group gets a function of its own, and with it its own stack frame.
+const MOST_SHARED_OPERATIONS: usize = 300;
+
+/// The most operations of a kernel that are compiled. With more it becomes a tape, and runs a few times slower.
+fn most_compiled(kernel: &str) -> usize {
+    match kernel {
+        "Flow" | "Mass" | "Rows" | "Inverse" | "Prepare" => usize::MAX,
+        "Terms" => 0,
+        "Noise" | "Trends" | "Start" | "Require" | "Figures" => 300,
+        _ => 1000,
+    }
+}
+
+/// An arm with fewer operations is compiled even in a long kernel.
+const SHORTEST_TAPE: usize = 16;
+
+/// A kernel is worth rolling into loops from so many outputs, or operations: the first number if it would be a tape,
+/// and else the second, below which straight-line code is faster.
+const LEAST_ROLLED_OUTPUTS: usize = 250;
+const LEAST_ROLLED_OPERATIONS: [usize; 2] = [1000, 4000];
+
+/// Loops must make the code this many times shorter.
+const LEAST_GAIN: usize = 3;
+
+/// Loops with a detour through memory for every other task take twice the time of straight-line code, or more. They
+/// take its place only where they spare rustc much: from so many tasks, at such a gain.
+const SLOWED: [(usize, usize); 2] = [(6000, 20), (50_000, LEAST_GAIN)];
+
+/// Loops take the place of a tape if they have at most this many tasks to compile.
+const MOST_ROLLED_FOR_TAPE: usize = 1500;
+
+/// The work array is on the stack. Arms are evaluated in numbers of up to 80 bytes, and whole kernels of up to 16.
+const MOST_WORK_OF_ARMS: usize = 4096;
+const MOST_WORK: usize = 32_768;
+
+pub struct Writer<'a> {
+    pub graph: &'a mut Graph,
+    pub storage: Storage,
+    pub text: String,
+    planner: Planner,
+}
+
+fn write(graph: &Graph, piece: &Piece, as_tape: bool) -> Code {
+    let tape = as_tape.then(|| tape::write(graph, piece)).flatten();
+    tape.map_or_else(|| schedule::write(graph, piece), |text| Code { text, operations: 0 })
+}
+
+/// A kernel as loops, if it is long and repeats itself.
+fn roll(graph: &Graph, kernel: &str, pieces: &[Piece], most_work: usize) -> Option<Rolled> {
+    let operations: usize = pieces.iter().map(|piece| piece.operations).sum();
+    let outputs: usize = pieces.iter().map(|piece| piece.outputs.len()).sum();
+    let is_tape = operations > most_compiled(kernel);
+    if operations < LEAST_ROLLED_OPERATIONS[usize::from(!is_tape)] && outputs < LEAST_ROLLED_OUTPUTS {
+        return None;
+    }
+    let (rolled, tasks) = (Rolled::of(graph, pieces), operations + outputs);
+    let gain = tasks / rolled.size();
+    let is_better = if is_tape {
+        rolled.size() <= MOST_ROLLED_FOR_TAPE
+    } else {
+        2 * rolled.detours <= tasks || SLOWED.iter().any(|least| tasks >= least.0 && gain >= least.1)
+    };
+    (is_better && gain >= LEAST_GAIN && rolled.work <= most_work).then_some(rolled)
+}
+
+impl<'a> Writer<'a> {
+    pub fn new(graph: &'a mut Graph, storage: Storage) -> Self {
+        Self { graph, storage, text: String::new(), planner: Planner::default() }
+    }
+
+    pub fn whole(&mut self, name: &str, style: Style, outputs: impl IntoIterator<Item = Expr>) {
+        let piece = self.plan(style, outputs.into_iter().enumerate());
+        let body = match roll(self.graph, name, std::slice::from_ref(&piece), MOST_WORK) {
+            Some(rolled) => loops::write(&rolled, "0"),
+            None => write(self.graph, &piece, piece.operations > most_compiled(name)).text,
+        };
+        self.add(name, &body);
+    }
+
+    pub fn plan(&mut self, style: Style, outputs: impl IntoIterator<Item = (usize, Expr)>) -> Piece {
+        self.planner.plan(self.graph, &mut self.storage, style, outputs)
+    }
+
+    /// A kernel that runs the code that `group` picks.
+    pub fn add_arms(&mut self, name: &str, pieces: Vec<Piece>) {
+        if let Some(rolled) = roll(self.graph, name, &pieces, MOST_WORK_OF_ARMS) {
+            return self.add(name, &loops::write(&rolled, "i.group"));
+        }
+        let is_long = pieces.iter().map(|piece| piece.operations).sum::<usize>() > most_compiled(name);
+        let codes: Vec<Code> =
+            pieces.iter().map(|piece| write(self.graph, piece, is_long && piece.operations >= SHORTEST_TAPE)).collect();
+        let is_large = codes.iter().map(|code| code.operations + 1).sum::<usize>() > MOST_SHARED_OPERATIONS;
+        let arm = |(group, code): (usize, Code)| {
+            format!("{group} => {{ {} }}", if is_large { outlined(&code.text) } else { code.text })
+        };
+        let arms: String = codes.into_iter().enumerate().filter(|(_, code)| !code.text.is_empty()).map(arm).collect();
+        self.add(name, &if arms.is_empty() { arms } else { format!("match i.group {{ {arms} _ => {{}} }}") });
+    }
+
+    pub fn add(&mut self, name: &str, body: &str) {
+        self.text += &format!(
+            "pub struct {name}; impl r::Kernel for {name} {{
+                #[inline(always)] fn eval<S: r::Scalar, C: r::Cpu>(i: &r::Inputs<'_, S>, out: &mut [S]) {{ {body} }}
+            }}"
+        );
+    }
+}

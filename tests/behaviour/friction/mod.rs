@@ -1,0 +1,5 @@
+//! Coulomb's friction.
+
+mod round;
+mod several;
+mod single;
