@@ -28,7 +28,7 @@
 //! # Features
 //!
 //! Without the default feature `std` the crate is `no_std`. A model's own methods then need no allocator, and runs
-//! need the feature `alloc`.
+//! need the feature `alloc`. The default feature `threads` lets an [`Ensemble`] use all cores.
 
 #![no_std]
 
@@ -59,6 +59,8 @@ mod assertions;
 #[cfg(feature = "alloc")]
 mod engine;
 #[cfg(feature = "alloc")]
+mod ensemble;
+#[cfg(feature = "alloc")]
 mod event;
 #[cfg(feature = "alloc")]
 mod failure;
@@ -67,6 +69,8 @@ mod ledger;
 #[cfg(feature = "alloc")]
 mod live;
 #[cfg(feature = "alloc")]
+mod method;
+#[cfg(feature = "alloc")]
 mod run;
 #[cfg(feature = "alloc")]
 mod simulation;
@@ -74,10 +78,12 @@ mod simulation;
 #[cfg(feature = "alloc")]
 pub use {
     engine::InputRow,
+    ensemble::Ensemble,
     event::{Event, EventKind},
     failure::{Cause, Failure},
     ledger::Ledger,
     live::{Events, EventsIter, Live},
+    method::Method,
     run::Run,
     simulation::Simulation,
 };
@@ -113,8 +119,8 @@ pub mod __private {
     #[cfg(feature = "alloc")]
     pub mod erased {
         pub use crate::engine::{
-            Controller, Entry, InputTable, Kernels, Mark, Ongoing, Outcome, Painter, Reader, Record, Rounded, Settings,
-            Start, Stop, Stroke, edit_as, simulate, start_values,
+            Case, Controller, Entry, Fleet, InputTable, Kernels, Mark, Ongoing, Outcome, Painter, Reader, Record,
+            Rounded, Settings, Start, Stop, Stroke, edit_as, simulate, simulate_all, start_values,
         };
     }
 

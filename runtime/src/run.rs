@@ -1,9 +1,9 @@
 //! The result of a simulation.
 
-use crate::engine::{Reader, Record};
+use crate::engine::{Outcome, Reader, Record};
 use crate::event::Scribe;
 use crate::kernel::Buffer;
-use crate::{Error, Event, EventKind, Ledger, Model};
+use crate::{Error, Event, EventKind, Failure, Ledger, Model};
 use alloc::vec::Vec;
 use core::fmt::{self, Debug};
 
@@ -15,7 +15,14 @@ pub struct Run<M: Model> {
 }
 
 impl<M: Model> Run<M> {
-    pub(crate) fn new(record: Record) -> Self {
+    pub(crate) fn of(outcome: Outcome) -> Result<Self, Failure<M>> {
+        match (outcome.complaint(), outcome.stop) {
+            (Some(message), Some(stop)) => Err(Failure::new(Self::new(outcome.record), stop.cause, message)),
+            _ => Ok(Self::new(outcome.record)),
+        }
+    }
+
+    fn new(record: Record) -> Self {
         let mut scribe = Scribe::default();
         Self { events: record.entries().iter().map(|entry| scribe.event(&record, entry)).collect(), record }
     }
@@ -31,6 +38,8 @@ impl<M: Model> Run<M> {
     }
 
     /// The state at any time of the run, or `None` outside it. At an event, it is the state just after.
+    ///
+    /// A run [`without_path`](crate::Simulation::without_path) has only its end.
     pub fn at(&self, t: f64) -> Option<M::State> {
         let mut values = M::VariableBuffer::ZERO;
         self.record.write_at(t, values.as_mut())?;

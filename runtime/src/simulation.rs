@@ -2,7 +2,7 @@
 
 use crate::engine::{Controller, InputRow, InputTable, Kernels, Ongoing, Settings, Start, simulate};
 use crate::kernel::Buffer;
-use crate::{Error, Failure, Live, Model, Run, direct};
+use crate::{Error, Failure, Live, Method, Model, Run, direct};
 use alloc::string::String;
 
 /// A model, a start and the settings of a run. Only the end time has no default.
@@ -29,6 +29,21 @@ impl<M: Model> Simulation<M> {
     /// The error allowed, relative to the largest size that each variable has had: from 1e-16 to 0.1, by default 1e-10.
     pub fn tolerance(mut self, tolerance: f64) -> Self {
         self.settings.tolerance = tolerance;
+        self
+    }
+
+    /// How the motion is integrated. By default the model and the tolerance decide.
+    pub fn method(mut self, method: Method) -> Self {
+        self.settings.method = method;
+        self
+    }
+
+    /// Keeps only the end, the events and the ledger, so that memory does not grow with the number of steps.
+    ///
+    /// The run is the same, but [`Run::at`] and its like then know no time but the end, and the assertions see only the
+    /// ends and the events.
+    pub fn without_path(mut self) -> Self {
+        self.settings.keeps_path = false;
         self
     }
 
@@ -90,11 +105,7 @@ impl<M: Model> Simulation<M> {
     ///
     /// If the params or the start are refused, or the run cannot go on. [`Cause`](crate::Cause) lists the reasons.
     pub fn run(&self, until: f64) -> Result<Run<M>, Failure<M>> {
-        let outcome = self.with_start(|start| simulate(start, until, &self.settings));
-        match (outcome.complaint(), outcome.stop) {
-            (Some(message), Some(stop)) => Err(Failure::new(Run::new(outcome.record), stop.cause, message)),
-            _ => Ok(Run::new(outcome.record)),
-        }
+        Run::of(self.with_start(|start, settings| simulate(start, until, settings)))
     }
 
     /// Settles the start, for a simulation that is then advanced in pieces. The limits apply to each piece.
@@ -103,15 +114,15 @@ impl<M: Model> Simulation<M> {
     ///
     /// If the params, the start or a setting are refused, or the events at the start fail.
     pub fn live(&self) -> Result<Live<M>, Error> {
-        self.with_start(|start| Ongoing::new(start, &self.settings, false)).map(Live::new)
+        self.with_start(|start, settings| Ongoing::new(start, settings, false)).map(Live::new)
     }
 
-    fn with_start<T>(&self, work: impl FnOnce(&Start<'_>) -> T) -> T {
+    pub(crate) fn with_start<T>(&self, work: impl FnOnce(&Start<'_>, &Settings) -> T) -> T {
         let start = self.start.unwrap_or_else(|| direct::start::<M>(&direct::prepare(&self.model)));
         let (mut params, mut variables) = (M::ParamBuffer::ZERO, M::VariableBuffer::ZERO);
         M::write_params(&self.model, params.as_mut());
         let t = M::write_state(&start, variables.as_mut());
         let variables = &variables.as_ref()[..M::TABLE.variables.len()];
-        work(&Start { kernels: Kernels::of::<M>(), params: params.as_ref(), t, variables })
+        work(&Start { kernels: Kernels::of::<M>(), params: params.as_ref(), t, variables }, &self.settings)
     }
 }

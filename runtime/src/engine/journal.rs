@@ -54,6 +54,7 @@ impl Journal {
             tolerance: world.accuracy.attainable(),
             start_time: world.t,
             end_time: world.t,
+            taken: 0,
             steps: Vec::new(),
             coefficients: Vec::new(),
             epochs: Vec::new(),
@@ -75,7 +76,7 @@ impl Journal {
             most_bytes: if settings.max_steps.is_some() { usize::MAX } else { BYTES },
             max_events: settings.max_events.unwrap_or(EVENTS.min(BYTES / event_bytes)),
             record,
-            keeps_steps: true,
+            keeps_steps: settings.keeps_path,
             horizon: world.t,
             has_begun: false,
             round: Round::default(),
@@ -88,6 +89,7 @@ impl Journal {
     pub fn begin_again(&mut self, world: &World, lasting: &[Contact]) {
         let record = &mut self.record;
         (record.start_time, record.end_time, record.stopped) = (world.t, world.t, None);
+        record.taken = 0;
         record.steps.clear();
         record.coefficients.clear();
         record.epochs.clear();
@@ -222,10 +224,15 @@ impl Journal {
     }
 
     /// Keeps the held values, the slides and the contacts, as far as they differ from the last.
+    #[inline]
     pub fn hold(&mut self, world: &World, lasting: &[Contact]) {
-        if !self.keeps_steps {
-            return;
+        if self.keeps_steps {
+            self.hold_now(world, lasting);
         }
+    }
+
+    /// Likewise, even if no step is kept: the forces at the end of a run are read from these.
+    pub fn hold_now(&mut self, world: &World, lasting: &[Contact]) {
         let (record, (variables, switches)) =
             (&mut self.record, world.system.held.split_at(world.system.table.first_switch));
         record.blends.keep(record.steps.len(), &world.system.blend);
@@ -261,6 +268,7 @@ impl Journal {
         let terms = if is_held || self.is_dense() { path.terms() } else { 1 };
         let (table, record) = (self.record.table(), &mut self.record);
         self.has_begun = true;
+        record.taken += 1;
         if self.keeps_steps {
             record.steps.push(Step {
                 start: path.start,

@@ -14,6 +14,7 @@ mod diagnose;
 mod driver;
 mod feed;
 mod field;
+mod fleet;
 mod gauges;
 mod geometry;
 mod handlers;
@@ -35,6 +36,7 @@ mod world;
 
 pub use diagnose::Rounded;
 pub use driver::{Ongoing, RESERVED_EVENTS, simulate, start_values};
+pub use fleet::{Case, Fleet, simulate_all};
 pub use kernels::Kernels;
 pub use picture::{Mark, Painter, Stroke};
 pub use reader::Reader;

@@ -98,6 +98,8 @@ pub struct Record {
     pub(super) tolerance: f64,
     pub(super) start_time: f64,
     pub(super) end_time: f64,
+    /// How many steps were taken, kept or not.
+    pub(super) taken: usize,
     pub(super) steps: Vec<Step>,
     pub(super) coefficients: Vec<Lanes>,
     /// An epoch is a stretch of the run over which the switches and the lasting contacts stay the same. Each has a range of
@@ -145,7 +147,7 @@ impl Record {
 
     /// The number of steps.
     pub fn steps(&self) -> usize {
-        self.steps.len()
+        self.taken
     }
 
     /// The events, in order.

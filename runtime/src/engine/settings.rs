@@ -1,6 +1,6 @@
 //! How a run is made, apart from its model and its start.
 
-use crate::Model;
+use crate::{Method, Model};
 use alloc::{boxed::Box, string::String, sync::Arc, vec::Vec};
 use core::fmt::{self, Debug};
 
@@ -9,6 +9,10 @@ use core::fmt::{self, Debug};
 pub struct Settings {
     /// The error allowed, relative to each variable's own size.
     pub tolerance: f64,
+    /// How the motion is integrated.
+    pub method: Method,
+    /// Whether the states between the events are kept.
+    pub keeps_path: bool,
     /// The limit on steps, if not the default.
     pub max_steps: Option<usize>,
     /// The limit on events, if not the default.
@@ -27,6 +31,8 @@ impl Default for Settings {
     fn default() -> Self {
         Self {
             tolerance: 1e-10,
+            method: Method::Automatic,
+            keeps_path: true,
             max_steps: None,
             max_events: None,
             seed: 0,

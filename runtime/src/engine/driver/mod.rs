@@ -132,6 +132,9 @@ impl Driver {
 
     fn into_outcome(mut self, stop: Option<Stop>) -> Outcome {
         let refused = !self.journal.has_begun() && stop.as_ref().is_some_and(|stop| stop.cause == Cause::Overlap);
+        if !self.journal.keeps_steps {
+            self.journal.hold_now(&self.world, self.contacts.lasting());
+        }
         self.journal.finish(&self.world);
         Outcome { record: self.journal.record, stop, refused }
     }
