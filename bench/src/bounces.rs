@@ -1,7 +1,8 @@
 //! W4: a ball that bounces elastically inside the unit circle.
 
 use crate::chains::G;
-use crate::timing::{print_row, race};
+use crate::figures::{Figure, Workload};
+use crate::timing::race;
 use routh::Simulation;
 use std::hint::black_box;
 
@@ -38,11 +39,13 @@ fn by_parabolas() -> Vec<f64> {
 pub fn report() {
     let long = Simulation::new(&Drum {}).run(1e4).expect("the ball bounces on");
     let until = long.events()[BOUNCES - 1].time + 1e-6;
-    routh::assert_energy_conserved!(long, 1e-9);
     routh::approx::assert_relative_eq!(long.events()[5].time, by_parabolas()[5], epsilon = 1e-9);
-    let times = race([
-        &mut || assert_eq!(Simulation::new(&Drum {}).run(until).map(|run| run.events().len()).ok(), Some(BOUNCES)),
-        &mut || _ = black_box(by_parabolas()),
-    ]);
-    print_row("W4, a bounce", "exact parabolas by hand, no record", times.map(|time| time / BOUNCES as f64));
+    let bounce = || Simulation::new(&Drum {}).run(until).expect("the ball bounces on");
+    let energy = |s: DrumState| (s.der.p[0].powi(2) + s.der.p[1].powi(2)) / 2.0 + G * s.p[1];
+    let drift = (energy(bounce().end()) / energy(Drum {}.start()) - 1.0).abs();
+    let [own, floor] =
+        race([&mut || assert_eq!(bounce().events().len(), BOUNCES), &mut || _ = black_box(by_parabolas())])
+            .map(|time| time / BOUNCES as f64);
+    Figure::new(Workload::Bounce, own).error(drift).print();
+    Figure::new(Workload::Bounce, floor).by("exact parabolas by hand").print();
 }

@@ -1,43 +1,60 @@
-//! Prints routh's speed beside its peers'. Arguments pick the workloads by name; with none, all of them run.
+//! Times routh. Arguments pick the workloads by name; with none, all of them run.
+//!
+//! The workloads of the peers' table print [figures], which `bench/run` collects. The feature `studies` adds some that
+//! take minutes to build, and print a table of their own.
 
 mod accelerations;
 mod bounces;
 mod builds;
 mod chains;
+#[cfg(feature = "studies")]
 mod engine;
+mod figures;
+#[cfg(feature = "studies")]
 mod gas;
+#[cfg(feature = "studies")]
 mod horde;
+#[cfg(feature = "studies")]
 mod orrery;
 mod pong;
 mod scenarios;
 mod timing;
 mod whole_runs;
 
+/// Two files of the gallery, which spares building the rest of it.
+#[allow(dead_code, reason = "the games are not timed")]
+#[path = "../../models/src"]
+mod gallery {
+    pub mod angry_birds_space;
+    pub mod pong;
+}
+
 use std::process::ExitCode;
 
-const WORKLOADS: [(&str, fn()); 10] = [
+const WORKLOADS: &[(&str, fn())] = &[
     ("w1", accelerations::report),
     ("w3", whole_runs::report),
     ("w4", bounces::report),
     ("birds", scenarios::report),
     ("pong", pong::report),
-    ("orrery", orrery::report),
-    ("horde", horde::report),
-    ("gas", gas::report),
-    ("rapier", engine::report),
     ("build", builds::report),
+    #[cfg(feature = "studies")]
+    ("orrery", orrery::report),
+    #[cfg(feature = "studies")]
+    ("horde", horde::report),
+    #[cfg(feature = "studies")]
+    ("gas", gas::report),
+    #[cfg(feature = "studies")]
+    ("rapier", engine::report),
 ];
 
 fn main() -> ExitCode {
     let chosen: Vec<String> = std::env::args().skip(1).collect();
-    if cfg!(debug_assertions) || chosen.iter().any(|name| WORKLOADS.iter().all(|workload| workload.0 != name)) {
-        eprintln!(
-            "usage: cargo run --release -p routh-bench -- [{}]...",
-            WORKLOADS.map(|workload| workload.0).join("|")
-        );
+    let names: Vec<_> = WORKLOADS.iter().map(|workload| workload.0).collect();
+    if cfg!(debug_assertions) || chosen.iter().any(|name| !names.contains(&name.as_str())) {
+        eprintln!("usage: cargo run --release -p routh-bench [--features studies] -- [{}]...", names.join("|"));
         return ExitCode::from(2);
     }
-    timing::print_header();
     WORKLOADS
         .iter()
         .filter(|workload| chosen.is_empty() || chosen.iter().any(|name| name == workload.0))

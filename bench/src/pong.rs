@@ -1,9 +1,10 @@
 //! Pong's standard run: 10 s, or 100,000 ticks of the players' clocks, sampled every 5 ms.
 
-use crate::timing::{print_row, race};
+use crate::figures::{Figure, Workload};
+use crate::gallery::pong::{PongState, scenarios};
+use crate::timing::race;
 use rand_xoshiro::Xoshiro256PlusPlus;
 use rand_xoshiro::rand_core::{Rng, SeedableRng};
-use routh_models::pong::scenarios;
 use std::f64::consts::TAU;
 use std::hint::black_box;
 
@@ -84,7 +85,7 @@ fn by_hand() -> Vec<Sample> {
 
 pub fn report() {
     let (simulation, interval) = (scenarios()[0].simulation(), TICK * TICKS_PER_SAMPLE as f64);
-    let sample = |s: routh_models::pong::PongState| -> Sample {
+    let sample = |s: PongState| -> Sample {
         [s.field.x, s.field.y, s.field.paddle[0], s.field.paddle[1], s.field.score[0], s.field.score[1]]
     };
     let mut whole = || {
@@ -97,6 +98,7 @@ pub fn report() {
         black_box((0..SAMPLES).map(piece).collect::<Vec<_>>());
     };
     let [whole, in_pieces, theirs] = race([&mut whole, &mut in_pieces, &mut || _ = black_box(by_hand())]);
-    print_row("pong, the standard run", "fixed steps by hand", [whole, theirs]);
-    print_row("pong, the same as a `Live`", "fixed steps by hand", [in_pieces, theirs]);
+    Figure::new(Workload::Pong, whole).print();
+    Figure::new(Workload::Pong, in_pieces).by("routh, as a `Live`").print();
+    Figure::new(Workload::Pong, theirs).by("fixed steps by hand").print();
 }

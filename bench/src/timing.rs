@@ -1,6 +1,7 @@
 //! Takes times, and prints the table.
 
 use std::hint::black_box;
+use std::sync::Once;
 use std::time::{Duration, Instant};
 
 /// How long the contenders of one row are timed, in all, and the fewest turns that each gets.
@@ -26,7 +27,7 @@ pub fn loosest_tolerance(meets_target: impl Fn(f64) -> bool) -> f64 {
     tolerances.find(|&tolerance| meets_target(tolerance)).expect("some tolerance meets the target")
 }
 
-pub fn print_header() {
+fn print_header() {
     println!("| {:<34} | {:>10} | {:<38} | {:>10} | {:>5} |", "workload", "routh", "peer", "its figure", "ratio");
     println!("|{:-<36}|{:-<11}:|{:-<40}|{:-<11}:|{:-<6}:|", "", "", "", "", "");
 }
@@ -38,6 +39,8 @@ pub fn print_row(workload: &str, peer: &str, times: [f64; 2]) {
 
 /// Likewise for any figure of which less is better.
 pub fn print_figures(workload: &str, peer: &str, [own, theirs]: [f64; 2], spell: fn(f64) -> String) {
+    static HEADER: Once = Once::new();
+    HEADER.call_once(print_header);
     println!("| {workload:<34} | {:>10} | {peer:<38} | {:>10} | {:>5.2} |", spell(own), spell(theirs), own / theirs);
 }
 

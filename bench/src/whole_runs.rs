@@ -1,7 +1,8 @@
 //! W3: the double pendulum for 100 s, at the loosest tolerance that meets a target.
 
 use crate::chains::{Chain2, G};
-use crate::timing::{loosest_tolerance, print_row, race};
+use crate::figures::{Figure, Workload, largest_error};
+use crate::timing::{loosest_tolerance, race};
 use ode_solvers::{Dop853, OutputType, System, Vector4};
 use routh::Simulation;
 use std::hint::black_box;
@@ -49,11 +50,13 @@ fn with_ode_solvers(tolerance: f64) -> Option<[f64; 4]> {
 }
 
 pub fn report() {
+    let error = |end: Option<[f64; 4]>| end.map_or(f64::INFINITY, |end| largest_error(end, REFERENCE));
     for target in [1e-6, 1e-10] {
-        let meets = |end: [f64; 4]| end.iter().zip(REFERENCE).all(|(a, b)| (a - b).abs() <= target);
-        let [own, theirs] = [with_routh, with_ode_solvers]
-            .map(|solve| loosest_tolerance(|tolerance| solve(tolerance).is_some_and(meets)));
-        let times = race([&mut || _ = black_box(with_routh(own)), &mut || _ = black_box(with_ode_solvers(theirs))]);
-        print_row(&format!("W3, to an error of {target:e}"), "ode_solvers Dop853, equations by hand", times);
+        for (name, solve) in [("routh", with_routh as fn(_) -> _), ("ode_solvers Dop853, by hand", with_ode_solvers)] {
+            let tolerance = loosest_tolerance(|tolerance| error(solve(tolerance)) <= target);
+            let [time] = race([&mut || _ = black_box(solve(tolerance))]);
+            let figure = Figure::new(Workload::WholeRun(target), time).by(name);
+            figure.error(error(solve(tolerance))).with("tolerance", tolerance).print();
+        }
     }
 }
