@@ -1,10 +1,13 @@
-//! Run-time choice between portable code and AVX2 with FMA.
+//! Run-time choice between portable code and AVX2 with FMA, and for lanes AVX-512 too.
 //!
 //! Code that is generic over [`Cpu`] and `#[inline(always)]` is compiled once for each. Plain `#[inline]` is not
 //! enough: whatever stays out of line is compiled for the baseline processor.
 
 #[cfg(feature = "alloc")]
-use crate::kernel::{Function, Kernel};
+use crate::{
+    kernel::{Function, Kernel},
+    scalar::Pack,
+};
 
 /// The instruction set that a piece of code is compiled for.
 pub trait Cpu {
@@ -47,10 +50,19 @@ pub fn dispatch<T: Task>(task: T) -> T::Output {
 #[cfg(feature = "alloc")]
 pub fn fastest<K: Kernel>() -> Function<f64> {
     #[cfg(all(feature = "std", target_arch = "x86_64"))]
-    if let Some(function) = x86::with_avx2::<K>() {
+    if let Some(function) = x86::with_avx2::<K, f64>() {
         return function;
     }
     crate::kernel::evaluate::<K, f64>
+}
+
+/// A kernel over lanes, if this processor has vectors wide enough to gain by them.
+#[cfg(feature = "alloc")]
+pub fn widest<K: Kernel>() -> Option<Function<Pack>> {
+    #[cfg(all(feature = "std", target_arch = "x86_64"))]
+    return x86::with_avx512::<K>().or_else(x86::with_avx2::<K, Pack>);
+    #[cfg(not(all(feature = "std", target_arch = "x86_64")))]
+    return None;
 }
 
 #[inline(never)]
@@ -63,11 +75,13 @@ fn run_portable<T: Task>(task: T) -> T::Output {
 mod x86 {
     use super::{Cpu, Task, run_portable};
     use crate::kernel::{Function, Inputs, Kernel};
+    use crate::scalar::{Pack, Scalar};
     use core::sync::atomic::{AtomicU8, Ordering::Relaxed};
 
     const UNKNOWN: u8 = 0;
     const PORTABLE: u8 = 1;
     const AVX2: u8 = 2;
+    const AVX512: u8 = 3;
     static CHOICE: AtomicU8 = AtomicU8::new(UNKNOWN);
 
     /// Private, so that only this module can hand it to other code.
@@ -103,26 +117,38 @@ mod x86 {
         task.run::<Avx2>()
     }
 
-    pub fn with_avx2<K: Kernel>() -> Option<Function<f64>> {
+    pub fn with_avx2<K: Kernel, S: Scalar>() -> Option<Function<S>> {
         #[target_feature(enable = "avx2,fma")]
-        fn evaluate<K: Kernel>(inputs: &Inputs<'_, f64>, out: &mut [f64]) {
-            K::eval::<f64, Avx2>(inputs, out);
+        fn evaluate<K: Kernel, S: Scalar>(inputs: &Inputs<'_, S>, out: &mut [S]) {
+            K::eval::<S, Avx2>(inputs, out);
         }
         // SAFETY: the function is handed out only once both features have been detected.
-        has_avx2().then_some(|inputs, out| unsafe { evaluate::<K>(inputs, out) })
+        has_avx2().then_some(|inputs, out| unsafe { evaluate::<K, S>(inputs, out) })
+    }
+
+    pub fn with_avx512<K: Kernel>() -> Option<Function<Pack>> {
+        #[target_feature(enable = "avx2,fma,avx512f")]
+        fn evaluate<K: Kernel>(inputs: &Inputs<'_, Pack>, out: &mut [Pack]) {
+            K::eval::<Pack, Avx2>(inputs, out);
+        }
+        // SAFETY: the function is handed out only once all three features have been detected.
+        (has_avx2() && CHOICE.load(Relaxed) == AVX512).then_some(|inputs, out| unsafe { evaluate::<K>(inputs, out) })
     }
 
     #[inline(always)]
     fn has_avx2() -> bool {
         let choice = CHOICE.load(Relaxed);
-        choice == AVX2 || (choice == UNKNOWN && choose() == AVX2)
+        choice >= AVX2 || (choice == UNKNOWN && choose() >= AVX2)
     }
 
     #[cold]
     fn choose() -> u8 {
         let detected = std::is_x86_feature_detected!("avx2") && std::is_x86_feature_detected!("fma");
-        let declined = std::env::var_os("ROUTH_CPU").is_some_and(|value| value == "portable");
-        let choice = if detected && !declined { AVX2 } else { PORTABLE };
+        let choice = match std::env::var_os("ROUTH_CPU").unwrap_or_default() {
+            limit if !detected || limit == "portable" => PORTABLE,
+            limit if !std::is_x86_feature_detected!("avx512f") || limit == "avx2" => AVX2,
+            _ => AVX512,
+        };
         CHOICE.store(choice, Relaxed);
         choice
     }

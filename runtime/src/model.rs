@@ -66,6 +66,13 @@ pub trait Model: Copy + Debug + Default + PartialEq + Send + Sync + 'static {
     /// The rate of each moving variable, then the powers.
     #[doc(hidden)]
     type Flow: Kernel;
+    /// If the flow has a series: the flow, and from the next whole set on the values that the recurrence keeps.
+    #[doc(hidden)]
+    type Origin: Kernel;
+    /// Row k of the series. `y` is the row before, and `held` the origin. `extra` holds the unit of time over k, the coefficient
+    /// of the time, k and 1/k, and then the histories.
+    #[doc(hidden)]
+    type Recurrence: Kernel;
     /// The flow with only the diagonal of the mass matrix, whose rounding is that of the forces.
     #[doc(hidden)]
     type Noise: Kernel;

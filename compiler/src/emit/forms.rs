@@ -102,6 +102,11 @@ impl Storage {
         }
     }
 
+    /// Says where to read a symbol that only one kernel has.
+    pub fn place(&mut self, symbol: Expr, form: Form) {
+        self.symbols.insert(symbol, form);
+    }
+
     pub fn form(&mut self, graph: &mut Graph, node: Expr, style: Style) -> Form {
         let is_held = |switch: Expr| style.holds_switches && self.switches.contains_key(&switch);
         match graph.node(node) {

@@ -8,7 +8,7 @@ use crate::graph::{Expr, Graph, ZERO};
 use crate::mechanics::{Gauge, Mechanics, Power, Row};
 use crate::system::{Cue, Shape, System};
 
-pub const NAMES: [&str; 25] = [
+pub const NAMES: [&str; 27] = [
     "Prepare",
     "Start",
     "Require",
@@ -16,6 +16,8 @@ pub const NAMES: [&str; 25] = [
     "Switches",
     "Rules",
     "Flow",
+    "Origin",
+    "Recurrence",
     "Noise",
     "Mass",
     "Inverse",
@@ -44,7 +46,8 @@ const ONCE: Style = Style { holds_switches: false, fixed: Fixed::FromParams };
 pub fn kernels(system: &System, mechanics: &Mechanics, graph: &mut Graph) -> (String, usize) {
     let Mechanics { dynamics, gauges, .. } = mechanics;
     let mut writer = Writer::new(graph, Storage::new(system, &gauges.switches));
-    writer.flow("Flow", system, mechanics, &mechanics.accelerations, mechanics.constraints.power);
+    let flow = writer.flow("Flow", system, mechanics, &mechanics.accelerations, mechanics.constraints.power);
+    writer.taylor(system, &flow, HOT);
     writer.flow("Noise", system, mechanics, &mechanics.rough_accelerations, ZERO);
     let lines = &mechanics.constraints.lines;
     writer.whole("Constraints", HOT, lines.iter().flat_map(constraints::row_entries));
@@ -105,13 +108,21 @@ fn row_entries(gauge: &Gauge) -> impl Iterator<Item = Expr> {
 
 impl Writer<'_> {
     /// `work` is the power of the constraints.
-    fn flow(&mut self, name: &str, system: &System, mechanics: &Mechanics, accelerations: &[Expr], work: Expr) {
+    fn flow(
+        &mut self,
+        name: &str,
+        system: &System,
+        mechanics: &Mechanics,
+        accelerations: &[Expr],
+        work: Expr,
+    ) -> Vec<Expr> {
         let mut flow = [&system.velocities(), accelerations].concat();
         flow.extend(system.flowing.iter().map(|state| state.1));
         for (kind, power) in &mechanics.dynamics.powers {
             flow.push(if matches!(kind, Power::Work) { self.graph.add(*power, work) } else { *power });
         }
-        self.whole(name, HOT, flow);
+        self.whole(name, HOT, flow.iter().copied());
+        flow
     }
 
     fn events(&mut self, system: &System, Mechanics { events, .. }: &Mechanics) {

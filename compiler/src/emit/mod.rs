@@ -12,6 +12,7 @@ mod plan;
 mod schedule;
 mod table;
 mod tape;
+mod taylor;
 mod types;
 mod writer;
 

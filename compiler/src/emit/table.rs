@@ -80,6 +80,7 @@ pub fn table(
                 format!("r::Group {{ gauges: &{:?}, reads: &{:?} }}", group.gauges, group.reads)
             }),
         ),
+        ("expansion", "EXPANSION".into()),
         ("rows", rows.to_string()),
         ("handlers", handlers::handlers(system, mechanics, graph)),
         ("comparisons", handlers::comparisons(mechanics, graph)),

@@ -111,7 +111,7 @@ impl Graph {
     }
 
     /// Each operand that varies with `kinds`, and the node's slope by it.
-    fn partials(&mut self, expr: Expr, kinds: Uses) -> Vec<(Expr, Expr)> {
+    pub(super) fn partials(&mut self, expr: Expr, kinds: Uses) -> Vec<(Expr, Expr)> {
         let mut partials = match self.node(expr) {
             Node::Add(a, b) | Node::Binary(Operation::Ramp, a, b) => vec![(a, ONE), (b, ONE)],
             Node::Binary(Operation::Div, a, b) => vec![(a, self.recip(b)), (b, -self.div(expr, b))],

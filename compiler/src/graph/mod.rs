@@ -12,9 +12,11 @@ mod functions;
 mod logic;
 mod order;
 mod substitute;
+mod taylor;
 
 pub use derivative::{Seed, SparseRow, Tangent};
 pub use order::in_order;
+pub use taylor::Recurrence;
 
 use rustc_hash::FxHashMap;
 use std::cell::Cell;

@@ -1,7 +1,7 @@
 //! Writes the record as a run goes, and keeps it within its limits.
 
 use super::contact::Contact;
-use super::integrator::{LANES, Lanes, Path};
+use super::integrator::{Kind, LANES, Lanes, Path};
 use super::record::{Entry, Record, Source, Step, Totals};
 use super::sliding::{History, reserved_slides};
 use super::world::World;
@@ -277,6 +277,7 @@ impl Journal {
                 first_held: record.held.len() - table.first_switch,
                 first_term: record.coefficients.len(),
                 terms: terms as u8,
+                is_series: matches!(path.kind, Kind::Series(_)),
                 follows_tick,
                 totals: self.totals,
             });

@@ -1,6 +1,6 @@
 //! A model's kernels as function pointers. This is all that a run compiles for each model.
 
-use super::integrator::{LANES, keep_apart};
+use super::integrator::{Expand, LANES, keep_apart};
 use crate::Model;
 use crate::cpu::{Cpu, fastest};
 use crate::kernel::{Function, Inputs, Kernel, evaluate};
@@ -20,6 +20,8 @@ pub struct Kernels {
     pub(super) switches: Function<f64>,
     pub(super) rules: Function<f64>,
     pub(super) flow: Function<f64>,
+    pub(super) origin: Function<f64>,
+    pub(super) expand: Function<f64>,
     pub(super) noise: Function<Ball>,
     pub(super) mass: Function<f64>,
     pub(super) constraints: Function<f64>,
@@ -53,6 +55,8 @@ impl Kernels {
             switches: evaluate::<M::Switches, f64>,
             rules: evaluate::<M::Rules, f64>,
             flow: fastest::<StageFlow<M>>(),
+            origin: fastest::<M::Origin>(),
+            expand: fastest::<Expand<M, false>>(),
             noise: evaluate::<M::Noise, Ball>,
             mass: evaluate::<M::Mass, f64>,
             constraints: evaluate::<M::Constraints, f64>,

@@ -3,7 +3,7 @@
 use super::clock::rounding;
 use super::constraints::Linkages;
 use super::contact::Contact;
-use super::integrator::{LANES, Lanes, horner, retrace};
+use super::integrator::{LANES, Lanes, Taylor, horner_of_sets, retrace};
 use super::sliding::{Blend, History};
 use super::system::{System, bring_inputs_to};
 use crate::kernel::Inputs;
@@ -11,7 +11,6 @@ use crate::table::Table;
 use crate::{Energy, EventKind};
 use alloc::borrow::Cow;
 use alloc::{format, vec, vec::Vec};
-use core::array::from_fn;
 use core::ops::Range;
 
 /// What an event comes from.
@@ -86,6 +85,7 @@ pub struct Step {
     /// Where its coefficients begin, and how many each set of variables has. With one, only its start is known.
     pub first_term: usize,
     pub terms: u8,
+    pub is_series: bool,
     /// Whether it starts at a tick of a clock.
     pub follows_tick: bool,
     pub totals: Totals,
@@ -234,9 +234,8 @@ impl Record {
     fn write_step(&self, index: usize, t: f64, values: &mut [f64]) {
         let (step, (y, held)) = (&self.steps[index], values.split_at_mut(self.table().moving));
         let (fraction, terms) = (((t - step.start) / step.length).max(0.0), usize::from(step.terms));
-        for (i, value) in y.iter_mut().enumerate() {
-            let set = &self.coefficients[step.first_term + i / LANES * terms..][..terms];
-            *value = horner(&from_fn(|k| set.get(k).map_or(0.0, |term| term[i % LANES])), fraction);
+        for (values, set) in y.chunks_mut(LANES).zip(self.coefficients[step.first_term..].chunks(terms)) {
+            values.copy_from_slice(&horner_of_sets(set, fraction)[..values.len()]);
         }
         let (variables, switches) = held.split_at_mut(self.table().first_switch);
         variables.copy_from_slice(&self.held[step.first_held..][..variables.len()]);
@@ -245,7 +244,11 @@ impl Record {
             let flow = |t: f64, y: &[f64], rates: &mut [f64]| {
                 (self.system.kernels.flow)(&Inputs { held, ..self.system.inputs(t, y) }, rates);
             };
-            retrace([step.start, t - step.start], y, self.system.flow_length(), &mut Vec::new(), flow);
+            let span = [step.start, t - step.start];
+            match step.is_series.then(|| Taylor::new(&self.system, self.tolerance)).flatten() {
+                Some(taylor) => taylor.retrace(&self.system, held, span, y),
+                None => retrace(span, y, self.system.flow_length(), &mut Vec::new(), flow),
+            }
         }
         bring_inputs_to(self.table(), t, held);
     }

@@ -3,6 +3,8 @@
 #[cfg(feature = "alloc")]
 mod ball;
 #[cfg(feature = "alloc")]
+mod pack;
+#[cfg(feature = "alloc")]
 mod series;
 #[cfg(all(test, feature = "alloc"))]
 mod tests;
@@ -11,6 +13,7 @@ mod trig;
 #[cfg(feature = "alloc")]
 pub use {
     ball::Ball,
+    pack::{PACKED, Pack},
     series::{Series, TERMS},
 };
 

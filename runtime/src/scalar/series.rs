@@ -10,7 +10,7 @@ use core::array::from_fn;
 use core::f64::consts::FRAC_PI_2;
 use core::ops::{Add, Div, Mul, Neg, Sub};
 
-/// The number of coefficients: that of the integrator's interpolant, which therefore enters exactly.
+/// The number of coefficients: that of Runge–Kutta's interpolant, which therefore enters exactly.
 pub const TERMS: usize = 8;
 
 type Coefficients = [f64; TERMS];
@@ -31,7 +31,7 @@ impl Series {
     }
 
     #[inline]
-    fn bounded(c: Coefficients, rest: f64) -> Self {
+    pub fn bounded(c: Coefficients, rest: f64) -> Self {
         Self { c, rest, is_constant: false }
     }
 

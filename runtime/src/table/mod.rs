@@ -1,10 +1,11 @@
 //! The constant description of a model: its sizes, names and structure.
 
 mod constraints;
+mod expansion;
 mod figures;
 mod handlers;
 
-pub use {constraints::*, figures::*, handlers::*};
+pub use {constraints::*, expansion::*, figures::*, handlers::*};
 
 /// Everything about a model that is not a number to compute.
 #[derive(Debug)]
@@ -41,6 +42,8 @@ pub struct Table {
     pub round_friction: Option<&'static str>,
     /// The powers that follow the rates in the flow.
     pub powers: &'static [Power],
+    /// The flow's Taylor series, unless it is too large to have one.
+    pub expansion: Option<Expansion>,
     /// The labels of kinetic and potential terms.
     pub stores: &'static [&'static str],
     /// The coordinates of each diagonal block of the mass matrix.

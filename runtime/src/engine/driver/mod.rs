@@ -2,8 +2,10 @@
 
 mod instant;
 mod ongoing;
+mod underway;
 
 pub use ongoing::{Ongoing, RESERVED_EVENTS};
+pub use underway::Underway;
 
 use super::agenda::Agenda;
 use super::audit::Audit;
@@ -13,7 +15,7 @@ use super::contact::Contacts;
 use super::crawl::Crawl;
 use super::field::Motion;
 use super::handlers::Handlers;
-use super::integrator::{Integrator, Path, Request, Stall, Stepper, copy};
+use super::integrator::{Integrator, Kind, Path, Request, Stall, Stepper, copy};
 use super::journal::Journal;
 use super::kernels::Kernels;
 use super::noise::Noise;
@@ -76,6 +78,19 @@ struct Driver {
     audit: Audit,
 }
 
+/// A whole run, or one piece of a live one.
+#[derive(Default)]
+struct Lap {
+    until: f64,
+    /// A time this close to that is the same.
+    rounding: f64,
+    steps: usize,
+    /// How many steps in a row have been cut at their start.
+    idle: usize,
+    is_retaken: bool,
+    crawl: Crawl,
+}
+
 impl Driver {
     /// Checks the start, and settles its instant.
     fn begin(start: &Start<'_>, until: f64, settings: &Settings) -> Result<Self, Box<Outcome>> {
@@ -107,7 +122,7 @@ impl Driver {
             changes: Changes::default(),
             search: Search::default(),
             noise: Noise::new(&world),
-            integrator: Stepper::default(),
+            integrator: Stepper::new(&world.system, settings.method, settings.tolerance),
             path: Path::default(),
             start_time: start.t,
             is_live: false,
@@ -139,58 +154,71 @@ impl Driver {
         Outcome { record: self.journal.record, stop, refused }
     }
 
-    fn run(&mut self, mut until: f64) -> Result<(), Stop> {
-        let table = self.world.system.table;
-        let (most_idle, rounding) = (100 + 10 * table.gauges.len(), rounding(until, self.start_time));
-        let (mut steps, mut idle, mut is_retaken, mut crawl) = (0, 0, false, Crawl::default());
-        (self.contacts.duration, self.journal.horizon) = (until - self.start_time, until);
-        self.search.allow(self.journal.max_steps.max(1_000_000).saturating_mul(WINDOWS_PER_STEP));
-        while self.world.t < until && self.ending.is_none() {
-            if steps >= self.journal.max_steps {
-                return Err(self.step_limit());
-            }
-            crawl.check(table, [self.world.t, until], [steps, self.journal.max_steps])?;
-            steps += 1;
-            let appointment = self.agenda.next(&self.handlers);
-            let is_appointed = appointment <= until + rounding;
-            let is_last = appointment >= until - rounding;
-            // An appointment that is only rounding away from the end is at the end. A live run takes on its time.
-            if is_appointed && is_last && self.is_live {
-                until = appointment;
-            }
-            let end = if is_last { until } else { appointment };
-            let crossing = self.step(end, is_appointed || self.is_live)?;
-            let fraction = crossing.map_or(1.0, |crossing| crossing.at);
-            if let Some(Crossing { trigger: Trigger::Crowd, .. }) = crossing {
-                self.integrator.restart(0.0);
-                continue;
-            }
-            // A step that ends where the drift began has its cause in view. If it drifts too, it is cut and projected.
-            is_retaken = !is_retaken && matches!(crossing, Some(Crossing { trigger: Trigger::Drift(_), .. }));
-            if is_retaken {
-                self.integrator.restart(0.25 * fraction);
-                continue;
-            }
-            idle = if fraction > 0.0 { 0 } else { idle + 1 };
-            if fraction > 0.0 {
-                self.advance(fraction)?;
-            }
-            if let Some(crossing) = crossing {
-                if idle > most_idle {
-                    return Err(self.stuck(crossing));
-                }
-                self.resolve(Some(crossing))?;
-                self.integrator.restart(fraction);
-            } else if self.world.t == end && (is_appointed || !table.comparisons.is_empty()) {
-                self.switches.edge = (is_last && !self.is_live).then_some(Edge::End);
-                self.resolve(None)?;
-                self.integrator.restart(1.0);
-            } else if self.is_held() || self.world.system.is_constrained() {
-                self.integrator.restart(1.0);
-            }
-            self.audit.check(&mut self.world, &mut self.contacts, &self.journal.totals)?;
+    fn run(&mut self, until: f64) -> Result<(), Stop> {
+        let lap = &mut self.begin_lap(until);
+        while self.goes_on(lap) {
+            self.turn(lap)?;
         }
         Ok(())
+    }
+
+    fn begin_lap(&mut self, until: f64) -> Lap {
+        (self.contacts.duration, self.journal.horizon) = (until - self.start_time, until);
+        self.search.allow(self.journal.max_steps.max(1_000_000).saturating_mul(WINDOWS_PER_STEP));
+        Lap { until, rounding: rounding(until, self.start_time), ..Lap::default() }
+    }
+
+    #[inline]
+    fn goes_on(&self, lap: &Lap) -> bool {
+        self.world.t < lap.until && self.ending.is_none()
+    }
+
+    /// Takes one step, and settles the instant that it reaches.
+    fn turn(&mut self, lap: &mut Lap) -> Result<(), Stop> {
+        let table = self.world.system.table;
+        if lap.steps >= self.journal.max_steps {
+            return Err(self.step_limit());
+        }
+        lap.crawl.check(table, [self.world.t, lap.until], [lap.steps, self.journal.max_steps])?;
+        lap.steps += 1;
+        let appointment = self.agenda.next(&self.handlers);
+        let is_appointed = appointment <= lap.until + lap.rounding;
+        let is_last = appointment >= lap.until - lap.rounding;
+        // An appointment that is only rounding away from the end is at the end. A live run takes on its time.
+        if is_appointed && is_last && self.is_live {
+            lap.until = appointment;
+        }
+        let end = if is_last { lap.until } else { appointment };
+        let crossing = self.step(end, is_appointed || self.is_live)?;
+        let fraction = crossing.map_or(1.0, |crossing| crossing.at);
+        if let Some(Crossing { trigger: Trigger::Crowd, .. }) = crossing {
+            self.integrator.restart(0.0);
+            return Ok(());
+        }
+        // A step that ends where the drift began has its cause in view. If it drifts too, it is cut and projected.
+        lap.is_retaken = !lap.is_retaken && matches!(crossing, Some(Crossing { trigger: Trigger::Drift(_), .. }));
+        if lap.is_retaken {
+            self.integrator.restart(0.25 * fraction);
+            return Ok(());
+        }
+        lap.idle = if fraction > 0.0 { 0 } else { lap.idle + 1 };
+        if fraction > 0.0 {
+            self.advance(fraction)?;
+        }
+        if let Some(crossing) = crossing {
+            if lap.idle > 100 + 10 * table.gauges.len() {
+                return Err(self.stuck(crossing));
+            }
+            self.resolve(Some(crossing))?;
+            self.integrator.restart(fraction);
+        } else if self.world.t == end && (is_appointed || !table.comparisons.is_empty()) {
+            self.switches.edge = (is_last && !self.is_live).then_some(Edge::End);
+            self.resolve(None)?;
+            self.integrator.restart(1.0);
+        } else if self.is_held() || self.world.system.is_constrained() {
+            self.integrator.restart(1.0);
+        }
+        self.audit.check(&mut self.world, &mut self.contacts, &self.journal.totals)
     }
 
     /// Whether a gap is held shut or the motion slides.
@@ -252,6 +280,7 @@ impl Driver {
             scales: &self.scales,
             slack: &self.slack,
             positions,
+            free: (!self.is_held()).then_some(&self.world.system),
         };
         let field = &mut Motion {
             world: &self.world,
@@ -275,7 +304,7 @@ impl Driver {
             self.journal.hold(world, self.contacts.lasting());
         }
         // The rest sizes the bands of the surfaces, and a short step far from them all adds nothing to that.
-        if self.search.is_remote && self.path.is_cubic {
+        if self.search.is_remote && self.path.kind == Kind::Brief {
             return Ok(());
         }
         if !world.system.table.gauges.is_empty() {

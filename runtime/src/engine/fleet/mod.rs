@@ -1,11 +1,19 @@
 //! Many runs of one model, with its type erased.
 
 mod blocks;
+mod lanes;
 
 pub use blocks::simulate_all;
 
+use super::driver::Underway;
+use super::integrator::Expand;
 use super::{Outcome, Settings, Start, simulate};
 use crate::Model;
+use crate::cpu::widest;
+use crate::kernel::Function;
+use crate::scalar::{PACKED, Pack};
+use crate::table::{Expansion, Table};
+use lanes::Convoy;
 
 /// One of many runs.
 pub trait Case: Sync {
@@ -15,23 +23,31 @@ pub trait Case: Sync {
 
 /// What many runs of a model need beside its [`Kernels`](super::Kernels).
 #[derive(Clone, Copy)]
-pub struct Fleet {}
+pub struct Fleet {
+    table: &'static Table,
+    /// The series of several runs at once, where that is faster.
+    expand: Option<Function<Pack>>,
+}
 
 impl Fleet {
     /// That of `M`.
     pub fn of<M: Model>() -> Self {
-        Self {}
+        let has_work = const { matches!(M::TABLE.expansion, Some(Expansion { degree: None, .. })) };
+        Self { table: M::TABLE, expand: if has_work { widest::<Expand<M, true>>() } else { None } }
     }
 
     /// How many runs one thread makes at a time.
     fn width(&self) -> usize {
-        1
+        if self.expand.is_some() { PACKED } else { 1 }
     }
 
     /// Runs the cases that `next` gives, and hands each outcome to `finish` with its case's index.
     fn work<C: Case>(&self, cases: &[C], next: impl Fn() -> usize, mut finish: impl FnMut(usize, Outcome)) {
-        for index in core::iter::repeat_with(next).take_while(|&index| index < cases.len()) {
-            finish(index, cases[index].with_start(simulate));
+        let mut own = core::iter::repeat_with(next).map_while(|index| Some((index, cases.get(index)?)));
+        match self.expand {
+            Some(expand) => Convoy::new(self.table, expand)
+                .run(&mut || own.next().map(|(index, case)| (index, case.with_start(Underway::begin))), &mut finish),
+            None => own.for_each(|(index, case)| finish(index, case.with_start(simulate))),
         }
     }
 }

@@ -3,7 +3,7 @@
 //! Each slope is kept as its difference from the first, so a constant rate is integrated with no rounding from the
 //! method's large weights.
 
-use super::path::{LANES, Lanes, Path, keep_apart};
+use super::path::{LANES, Lanes, MOST_TERMS, Path, keep_apart};
 use super::tableau::{END, ERROR_3, ERROR_5, INTERPOLANT, NODES, STAGES, WEIGHTS};
 use super::{Field, Request};
 use crate::cpu::{Cpu, Portable, Task};
@@ -207,7 +207,7 @@ impl Sets<'_> {
 
     /// Expands the interpolant y₀ + θ(F₀ + (1−θ)(F₁ + θ(F₂ + …))) in powers of θ, and says if it is finite.
     #[inline(always)]
-    fn interpolate<C: Cpu>(&mut self, coefficients: &mut [[Lanes; TERMS]]) -> bool {
+    fn interpolate<C: Cpu>(&mut self, coefficients: &mut [[Lanes; MOST_TERMS]]) -> bool {
         let (h, mut poison) = (self.length, [0.0; LANES]);
         for (set, slopes) in self.slopes.iter_mut().enumerate() {
             slopes[STAGES - 1] = add_scaled::<C>(self.rates[set], -1.0, slopes[0]);
@@ -229,7 +229,7 @@ impl Sets<'_> {
                 c[7][lane] = h * -f6;
                 poison[lane] += 0.0 * c[4][lane];
             }
-            coefficients[set] = c;
+            coefficients[set][..TERMS].copy_from_slice(&c);
             keep_apart();
         }
         poison.iter().sum::<f64>() == 0.0

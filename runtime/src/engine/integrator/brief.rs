@@ -4,75 +4,19 @@
 //! errors are about alike. That is five evaluations in place of sixteen, and half the record.
 
 use super::attempt::{LEAST_ALLOWANCE, add_scaled};
-use super::dop853::Dop853;
-use super::path::{LANES, Lanes, Path, copy, keep_apart};
-use super::{Field, Integrator, LOCAL_SHARE, Request, Stall};
-use crate::cpu::{Cpu, Task, dispatch};
+use super::path::{Kind, LANES, Lanes, Path, copy, keep_apart};
+use super::{Field, LOCAL_SHARE, Request};
+use crate::cpu::{Cpu, Task};
 use crate::math::larger;
 use crate::scalar::TERMS;
-use alloc::vec::Vec;
-
-/// The cheap step is tried if the main method could go this many times as far.
-const LEAST_SURPLUS: f64 = 4.0;
-
-/// After each failure in a row it sits out twice as many steps, up to this many.
-const LONGEST_PAUSE: u32 = 64;
-
-/// Dormand and Prince's method, with the cheap step wherever that is enough.
-#[derive(Clone, Default)]
-pub struct Stepper {
-    main: Dop853,
-    /// The start, a stage, the scales and then the five slopes, each in whole sets.
-    work: Vec<Lanes>,
-    pause: u32,
-    paused: u32,
-}
-
-impl Stepper {
-    /// Says that the rounding of the rates may now be far less than it was found to be.
-    pub fn forget_noise(&mut self) {
-        self.main.work.noise.fill(0.0);
-    }
-
-    pub fn reserve(&mut self, variables: usize, path: &mut Path) {
-        self.main.reserve(variables, path);
-        self.work.reserve(8 * variables.div_ceil(LANES));
-    }
-}
-
-impl Integrator for Stepper {
-    #[inline]
-    fn step(&mut self, field: &mut impl Field, request: &Request<'_>, path: &mut Path) -> Result<(), Stall> {
-        let sets = request.y.len().div_ceil(LANES);
-        let is_short = request.is_paced && LEAST_SURPLUS * (request.until - request.t) <= self.main.next_length;
-        if is_short && path.end.len() == sets {
-            if self.paused >= self.pause {
-                self.work.resize(8 * sets, [0.0; LANES]);
-                if dispatch(Brief { work: &mut self.work, field, request, path }) {
-                    self.pause = 0;
-                    self.main.skip();
-                    return Ok(());
-                }
-                (self.pause, self.paused) = ((2 * self.pause).clamp(1, LONGEST_PAUSE), 0);
-            } else {
-                self.paused += 1;
-            }
-        }
-        self.main.step(field, request, path)
-    }
-
-    #[inline]
-    fn restart(&mut self, fraction: f64) {
-        self.main.restart(fraction);
-    }
-}
 
 /// Steps right to the stop, and says whether that met the tolerance.
-struct Brief<'a, F> {
-    work: &'a mut [Lanes],
-    field: &'a mut F,
-    request: &'a Request<'a>,
-    path: &'a mut Path,
+pub struct Brief<'a, F> {
+    /// The start, a stage, the scales and then the five slopes, each in whole sets.
+    pub work: &'a mut [Lanes],
+    pub field: &'a mut F,
+    pub request: &'a Request<'a>,
+    pub path: &'a mut Path,
 }
 
 impl<F: Field> Task for Brief<'_, F> {
@@ -122,10 +66,11 @@ impl<F: Field> Task for Brief<'_, F> {
                 (c[1][lane], c[2][lane], c[3][lane]) =
                     (h * k1[set][lane], h * (3.0 * bend - d5), h * (d5 - 2.0 * bend));
             }
-            (path.coefficients[set], path.end[set]) = (c, stage[set]);
+            path.coefficients[set][..TERMS].copy_from_slice(&c);
+            path.end[set] = stage[set];
             keep_apart();
         }
-        (path.start, path.length, path.finish, path.is_cubic) = (t, h, request.until, true);
+        (path.start, path.length, path.finish, path.kind) = (t, h, request.until, Kind::Brief);
         is_accurate
     }
 }

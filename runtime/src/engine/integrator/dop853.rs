@@ -1,12 +1,11 @@
 //! Dormand and Prince's explicit Runge–Kutta method of order 8: the choice of each step's length.
 
 use super::attempt::{Attempt, LEAST_ALLOWANCE, Workspace};
-use super::path::{LANES, Lanes, Path, copy};
+use super::path::{Kind, LANES, Lanes, Path, copy};
 use super::tableau::STAGES;
 use super::{Field, Integrator, LOCAL_SHARE, Request, Stall};
 use crate::cpu::{Portable, Task, dispatch};
 use crate::math::sqrt;
-use crate::scalar::TERMS;
 use alloc::vec::Vec;
 
 /// The next step aims at this fraction of the longest that would pass. Aiming higher costs more in failed
@@ -35,7 +34,7 @@ impl Integrator for Dop853 {
     fn step(&mut self, field: &mut impl Field, request: &Request<'_>, path: &mut Path) -> Result<(), Stall> {
         let Request { t, until, .. } = *request;
         self.begin(field, request, path)?;
-        path.is_cubic = false;
+        path.kind = Kind::Interpolant;
         let first_length = if self.next_length > 0.0 { self.next_length } else { self.first_length(request) };
         // A horizon may be absurdly far, and the first length with it.
         let natural = if self.steps == 0 { first_length.min(1.0) } else { first_length };
@@ -98,12 +97,24 @@ impl Dop853 {
         self.is_continuing = false;
     }
 
+    /// Likewise, and that a step of this length should pass.
+    #[inline]
+    pub fn follow(&mut self, length: f64) {
+        (self.is_continuing, self.last_length, self.next_length) = (false, length, length);
+    }
+
+    /// Gives its lists and the path room for so many variables.
+    #[inline]
+    pub fn fit(&mut self, variables: usize, path: &mut Path) {
+        if variables != self.work.noise.len() {
+            self.resize(variables, path);
+        }
+    }
+
     fn begin(&mut self, field: &mut impl Field, request: &Request<'_>, path: &mut Path) -> Result<(), Stall> {
         let n = request.y.len();
         if !self.is_continuing {
-            if n != self.work.noise.len() {
-                self.resize(n, path);
-            }
+            self.fit(n, path);
             field.rates(request.t, request.y, self.first_rates.as_flattened_mut());
             if !all_finite(self.first_rates.as_flattened()) {
                 return Err(Stall::NotFinite { t: request.t, y: request.y.to_vec() });
@@ -127,7 +138,7 @@ impl Dop853 {
         let Workspace { slopes, allowances, noise, .. } = &mut self.work;
         slopes.resize(sets, [[0.0; LANES]; STAGES]);
         allowances.resize(sets, [[1.0; LANES]; 2]);
-        path.coefficients.resize(sets, [[0.0; LANES]; TERMS]);
+        path.resize(variables);
         noise.clear();
         noise.resize(variables, 0.0);
     }

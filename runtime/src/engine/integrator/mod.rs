@@ -3,14 +3,20 @@
 mod attempt;
 mod brief;
 mod dop853;
+mod expansion;
 mod path;
 mod retrace;
+mod stepper;
 mod tableau;
+mod taylor;
 
-pub use brief::Stepper;
-pub use path::{LANES, Lanes, Path, copy, horner, keep_apart};
+pub use expansion::{Expand, HIGHEST_ORDER, Layout};
+pub use path::{Kind, LANES, Lanes, Path, copy, horner, horner_of_sets, keep_apart};
 pub use retrace::{retrace, scratch_length};
+pub use stepper::Stepper;
+pub use taylor::{Taylor, Wish};
 
+use super::system::System;
 use alloc::vec::Vec;
 
 /// A step's share of the tolerance. Errors add up over steps, and events are located on the interpolant, whose
@@ -40,6 +46,8 @@ pub struct Request<'a> {
     pub slack: &'a [f64],
     /// The first so many variables have the next so many as their rates, and so inherit their slack.
     pub positions: usize,
+    /// The system, if the field is its flow and no more: no gap is closed, and nothing slides.
+    pub free: Option<&'a System>,
 }
 
 impl Request<'_> {

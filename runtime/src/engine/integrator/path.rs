@@ -11,18 +11,32 @@ pub type Lanes = [f64; LANES];
 
 const CUBIC_TERMS: usize = 4;
 
+/// The longest series has so many terms.
+pub const MOST_TERMS: usize = 24;
+
+/// What made a path.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub enum Kind {
+    /// A cubic over a step far shorter than the tolerance needs.
+    Brief,
+    /// The interpolant of a Runge–Kutta step, with [`TERMS`] terms.
+    #[default]
+    Interpolant,
+    /// A Taylor series of so many terms.
+    Series(u8),
+}
+
 #[derive(Clone, Default)]
 pub struct Path {
     pub start: f64,
     pub length: f64,
     /// The time at θ = 1, free of rounding.
     pub finish: f64,
-    /// The coefficients of θ⁰, θ¹, … for each set of variables.
-    pub(super) coefficients: Vec<[Lanes; TERMS]>,
+    /// The coefficients of θ⁰, θ¹, … for each set of variables. The first [`TERMS`] are always valid, if only as zeros.
+    pub(super) coefficients: Vec<[Lanes; MOST_TERMS]>,
     /// The variables at θ = 1.
     pub(super) end: Vec<Lanes>,
-    /// Whether only the first [`CUBIC_TERMS`] coefficients can be other than zero.
-    pub is_cubic: bool,
+    pub kind: Kind,
 }
 
 #[inline]
@@ -31,6 +45,17 @@ pub fn horner(coefficients: &[f64; TERMS], x: f64) -> f64 {
     let [c0, c1, c2, c3, c4, c5, c6, c7] = *coefficients;
     let x2 = x * x;
     c0 + (x2 * (c2 + x2 * (c4 + x2 * c6)) + x * (c1 + x2 * (c3 + x2 * (c5 + x2 * c7))))
+}
+
+/// Σ terms[k]·xᵏ in each lane.
+#[inline(always)]
+pub fn horner_of_sets(terms: &[Lanes], x: f64) -> Lanes {
+    let (x2, (pairs, odd_one)) = (x * x, terms[1..].as_chunks::<2>());
+    let mut sums = [odd_one.first().copied().unwrap_or_default(), [0.0; LANES]];
+    for [odd, even] in pairs.iter().rev() {
+        sums = [from_fn(|lane| odd[lane] + x2 * sums[0][lane]), from_fn(|lane| even[lane] + x2 * sums[1][lane])];
+    }
+    from_fn(|lane| terms[0][lane] + (x2 * sums[1][lane] + x * sums[0][lane]))
 }
 
 /// Stops the optimizer from joining what comes before and after into wider instructions, at no cost of its own. Left
@@ -62,15 +87,46 @@ impl Path {
         (self.start + fraction * self.length).min(self.finish)
     }
 
+    /// Makes room for so many variables. The lanes beyond the last are zero.
+    pub fn resize(&mut self, variables: usize) {
+        self.coefficients.resize(variables.div_ceil(LANES), [[0.0; LANES]; MOST_TERMS]);
+        self.end.resize(variables.div_ceil(LANES), [0.0; LANES]);
+    }
+
+    /// Makes it a series of so many terms, which are yet to be written.
     #[inline]
-    pub fn polynomial(&self, variable: usize) -> [f64; TERMS] {
+    pub fn set_terms(&mut self, terms: usize) {
+        if core::mem::replace(&mut self.kind, Kind::Series(terms as u8)) != self.kind {
+            self.coefficients.iter_mut().for_each(|set| set[..TERMS].fill([0.0; LANES]));
+        }
+    }
+
+    #[inline]
+    fn polynomial(&self, variable: usize) -> [f64; TERMS] {
         let set = &self.coefficients[variable / LANES];
         from_fn(|k| set[k][variable % LANES])
     }
 
     #[inline]
     pub fn value(&self, variable: usize, fraction: f64) -> f64 {
-        horner(&self.polynomial(variable), fraction)
+        let (set, lane) = (&self.coefficients[variable / LANES], variable % LANES);
+        match self.terms() {
+            ..=CUBIC_TERMS => {
+                let [c0, c1, c2, c3] = from_fn(|k| set[k][lane]);
+                let square = fraction * fraction;
+                c0 + (square * c2 + fraction * (c1 + square * c3))
+            }
+            ..=TERMS => horner(&self.polynomial(variable), fraction),
+            terms => horner_of_sets(&set[..terms], fraction)[lane],
+        }
+    }
+
+    /// Writes the derivative by θ of each set.
+    pub fn write_slopes(&self, fraction: f64, slopes: &mut [Lanes]) {
+        for (slope, set) in slopes.iter_mut().zip(&self.coefficients) {
+            let terms = set[..self.terms()].iter().enumerate().skip(1).rev();
+            *slope = terms.fold([0.0; LANES], |sum, (k, term)| from_fn(|i| k as f64 * term[i] + fraction * sum[i]));
+        }
     }
 
     /// Writes the rates of whole sets of variables at the start of the step.
@@ -87,7 +143,11 @@ impl Path {
     /// How many coefficients of each variable count.
     #[inline]
     pub fn terms(&self) -> usize {
-        if self.is_cubic { CUBIC_TERMS } else { TERMS }
+        match self.kind {
+            Kind::Brief => CUBIC_TERMS,
+            Kind::Interpolant => TERMS,
+            Kind::Series(terms) => terms.into(),
+        }
     }
 
     /// Appends so many of them for the first `variables`, and for any others in the last set.
@@ -96,14 +156,13 @@ impl Path {
         let sets = &self.coefficients[..variables.div_ceil(LANES)];
         match terms {
             1 => coefficients.extend(sets.iter().map(|set| set[0])),
-            TERMS => coefficients.extend_from_slice(sets.as_flattened()),
             _ => sets.iter().for_each(|set| coefficients.extend_from_slice(&set[..terms])),
         }
     }
 
     /// Makes the first variables constant, in place of a step that could not be taken.
     pub fn stand_still(&mut self, y: &[f64]) {
-        self.coefficients.fill([[0.0; LANES]; TERMS]);
+        self.coefficients.fill([[0.0; LANES]; MOST_TERMS]);
         self.coefficients.iter_mut().zip(y.chunks(LANES)).for_each(|(set, values)| copy(&mut set[0], values));
     }
 
@@ -113,7 +172,7 @@ impl Path {
             copy(y, self.end.as_flattened());
             return self.finish;
         }
-        let lanes = |set: &[Lanes; TERMS]| -> Lanes { from_fn(|lane| horner(&from_fn(|k| set[k][lane]), fraction)) };
+        let lanes = |set: &[Lanes; MOST_TERMS]| horner_of_sets(&set[..self.terms()], fraction);
         let (whole, rest) = y.as_chunks_mut();
         for (values, set) in whole.iter_mut().zip(&self.coefficients) {
             *values = lanes(set);
@@ -127,14 +186,19 @@ impl Path {
 
     /// Writes a bound on each of the first variables over the whole step.
     pub fn write_ranges(&self, ranges: &mut [Ball]) {
-        if self.is_cubic { self.write_ranges_by::<CUBIC_TERMS>(ranges) } else { self.write_ranges_by::<TERMS>(ranges) }
+        match self.terms() {
+            ..=CUBIC_TERMS => self.write_ranges_by(CUBIC_TERMS, ranges),
+            ..=TERMS => self.write_ranges_by(TERMS, ranges),
+            terms => self.write_ranges_by(terms, ranges),
+        }
     }
 
-    fn write_ranges_by<const COUNT: usize>(&self, ranges: &mut [Ball]) {
+    #[inline(always)]
+    fn write_ranges_by(&self, terms: usize, ranges: &mut [Ball]) {
         for (set, ranges) in self.coefficients.iter().zip(ranges.chunks_mut(LANES)) {
             // Each term cθᵏ lies within |c|/2 of c/2.
             let (mut sum, mut spread) = ([0.0; LANES], [0.0; LANES]);
-            for term in &set[1..COUNT] {
+            for term in &set[1..terms] {
                 for lane in 0..LANES {
                     sum[lane] += term[lane];
                     spread[lane] += term[lane].abs();
@@ -149,12 +213,19 @@ impl Path {
 
     /// A variable from one fraction of the step to another.
     pub fn series(&self, variable: usize, from: f64, to: f64) -> Series {
-        window(self.polynomial(variable), from, to)
+        match self.terms() {
+            ..=CUBIC_TERMS => window::<CUBIC_TERMS>(self.polynomial(variable), from, to),
+            ..=TERMS => window::<TERMS>(self.polynomial(variable), from, to),
+            terms => {
+                let set = &self.coefficients[variable / LANES];
+                long_window(&from_fn::<_, MOST_TERMS, _>(|k| set[k][variable % LANES])[..terms], from, to)
+            }
+        }
     }
 
-    /// Likewise its rate.
+    /// Likewise its rate, in an interpolant.
     pub fn rate_series(&self, variable: usize, from: f64, to: f64) -> Series {
-        window(self.rate_polynomial(variable), from, to)
+        window::<TERMS>(self.rate_polynomial(variable), from, to)
     }
 
     pub fn rate_polynomial(&self, variable: usize) -> [f64; TERMS] {
@@ -168,18 +239,35 @@ impl Path {
     }
 }
 
-/// Substitutes θ = middle + half·s.
-fn window(mut c: [f64; TERMS], from: f64, to: f64) -> Series {
+/// Substitutes θ = middle + half·s in the first `COUNT` terms, after which all are zero.
+fn window<const COUNT: usize>(mut c: [f64; TERMS], from: f64, to: f64) -> Series {
     let (middle, half) = (0.5 * (from + to), 0.5 * (to - from));
-    for done in 0..TERMS - 1 {
-        for k in (done..TERMS - 1).rev() {
+    for done in 0..COUNT - 1 {
+        for k in (done..COUNT - 1).rev() {
             c[k] += middle * c[k + 1];
         }
     }
     let mut power = 1.0;
-    for term in &mut c[1..] {
+    for term in &mut c[1..COUNT] {
         power *= half;
         *term *= power;
     }
     Series::polynomial(c)
+}
+
+/// Likewise for more terms than a series holds. Each pass of Horner's rule divides by θ − middle, so what is left of the
+/// polynomial in the end is the factor of (θ − middle)⁸.
+fn long_window(c: &[f64], from: f64, to: f64) -> Series {
+    let (middle, half) = (0.5 * (from + to), 0.5 * (to - from));
+    // The passes run side by side, each one term behind the last.
+    let (mut passes, mut rest) = ([0.0; TERMS], 0.0);
+    for &term in c.iter().rev() {
+        rest = rest * to + f64::abs(passes[TERMS - 1]);
+        passes = from_fn(|pass| passes[pass] * middle + if pass == 0 { term } else { passes[pass - 1] });
+    }
+    let mut power = 1.0;
+    for term in &mut passes {
+        (*term, power) = (*term * power, power * half);
+    }
+    Series::bounded(passes, rest * power)
 }

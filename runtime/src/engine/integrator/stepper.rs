@@ -1,0 +1,127 @@
+//! Picks the explicit method for each step.
+
+use super::brief::Brief;
+use super::dop853::Dop853;
+use super::path::{LANES, Lanes, Path};
+use super::taylor::{Stride, Taylor};
+use super::{Field, Integrator, Request, Stall};
+use crate::Method;
+use crate::cpu::dispatch;
+use crate::engine::system::System;
+use crate::table::{Expansion, Hazard};
+use alloc::vec::Vec;
+
+/// The cheap step is tried if the main method could go this many times as far.
+const LEAST_SURPLUS: f64 = 4.0;
+
+/// A series goes about this many times as far as the main method.
+const SERIES_REACH: f64 = 2.5;
+
+/// After each failure in a row a method sits out twice as many steps, up to this many.
+const LONGEST_PAUSE: u32 = 64;
+
+/// Dormand and Prince's method, with a series or the cheap step wherever that is enough.
+#[derive(Clone, Default)]
+pub struct Stepper {
+    main: Dop853,
+    pub taylor: Option<Taylor>,
+    taylor_pause: Pause,
+    brief: Vec<Lanes>,
+    brief_pause: Pause,
+    was_brief: bool,
+}
+
+#[derive(Clone, Copy, Default)]
+struct Pause {
+    length: u32,
+    left: u32,
+}
+
+impl Pause {
+    /// Makes a try, unless this step is sat out. Says whether it succeeded.
+    #[inline(always)]
+    fn attempt(&mut self, attempt: impl FnOnce() -> bool) -> bool {
+        if self.left > 0 {
+            self.left -= 1;
+            return false;
+        }
+        let has_succeeded = attempt();
+        self.length = if has_succeeded { 0 } else { (2 * self.length).clamp(1, LONGEST_PAUSE) };
+        self.left = self.length;
+        has_succeeded
+    }
+}
+
+/// Whether the series is as a rule the faster.
+fn is_worthwhile(expansion: Expansion) -> bool {
+    expansion.hazard != Hazard::Pulse
+}
+
+impl Stepper {
+    pub fn new(system: &System, method: Method, tolerance: f64) -> Self {
+        let has_series = match method {
+            Method::Automatic => system.table.expansion.is_some_and(is_worthwhile),
+            method => method == Method::Taylor,
+        };
+        Self { taylor: has_series.then(|| Taylor::new(system, tolerance)).flatten(), ..Self::default() }
+    }
+
+    /// Says that the rounding of the rates may now be far less than it was found to be.
+    pub fn forget_noise(&mut self) {
+        self.main.work.noise.fill(0.0);
+    }
+
+    pub fn reserve(&mut self, variables: usize, path: &mut Path) {
+        self.main.reserve(variables, path);
+        self.brief.reserve(8 * variables.div_ceil(LANES));
+    }
+
+    /// Whether the next free step is likely to be a series whose unit of time is known.
+    #[inline]
+    pub fn wants_series(&self) -> bool {
+        self.taylor_pause.left == 0 && !self.was_brief && self.taylor.as_ref().is_some_and(|own| own.next_length > 0.0)
+    }
+
+    #[inline]
+    fn step_briefly(&mut self, field: &mut impl Field, request: &Request<'_>, path: &mut Path) -> bool {
+        let sets = request.y.len().div_ceil(LANES);
+        path.end.len() == sets
+            && self.brief_pause.attempt(|| {
+                self.brief.resize(8 * sets, [0.0; LANES]);
+                dispatch(Brief { work: &mut self.brief, field, request, path })
+            })
+    }
+
+    #[inline]
+    fn step_by_series(&mut self, field: &mut impl Field, request: &Request<'_>, path: &mut Path) -> bool {
+        let (Some(taylor), Some(system)) = (&mut self.taylor, request.free) else { return false };
+        self.main.fit(request.y.len(), path);
+        let is_taken = self.taylor_pause.attempt(|| dispatch(Stride { taylor, system, field, request, path }));
+        if is_taken {
+            self.main.follow(taylor.next_length * (1.0 / SERIES_REACH));
+        }
+        is_taken
+    }
+}
+
+impl Integrator for Stepper {
+    #[inline]
+    fn step(&mut self, field: &mut impl Field, request: &Request<'_>, path: &mut Path) -> Result<(), Stall> {
+        let is_short = request.is_paced && LEAST_SURPLUS * (request.until - request.t) <= self.main.next_length;
+        self.was_brief = is_short && self.step_briefly(field, request, path);
+        if self.was_brief {
+            self.main.skip();
+            self.taylor.iter_mut().for_each(Taylor::skip);
+        } else if !self.step_by_series(field, request, path) {
+            self.main.step(field, request, path)?;
+            self.taylor.iter_mut().for_each(|taylor| taylor.follow(SERIES_REACH * self.main.next_length));
+        }
+        Ok(())
+    }
+
+    #[inline]
+    fn restart(&mut self, fraction: f64) {
+        self.main.restart(fraction);
+        self.taylor.iter_mut().for_each(|taylor| taylor.restart(fraction));
+    }
+}
