@@ -33,6 +33,8 @@ pub enum Cause {
     Accumulation,
     /// The run needs more than [`max_steps`](crate::Simulation::max_steps).
     StepLimit,
+    /// The step of [`Method::Symplectic`](crate::Method::Symplectic) is too long for the motion.
+    StepTooLong,
     /// The run has more than [`max_events`](crate::Simulation::max_events).
     EventLimit,
 }

@@ -120,7 +120,7 @@ pub mod __private {
     pub mod erased {
         pub use crate::engine::{
             Case, Controller, Entry, Fleet, InputTable, Kernels, Mark, Ongoing, Outcome, Painter, Reader, Record,
-            Rounded, Settings, Start, Stop, Stroke, edit_as, simulate, simulate_all, start_values,
+            Rounded, Settings, SpecialKernels, Start, Stop, Stroke, edit_as, simulate, simulate_all, start_values,
         };
     }
 

@@ -76,6 +76,10 @@ pub trait Model: Copy + Debug + Default + PartialEq + Send + Sync + 'static {
     /// The flow with only the diagonal of the mass matrix, whose rounding is that of the forces.
     #[doc(hidden)]
     type Noise: Kernel;
+    /// Unless there are constraints, the flow with the momenta in place of the velocities, and their rates in place of the
+    /// accelerations.
+    #[doc(hidden)]
+    type Canonical: Kernel;
     /// The lower triangle of each block of the mass matrix, by rows.
     #[doc(hidden)]
     type Mass: Kernel;

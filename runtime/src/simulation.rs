@@ -1,6 +1,6 @@
 //! Sets up a run.
 
-use crate::engine::{Controller, InputRow, InputTable, Kernels, Ongoing, Settings, Start, simulate};
+use crate::engine::{Controller, InputRow, InputTable, Kernels, Ongoing, Settings, SpecialKernels, Start, simulate};
 use crate::kernel::Buffer;
 use crate::{Error, Failure, Live, Method, Model, Run, direct};
 use alloc::string::String;
@@ -34,7 +34,7 @@ impl<M: Model> Simulation<M> {
 
     /// How the motion is integrated. By default the model and the tolerance decide.
     pub fn method(mut self, method: Method) -> Self {
-        self.settings.method = method;
+        (self.settings.method, self.settings.special_kernels) = (method, Some(SpecialKernels::of::<M>()));
         self
     }
 

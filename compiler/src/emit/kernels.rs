@@ -5,10 +5,10 @@ use super::table::row_starts;
 use super::writer::Writer;
 use super::{constraints, figures};
 use crate::graph::{Expr, Graph, ZERO};
-use crate::mechanics::{Gauge, Mechanics, Power, Row};
+use crate::mechanics::{Dynamics, Gauge, Mechanics, Power, Row};
 use crate::system::{Cue, Shape, System};
 
-pub const NAMES: [&str; 27] = [
+pub const NAMES: [&str; 28] = [
     "Prepare",
     "Start",
     "Require",
@@ -19,6 +19,7 @@ pub const NAMES: [&str; 27] = [
     "Origin",
     "Recurrence",
     "Noise",
+    "Canonical",
     "Mass",
     "Inverse",
     "Constraints",
@@ -50,6 +51,7 @@ pub fn kernels(system: &System, mechanics: &Mechanics, graph: &mut Graph) -> (St
     writer.taylor(system, &flow, HOT);
     writer.flow("Noise", system, mechanics, &mechanics.rough_accelerations, ZERO);
     let lines = &mechanics.constraints.lines;
+    writer.whole("Canonical", HOT, canonical(system, dynamics).filter(|_| lines.is_empty()));
     writer.whole("Constraints", HOT, lines.iter().flat_map(constraints::row_entries));
     writer.whole("Residuals", HOT, lines.iter().flat_map(|line| [line.value, line.rate]));
     writer.whole("Resultants", HOT, mechanics.constraints.resultants.iter().copied());
@@ -99,6 +101,11 @@ pub fn kernels(system: &System, mechanics: &Mechanics, graph: &mut Graph) -> (St
     let prepared = writer.storage.prepared.clone();
     writer.whole("Prepare", Style { holds_switches: false, fixed: Fixed::Preparing }, prepared.iter().copied());
     (writer.text, prepared.len())
+}
+
+fn canonical<'a>(system: &'a System, dynamics: &'a Dynamics) -> impl Iterator<Item = Expr> + 'a {
+    let rest = system.flowing.iter().map(|state| state.1).chain(dynamics.powers.iter().map(|power| power.1));
+    dynamics.momenta.iter().chain(&dynamics.momentum_rates).copied().chain(rest)
 }
 
 fn row_entries(gauge: &Gauge) -> impl Iterator<Item = Expr> {

@@ -21,7 +21,7 @@ fn most_compiled(kernel: &str) -> usize {
     match kernel {
         "Flow" | "Mass" | "Rows" | "Inverse" | "Prepare" => usize::MAX,
         "Terms" => 0,
-        "Noise" | "Trends" | "Start" | "Require" | "Figures" => 300,
+        "Noise" | "Canonical" | "Trends" | "Start" | "Require" | "Figures" => 300,
         _ => 1000,
     }
 }

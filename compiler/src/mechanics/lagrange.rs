@@ -15,6 +15,8 @@ pub struct Dynamics {
     pub forces: Vec<Expr>,
     pub passive_forces: Vec<Expr>,
     pub momenta: Vec<Expr>,
+    /// ṗ = ∂L/∂q − ∂D/∂q̇ + Q.
+    pub momentum_rates: Vec<Expr>,
     /// T, V and E.
     pub energies: [Expr; 3],
     /// The labelled kinetic and potential energies.
@@ -48,10 +50,12 @@ pub fn derive(system: &System, graph: &mut Graph) -> Dynamics {
     let slopes = add_each(graph, &kinetic_slopes, &potential_slopes);
     let momenta = &slopes[n..2 * n];
 
-    let mut powers = Vec::new();
+    let (mut powers, mut momentum_rates) = (Vec::new(), slopes[..n].to_vec());
     for (label, dissipation) in by_label(graph, of_kind(TermKind::Dissipation)) {
         let drag = graph.gradient(&[Seed::of(dissipation)], &velocities, Uses::VELOCITY);
-        passive_forces.iter_mut().zip(&drag).for_each(|(force, &drag)| *force = graph.sub(*force, drag));
+        for forces in [&mut passive_forces, &mut momentum_rates] {
+            forces.iter_mut().zip(&drag).for_each(|(force, &drag)| *force = graph.sub(*force, drag));
+        }
         powers.push((Power::Dissipation(label), graph.dot(&drag, &velocities)));
     }
     let by_displacement = graph.gradient(&system.forces, &positions, Uses::POSITION);
@@ -69,6 +73,7 @@ pub fn derive(system: &System, graph: &mut Graph) -> Dynamics {
         forces: add_each(graph, &passive_forces, &applied),
         passive_forces,
         momenta: momenta.to_vec(),
+        momentum_rates: add_each(graph, &momentum_rates, &applied),
         energies: [kinetic, potential, graph.sub(momentum_term, lagrangian)],
         stores: stores.into_iter().filter_map(|(label, store)| Some((label?, store))).collect(),
         powers,

@@ -38,6 +38,7 @@ pub fn fill_in(
     let mut readers: Vec<&mut Expr> =
         dynamics.forces.iter_mut().chain(dynamics.powers.iter_mut().map(|power| &mut power.1)).chain(biases).collect();
     readers.extend(constraints.lines.iter_mut().map(|line| &mut line.row.bias).chain([&mut constraints.power]));
+    readers.extend(&mut dynamics.momentum_rates);
     let roots: Vec<Expr> = readers.iter().map(|reader| **reader).collect();
     let read = read_by(&roots);
     if read.is_empty() {

@@ -90,6 +90,18 @@ pub fn too_fast(system: &System, t: f64, y: &[f64], variable: usize) -> Stop {
 }
 
 #[cold]
+pub fn too_long(step: f64) -> Stop {
+    let fix = "take a shorter one, or the implicit method if the model is stiff";
+    Stop::new(
+        Cause::StepTooLong,
+        format!(
+            "a symplectic step of {} is too long for the motion, so its equations do not converge; {fix}",
+            Rounded(step)
+        ),
+    )
+}
+
+#[cold]
 pub fn overlap(system: &System, barrier: usize, depth: f64) -> Stop {
     let (name, depth) = (|body: usize| system.table.bodies[body].name, Rounded(depth));
     let message = match system.barriers.source(barrier) {

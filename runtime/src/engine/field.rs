@@ -15,6 +15,14 @@ pub struct Motion<'a> {
     pub noise: &'a mut Noise,
 }
 
+impl Motion<'_> {
+    /// Whether a gap is held shut or the motion slides, so that the rates are more than the model's flow.
+    #[inline]
+    pub fn is_held(&self) -> bool {
+        !(self.contacts.closed().is_empty() && self.world.system.blend.is_empty())
+    }
+}
+
 impl Field for Motion<'_> {
     #[inline(always)]
     fn rates(&mut self, t: f64, y: &[f64], rates: &mut [f64]) {

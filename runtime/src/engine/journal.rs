@@ -6,8 +6,8 @@ use super::record::{Entry, Record, Source, Step, Totals};
 use super::sliding::{History, reserved_slides};
 use super::world::World;
 use super::{Settings, Stop, diagnose};
-use crate::table::Power;
-use crate::{Cause, EventKind};
+use crate::table::{Power, Table};
+use crate::{Cause, EventKind, Method};
 use alloc::{format, vec, vec::Vec};
 use core::ops::RangeInclusive;
 
@@ -35,6 +35,10 @@ pub struct Journal {
     pub keeps_steps: bool,
     /// When the run is to end.
     pub horizon: f64,
+    /// Whether an explicit step from a step's start gives its inside back.
+    is_retraceable: bool,
+    /// The length of a step, if the user has fixed it and has set no limit on steps.
+    fixed_step: Option<f64>,
     has_begun: bool,
     round: Round,
 }
@@ -78,6 +82,8 @@ impl Journal {
             record,
             keeps_steps: settings.keeps_path,
             horizon: world.t,
+            is_retraceable: !matches!(settings.method, Method::Implicit | Method::Symplectic { .. }),
+            fixed_step: settings.method.fixed_step().filter(|_| settings.max_steps.is_none()),
             has_begun: false,
             round: Round::default(),
         };
@@ -130,6 +136,15 @@ impl Journal {
         record.moment_totals.reserve(moments);
         record.contacts.reserve(events);
         record.blends.reserve(reserved_slides(&record.system), record.system.table.switches.len());
+    }
+
+    /// The default limits come on top of the fixed steps that this duration takes.
+    #[inline]
+    pub fn allow_fixed_steps(&mut self, duration: f64) {
+        if let Some(count) = self.fixed_step.map(|step| duration / step) {
+            self.max_steps = STEPS.saturating_add(count as usize);
+            self.most_bytes = BYTES.saturating_add((count * fixed_step_bytes(self.record.table())) as usize);
+        }
     }
 
     /// Whether the run has left its start.
@@ -256,7 +271,7 @@ impl Journal {
     /// Whether the next step would be kept whole even with no closed gap or slide.
     #[inline]
     pub fn is_dense(&self) -> bool {
-        self.keeps_steps && self.record.coefficients.len() < DENSE_SETS
+        self.keeps_steps && (self.record.coefficients.len() < DENSE_SETS || !self.is_retraceable)
     }
 
     /// Keeps a step. `energies` are the integrals over it of the table's powers, and then in contact of the contacts' work and friction.
@@ -306,6 +321,11 @@ impl Journal {
         self.moment(world);
         self.record.end_time = world.t;
     }
+}
+
+/// What the record of one fixed step takes, which is a cubic.
+pub fn fixed_step_bytes(table: &Table) -> f64 {
+    (size_of::<Step>() + 4 * table.moving.div_ceil(LANES) * size_of::<Lanes>()) as f64
 }
 
 /// Bit for bit, so that NaN is the same as itself.

@@ -37,6 +37,7 @@ mod world;
 pub use diagnose::Rounded;
 pub use driver::{Ongoing, RESERVED_EVENTS, simulate, start_values};
 pub use fleet::{Case, Fleet, simulate_all};
+pub use integrator::SpecialKernels;
 pub use kernels::Kernels;
 pub use picture::{Mark, Painter, Stroke};
 pub use reader::Reader;

@@ -1,5 +1,6 @@
 //! How a run is made, apart from its model and its start.
 
+use super::SpecialKernels;
 use crate::{Method, Model};
 use alloc::{boxed::Box, string::String, sync::Arc, vec::Vec};
 use core::fmt::{self, Debug};
@@ -11,6 +12,8 @@ pub struct Settings {
     pub tolerance: f64,
     /// How the motion is integrated.
     pub method: Method,
+    /// What the implicit and the symplectic method need of the model.
+    pub special_kernels: Option<SpecialKernels>,
     /// Whether the states between the events are kept.
     pub keeps_path: bool,
     /// The limit on steps, if not the default.
@@ -32,6 +35,7 @@ impl Default for Settings {
         Self {
             tolerance: 1e-10,
             method: Method::Automatic,
+            special_kernels: None,
             keeps_path: true,
             max_steps: None,
             max_events: None,

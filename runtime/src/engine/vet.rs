@@ -1,14 +1,22 @@
 //! What is checked before the first step.
 
+use super::clock::rounding;
 use super::contact::Contacts;
 use super::diagnose::{self, Rounded};
+use super::journal::fixed_step_bytes;
 use super::record::Source;
 use super::system::System;
 use super::world::World;
 use super::{Settings, Stop};
-use crate::Cause;
 use crate::table::{Switch, SwitchKind};
+use crate::{Cause, Method};
 use alloc::{format, string::String, vec::Vec};
+
+/// The implicit method's matrices are dense. With so many moving variables they take up to 300 MB, and a step a minute.
+const MOST_IMPLICIT: usize = 2000;
+
+/// A path of fixed steps may take so many GiB unless a limit on steps is set.
+const LARGEST_PATH: f64 = 4.0;
 
 /// `assembly` is the outcome of solving for the constraints. A wrong number or a broken `require` may be why that failed.
 pub fn vet(
@@ -20,6 +28,7 @@ pub fn vet(
     assembly: Result<(), Stop>,
 ) -> Result<(), Stop> {
     check_numbers(world, params, variables, until, settings)?;
+    check_method(world, until, settings).map_err(|message| Stop::new(Cause::InvalidInput, message))?;
     if let Err(stop) = assembly {
         return check_requirements_where(world, params, variables, |reads| reads.is_empty()).and(Err(stop));
     }
@@ -62,6 +71,38 @@ fn check_numbers(
     }
     if !(until >= world.t && (until - world.t).is_finite()) {
         return refuse(format!("the end time is {}, but it must be finite and not before the start", Rounded(until)));
+    }
+    Ok(())
+}
+
+fn check_method(world: &World, until: f64, settings: &Settings) -> Result<(), String> {
+    let table = world.system.table;
+    if settings.method == Method::Implicit && table.moving > MOST_IMPLICIT {
+        return Err(format!(
+            "the implicit method takes at most {MOST_IMPLICIT} moving variables, not {}",
+            table.moving
+        ));
+    }
+    let Some(step) = settings.method.fixed_step() else { return Ok(()) };
+    if !(step > 0.0 && step.is_finite()) {
+        return Err(format!("the symplectic step is {}, but it must be positive and finite", Rounded(step)));
+    }
+    if step <= 16.0 * rounding(until, world.t) {
+        let time = Rounded(if until.abs() > world.t.abs() { until } else { world.t });
+        return Err(format!("the symplectic step is {}, which is lost in the rounding of t = {time}", Rounded(step)));
+    }
+    if world.system.is_constrained() {
+        let names = diagnose::list(table.constraints.iter().map(|own| own.name));
+        let what = if table.constraints.iter().all(|own| own.implied) { "a free body in space" } else { "constraints" };
+        return Err(format!(
+            "the symplectic method cannot keep {what} ({names}); use independent coordinates, or another method"
+        ));
+    }
+    let count = (until - world.t) / step;
+    let gibibytes = count * fixed_step_bytes(table) / f64::from(1 << 30);
+    if gibibytes > LARGEST_PATH && settings.keeps_path && settings.max_steps.is_none() {
+        let fix = "`without_path` keeps none, and `max_steps` lifts this check";
+        return Err(format!("the path of {count:.0} symplectic steps would take {gibibytes:.1} GiB; {fix}"));
     }
     Ok(())
 }

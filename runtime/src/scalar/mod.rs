@@ -3,6 +3,7 @@
 #[cfg(feature = "alloc")]
 mod ball;
 #[cfg(feature = "alloc")]
+mod dual;
 mod pack;
 #[cfg(feature = "alloc")]
 mod series;
@@ -13,6 +14,7 @@ mod trig;
 #[cfg(feature = "alloc")]
 pub use {
     ball::Ball,
+    dual::Dual,
     pack::{PACKED, Pack},
     series::{Series, TERMS},
 };

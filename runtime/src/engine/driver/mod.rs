@@ -1,6 +1,7 @@
 //! The loop of a run: flow, find, jump.
 
 mod instant;
+mod limit;
 mod ongoing;
 mod underway;
 
@@ -15,7 +16,7 @@ use super::contact::Contacts;
 use super::crawl::Crawl;
 use super::field::Motion;
 use super::handlers::Handlers;
-use super::integrator::{Integrator, Kind, Path, Request, Stall, Stepper, copy};
+use super::integrator::{Integrator, Kind, Path, Request, Special, Stall, Stepper, copy};
 use super::journal::Journal;
 use super::kernels::Kernels;
 use super::noise::Noise;
@@ -62,6 +63,8 @@ struct Driver {
     search: Search,
     noise: Noise,
     integrator: Stepper,
+    /// The method that takes the steps in its place, if one was chosen.
+    special: Option<Special>,
     path: Path,
     start_time: f64,
     /// Whether the run is advanced in pieces.
@@ -123,6 +126,7 @@ impl Driver {
             search: Search::default(),
             noise: Noise::new(&world),
             integrator: Stepper::new(&world.system, settings.method, settings.tolerance),
+            special: Special::new(&world, settings),
             path: Path::default(),
             start_time: start.t,
             is_live: false,
@@ -164,6 +168,7 @@ impl Driver {
 
     fn begin_lap(&mut self, until: f64) -> Lap {
         (self.contacts.duration, self.journal.horizon) = (until - self.start_time, until);
+        self.journal.allow_fixed_steps(until - self.world.t);
         self.search.allow(self.journal.max_steps.max(1_000_000).saturating_mul(WINDOWS_PER_STEP));
         Lap { until, rounding: rounding(until, self.start_time), ..Lap::default() }
     }
@@ -179,7 +184,7 @@ impl Driver {
         if lap.steps >= self.journal.max_steps {
             return Err(self.step_limit());
         }
-        lap.crawl.check(table, [self.world.t, lap.until], [lap.steps, self.journal.max_steps])?;
+        lap.crawl.check(table, [self.world.t, lap.until], [lap.steps, self.journal.max_steps]).map_err(|stop| self.crawling(stop))?;
         lap.steps += 1;
         let appointment = self.agenda.next(&self.handlers);
         let is_appointed = appointment <= lap.until + lap.rounding;
@@ -247,6 +252,7 @@ impl Driver {
                 crossing.map(Some).ok_or_else(|| diagnose::not_finite(&world.system, t, &y, None))
             }
             Some(Stall::TooFast { variable }) => Err(diagnose::too_fast(&world.system, world.t, &world.y, variable)),
+            Some(Stall::TooLong { step }) => Err(diagnose::too_long(step)),
         }
     }
 
@@ -288,6 +294,9 @@ impl Driver {
             sliding: &mut self.sliding,
             noise: &mut self.noise,
         };
+        if let Some(special) = &mut self.special {
+            return special.step(&mut self.integrator, field, &request, &mut self.path);
+        }
         self.integrator.step(field, &request, &mut self.path)
     }
 
@@ -346,14 +355,6 @@ impl Driver {
             }
             Trigger::Undefined(gauge) => format!("{}.frame", table.bodies[(gauge - table.body_gauge(0)) / 3].name),
         }
-    }
-
-    fn step_limit(&self) -> Stop {
-        let (limit, length) = (self.journal.max_steps, diagnose::Rounded(self.path.length));
-        Stop::new(
-            Cause::StepLimit,
-            format!("more than {limit} steps, the last {length} long; `max_steps` raises the limit"),
-        )
     }
 }
 

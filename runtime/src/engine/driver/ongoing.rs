@@ -133,6 +133,7 @@ impl Driver {
         self.trends.reserve(gaps);
         self.search.reserve(system.table.gauges.len(), gaps);
         self.noise.reserve(variables);
+        self.special.iter_mut().for_each(|special| special.reserve(system, variables));
         self.integrator.reserve(variables, &mut self.path);
     }
 }

@@ -7,6 +7,9 @@ mod expansion;
 mod path;
 mod retrace;
 mod stepper;
+mod implicit;
+mod special;
+mod symplectic;
 mod tableau;
 mod taylor;
 
@@ -15,6 +18,8 @@ pub use path::{Kind, LANES, Lanes, Path, copy, horner, horner_of_sets, keep_apar
 pub use retrace::{retrace, scratch_length};
 pub use stepper::Stepper;
 pub use taylor::{Taylor, Wish};
+pub use implicit::is_stiff;
+pub use special::{Special, SpecialKernels};
 
 use super::system::System;
 use alloc::vec::Vec;
@@ -32,6 +37,7 @@ pub trait Field {
 }
 
 /// One step to take. Variable i may err by `tolerance · max(scales[i], |y[i]|) + step · slack_of(i)`.
+#[derive(Clone, Copy)]
 pub struct Request<'a> {
     pub t: f64,
     pub y: &'a [f64],
@@ -64,6 +70,8 @@ pub enum Stall {
     NotFinite { t: f64, y: Vec<f64> },
     /// This variable misses the tolerance in the shortest step that time can resolve.
     TooFast { variable: usize },
+    /// The equations of a step of this fixed length have no solution.
+    TooLong { step: f64 },
 }
 
 pub trait Integrator {
