@@ -122,6 +122,7 @@ pub mod __private {
             Case, Controller, Entry, Fleet, InputTable, Kernels, Mark, Ongoing, Outcome, Painter, Reader, Record,
             Rounded, Settings, SpecialKernels, Start, Stop, Stroke, edit_as, simulate, simulate_all, start_values,
         };
+        pub use crate::method::method_named;
     }
 
     /// The bodies of the assertion macros.

@@ -28,3 +28,32 @@ impl Method {
         if let Self::Symplectic { step } = self { Some(step) } else { None }
     }
 }
+
+/// The method of a name, as the command line spells it.
+///
+/// # Errors
+///
+/// What was expected instead.
+pub fn method_named(name: &str) -> Result<Method, &'static str> {
+    match name.split_once(':').unwrap_or((name, "")) {
+        ("symplectic", step) => match step.parse::<f64>() {
+            Ok(step) if step > 0.0 && step.is_finite() => Ok(Method::Symplectic { step }),
+            _ => Err("`symplectic` with a positive step, as in `symplectic:0.01`"),
+        },
+        _ if name == "automatic" => Ok(Method::Automatic),
+        _ if name == "runge-kutta" => Ok(Method::RungeKutta),
+        _ if name == "taylor" => Ok(Method::Taylor),
+        _ if name == "implicit" => Ok(Method::Implicit),
+        _ => Err("`automatic`, `runge-kutta`, `taylor`, `implicit` or `symplectic:STEP`"),
+    }
+}
+
+/// What routh's own tests run with wherever they choose no method.
+#[cfg(feature = "__method-from-env")]
+pub(crate) fn method_from_env() -> Method {
+    static METHOD: std::sync::LazyLock<Method> = std::sync::LazyLock::new(|| {
+        let name = std::env::var("ROUTH_METHOD").unwrap_or_else(|_| "automatic".into());
+        method_named(&name).unwrap_or_else(|expected| panic!("ROUTH_METHOD must be {expected}, not `{name}`"))
+    });
+    *METHOD
+}

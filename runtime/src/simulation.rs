@@ -17,7 +17,15 @@ pub struct Simulation<M: Model> {
 impl<M: Model> Simulation<M> {
     /// A simulation of `model` from its own start.
     pub fn new(model: &M) -> Self {
-        Self { model: *model, start: None, settings: Settings::default() }
+        Self { model: *model, start: None, settings: Settings::default() }.with_usual_method()
+    }
+
+    fn with_usual_method(self) -> Self {
+        #[cfg(feature = "__method-from-env")]
+        if self.settings.method == Method::Automatic {
+            return self.method(crate::method::method_from_env());
+        }
+        self
     }
 
     /// Starts from `state`, at its time. Contacts and switches are worked out afresh from it.
@@ -84,7 +92,7 @@ impl<M: Model> Simulation<M> {
     #[doc(hidden)]
     pub fn with_settings(mut self, settings: Settings) -> Self {
         self.settings = settings;
-        self
+        self.with_usual_method()
     }
 
     /// The limit on steps. The default is ten million, or as many as fit in 1 GiB.

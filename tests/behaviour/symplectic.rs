@@ -144,7 +144,9 @@ fn the_ends_the_path_and_the_ledger_are_of_order_four() {
         assert_eq!(run.steps() as f64, (4.0 / step).round());
         let miss = |s: EverythingState| {
             let true_state = exact.at(s.t).unwrap();
-            (s.x[0] - true_state.x[0]).abs() + (s.der.x[1] - true_state.der.x[1]).abs() + (s.heat - true_state.heat).abs()
+            (s.x[0] - true_state.x[0]).abs()
+                + (s.der.x[1] - true_state.der.x[1]).abs()
+                + (s.heat - true_state.heat).abs()
         };
         let (own, true_ledger) = (run.energy(), exact.energy());
         let ledger = (own.work - true_ledger.work).abs() + (own.dissipated - true_ledger.dissipated).abs();

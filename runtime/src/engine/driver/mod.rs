@@ -184,7 +184,9 @@ impl Driver {
         if lap.steps >= self.journal.max_steps {
             return Err(self.step_limit());
         }
-        lap.crawl.check(table, [self.world.t, lap.until], [lap.steps, self.journal.max_steps]).map_err(|stop| self.crawling(stop))?;
+        lap.crawl
+            .check(table, [self.world.t, lap.until], [lap.steps, self.journal.max_steps])
+            .map_err(|stop| self.crawling(stop))?;
         lap.steps += 1;
         let appointment = self.agenda.next(&self.handlers);
         let is_appointed = appointment <= lap.until + lap.rounding;

@@ -4,22 +4,22 @@ mod attempt;
 mod brief;
 mod dop853;
 mod expansion;
+mod implicit;
 mod path;
 mod retrace;
-mod stepper;
-mod implicit;
 mod special;
+mod stepper;
 mod symplectic;
 mod tableau;
 mod taylor;
 
 pub use expansion::{Expand, HIGHEST_ORDER, Layout};
+pub use implicit::is_stiff;
 pub use path::{Kind, LANES, Lanes, Path, copy, horner, horner_of_sets, keep_apart};
 pub use retrace::{retrace, scratch_length};
+pub use special::{Special, SpecialKernels};
 pub use stepper::Stepper;
 pub use taylor::{Taylor, Wish};
-pub use implicit::is_stiff;
-pub use special::{Special, SpecialKernels};
 
 use super::system::System;
 use alloc::vec::Vec;

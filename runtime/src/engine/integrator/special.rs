@@ -84,8 +84,8 @@ impl Path {
                 Some(set * LANES + lane).filter(|&i| i < variables).map_or(([0.0; COUNT], 0.0), &variable)
             });
             for (k, term) in coefficients[..TERMS].iter_mut().enumerate() {
-*term = from_fn(|lane| lanes[lane].0.get(k).copied().unwrap_or(0.0));
-}
+                *term = from_fn(|lane| lanes[lane].0.get(k).copied().unwrap_or(0.0));
+            }
             *end = lanes.map(|lane| lane.1);
         }
     }
