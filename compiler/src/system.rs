@@ -24,6 +24,8 @@ pub struct System {
     pub fields: Vec<Field>,
     pub requirements: Vec<Requirement>,
     pub terms: Vec<Term>,
+    /// Each function of the coordinates and the time whose `der` was taken, and that rate.
+    pub rates: FxHashMap<Expr, Expr>,
     /// Virtual work along functions of the coordinates, and power along functions of the velocities.
     pub forces: Vec<Seed>,
     pub velocity_forces: Vec<Seed>,

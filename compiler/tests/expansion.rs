@@ -44,7 +44,7 @@ fn operations(code: &str) -> usize {
 fn a_chain_takes_no_more_operations_than_it_did() {
     let counts = [2, 5, 10, 20].map(|links| operations(&chain(links)));
     assert!(
-        counts.iter().zip([28, 249, 1154, 5314]).all(|(&count, bound)| bound / 2 < count && count <= bound),
+        counts.iter().zip([25, 128, 303, 653]).all(|(&count, bound)| bound / 2 < count && count <= bound),
         "{counts:?}"
     );
 }

@@ -1,6 +1,8 @@
 //! LDLᵀ of symmetric matrices, each kept as its lower triangle, row by row.
 
-use crate::scalar::SINGULAR_PIVOT;
+use crate::cpu::Cpu;
+use crate::kernel::{Inputs, Kernel};
+use crate::scalar::{SINGULAR_PIVOT, Scalar};
 
 /// Where entry (i, j) is, for j ≤ i.
 #[inline]
@@ -63,6 +65,24 @@ pub fn triangles<'a>(blocks: &'a [&'a [usize]]) -> impl Iterator<Item = (&'a [us
         let start = core::mem::replace(end, *end + at(block.len(), 0));
         Some((block, start..*end))
     })
+}
+
+/// Writes the packed mass matrix of `N` coordinates, given a kernel that multiplies `extra` by it. Each product gives
+/// one column of every block.
+#[inline(always)]
+pub fn mass_by_columns<Product: Kernel, S: Scalar, C: Cpu, const N: usize>(
+    blocks: &[&[usize]],
+    inputs: &Inputs<'_, S>,
+    mass: &mut [S],
+) {
+    for j in 0..blocks.iter().map(|block| block.len()).max().unwrap_or(0) {
+        let (mut unit, mut column) = ([S::constant(0.0); N], [S::constant(0.0); N]);
+        blocks.iter().filter_map(|block| block.get(j)).for_each(|&coordinate| unit[coordinate] = S::constant(1.0));
+        Product::eval::<S, C>(&Inputs { extra: &unit, ..*inputs }, &mut column);
+        for (block, range) in triangles(blocks) {
+            (j..block.len()).for_each(|i| mass[range.start + at(i, j)] = column[block[i]]);
+        }
+    }
 }
 
 /// Factors a mass matrix, and says whether it is positive definite.

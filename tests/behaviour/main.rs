@@ -43,5 +43,6 @@ mod support;
 mod switching;
 mod symplectic;
 mod thresholds;
+mod trees;
 mod units;
 mod walkers;

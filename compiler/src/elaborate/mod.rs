@@ -148,6 +148,8 @@ impl<'a> Elaborator<'a> {
         self.finish_dynamics();
         self.finish_events();
         self.system.figures.sort_by(|a, b| a.order.cmp(&b.order));
+        let is_position = |node: Expr| !self.graph.uses(node, Uses::VELOCITY | Uses::FLOWING | Uses::SOLVED);
+        self.system.rates = self.tangent.known().filter(|known| is_position(known.0)).collect();
     }
 
     /// Tries `work` without reporting its mistakes.

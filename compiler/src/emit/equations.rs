@@ -30,11 +30,12 @@ struct Printer<'a> {
 
 pub fn text(system: &System, mechanics: &Mechanics, graph: &Graph) -> String {
     let (dynamics, lines) = (&mechanics.dynamics, &mechanics.constraints.lines);
-    let masses = dynamics.mass.iter().flatten().map(|entry| entry.1);
+    let product = mechanics.inertia.in_place_of_entries();
+    let masses = product.map_or_else(|| dynamics.mass.iter().flatten().map(|entry| entry.1).collect(), <[_]>::to_vec);
     let surfaces =
         system.surfaces.iter().flat_map(|surface| [surface.gap].into_iter().chain(surface.slip.iter().copied()));
     let rules = system.rules().flat_map(|rule| [rule.condition, rule.restitution, rule.friction]);
-    let roots: Vec<Expr> = masses
+    let roots: Vec<Expr> = (masses.into_iter())
         .chain(dynamics.forces.iter().copied())
         .chain(system.flowing.iter().map(|state| state.1))
         .chain(system.constraints.iter().flat_map(|own| [own.value, own.condition]))
@@ -53,10 +54,11 @@ pub fn text(system: &System, mechanics: &Mechanics, graph: &Graph) -> String {
     for (constraint, line) in system.constraints.iter().zip(lines) {
         line.row.gradient.iter().for_each(|&(i, slope)| reactions[i] += &printer.term(slope, constraint.reaction));
     }
-    let motion = dynamics.mass.iter().zip(&dynamics.forces).zip(reactions).map(|((row, &force), reactions)| {
-        let inertia = row.iter().map(|&(column, entry)| printer.term(entry, system.coordinates[column].acceleration));
+    let motion = dynamics.forces.iter().zip(reactions).enumerate().map(|(i, (&force, reactions))| {
+        let terms = dynamics.mass[i].iter().map(|&(j, entry)| printer.term(entry, system.coordinates[j].acceleration));
+        let inertia = product.map_or_else(|| terms.collect(), |product| printer.whole(product[i]));
         let force = if force == ZERO { String::new() } else { printer.whole(force) };
-        format!("{} = {}", side(&inertia.collect::<String>()), side(&(force + &reactions)))
+        format!("{} = {}", side(&inertia), side(&(force + &reactions)))
     });
     let constraints = system
         .constraints

@@ -55,11 +55,7 @@ pub fn kernels(system: &System, mechanics: &Mechanics, graph: &mut Graph) -> (St
     writer.whole("Constraints", HOT, lines.iter().flat_map(constraints::row_entries));
     writer.whole("Residuals", HOT, lines.iter().flat_map(|line| [line.value, line.rate]));
     writer.whole("Resultants", HOT, mechanics.constraints.resultants.iter().copied());
-    let triangles = mechanics
-        .blocks
-        .iter()
-        .flat_map(|block| (0..block.len()).flat_map(move |i| (0..=i).map(move |j| dynamics.entry(block[i], block[j]))));
-    writer.whole("Mass", HOT, triangles);
+    writer.mass(mechanics);
     writer.whole("Inverse", HOT, mechanics.inverse.iter().copied());
     writer.whole("Energies", HOT, dynamics.energies.into_iter().chain(dynamics.stores.iter().map(|store| store.1)));
     let uses: Vec<Expr> =
@@ -130,6 +126,20 @@ impl Writer<'_> {
         }
         self.whole(name, HOT, flow.iter().copied());
         flow
+    }
+
+    fn mass(&mut self, Mechanics { dynamics, blocks, inertia, .. }: &Mechanics) {
+        if let Some(product) = inertia.in_place_of_entries() {
+            self.whole("MassProduct", HOT, product.iter().copied());
+            self.add(
+                "Mass",
+                &format!("r::mass_by_columns::<MassProduct, S, C, {}>(TABLE.blocks, i, out)", product.len()),
+            );
+        } else {
+            let lower = |size: usize| (0..size).flat_map(|i| (0..=i).map(move |j| (i, j)));
+            let entries = blocks.iter().flat_map(|own| lower(own.len()).map(|(i, j)| dynamics.entry(own[i], own[j])));
+            self.whole("Mass", HOT, entries);
+        }
     }
 
     fn events(&mut self, system: &System, Mechanics { events, .. }: &Mechanics) {

@@ -19,7 +19,7 @@ const MOST_SHARED_OPERATIONS: usize = 300;
 /// The most operations of a kernel that are compiled. With more it becomes a tape, and runs a few times slower.
 fn most_compiled(kernel: &str) -> usize {
     match kernel {
-        "Flow" | "Mass" | "Rows" | "Inverse" | "Prepare" => usize::MAX,
+        "Flow" | "Mass" | "MassProduct" | "Rows" | "Inverse" | "Prepare" => usize::MAX,
         "Terms" => 0,
         "Noise" | "Canonical" | "Trends" | "Start" | "Require" | "Figures" => 300,
         _ => 1000,

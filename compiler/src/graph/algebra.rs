@@ -185,7 +185,7 @@ impl Graph {
     }
 
     /// The coefficient and the core. The sign goes with the coefficient.
-    pub(super) fn split(&self, expr: Expr) -> (Expr, Expr) {
+    pub fn split(&self, expr: Expr) -> (Expr, Expr) {
         match self.node(expr) {
             Node::Number(_) => (expr, ONE),
             Node::Scale(scale, core) => (scale.signed_as(expr), core),

@@ -3,7 +3,8 @@
 //!
 //! A difference of positions or of params is never multiplied out, since its terms may be far larger than it is.
 
-use super::{Expr, Function, Graph, Node, ONE, Uses, ZERO};
+use super::products::are_equal;
+use super::{Expr, Function, Graph, Node, Uses, ZERO};
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::collections::BTreeMap;
 
@@ -13,10 +14,6 @@ const MOST_FACTORS: usize = 24;
 
 /// The factors of each term, in order and with repeats, and its number.
 type Polynomial = BTreeMap<Vec<Expr>, f64>;
-
-fn are_equal(a: f64, b: f64) -> bool {
-    (a - b).abs() <= 4.0 * f64::EPSILON * a.abs()
-}
 
 fn add_term(sum: &mut Polynomial, factors: Vec<Expr>, number: f64) {
     match sum.get_mut(&factors) {
@@ -161,12 +158,5 @@ impl Graph {
         let common = self.product(&common);
         let whole = self.mul(common, rest);
         self.times(lead, whole)
-    }
-
-    fn product(&mut self, factors: &[Expr]) -> Expr {
-        factors.chunk_by(PartialEq::eq).fold(ONE, |product, run| {
-            let power = self.powf(run[0], run.len() as f64);
-            self.mul(product, power)
-        })
     }
 }

@@ -21,6 +21,11 @@ impl Tangent {
         self.rates.insert(symbol, rate);
     }
 
+    /// Each node that has been differentiated, and its derivative.
+    pub fn known(&self) -> impl Iterator<Item = (Expr, Expr)> {
+        self.rates.iter().map(|(&node, &rate)| (node, rate))
+    }
+
     fn of(&self, expr: Expr) -> Expr {
         self.rates.get(&expr.plain()).map_or(ZERO, |rate| rate.signed_as(expr))
     }
@@ -221,7 +226,8 @@ fn total(graph: &mut Graph, shares: Vec<(Expr, Expr)>, known: Expr) -> Expr {
     })
 }
 
-fn merge(a: &[(usize, Expr)], b: &[(usize, Expr)], mut combine: impl FnMut(Expr, Expr) -> Expr) -> SparseRow {
+/// Combines two rows column by column, with zero for what one of them lacks.
+pub fn merge(a: &[(usize, Expr)], b: &[(usize, Expr)], mut combine: impl FnMut(Expr, Expr) -> Expr) -> SparseRow {
     let (mut a, mut b, mut row) = (a.iter().peekable(), b.iter().peekable(), Vec::new());
     while let Some(column) = a.peek().into_iter().chain(b.peek()).map(|entry| entry.0).min() {
         let [x, y] = [&mut a, &mut b].map(|side| side.next_if(|entry| entry.0 == column).map_or(ZERO, |entry| entry.1));

@@ -5,6 +5,10 @@ use super::{Expr, Function, Graph, Node, ONE, Operation, Uses, ZERO};
 /// As `SINGULAR_PIVOT` in the runtime: a pivot under this share of its diagonal entry is the rounding of a zero.
 const SINGULAR_PIVOT: f64 = 64.0 * f64::EPSILON;
 
+pub(super) fn inverse_of_pivot(pivot: f64, diagonal: f64) -> f64 {
+    if pivot > SINGULAR_PIVOT * diagonal.abs() { pivot.recip() } else { f64::NAN }
+}
+
 impl Function {
     /// As the language and the runtime's scalar trait spell it, if they have it.
     pub fn name(self) -> &'static str {
@@ -170,9 +174,7 @@ impl Graph {
 
     pub fn pivot(&mut self, pivot: Expr, diagonal: Expr) -> Expr {
         match (self.value(pivot), self.value(diagonal)) {
-            (Some(pivot), Some(diagonal)) => {
-                self.number(if pivot > SINGULAR_PIVOT * diagonal.abs() { pivot.recip() } else { f64::NAN })
-            }
+            (Some(pivot), Some(diagonal)) => self.number(inverse_of_pivot(pivot, diagonal)),
             _ => self.intern(Node::Binary(Operation::Pivot, pivot, diagonal)),
         }
     }

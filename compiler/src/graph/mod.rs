@@ -7,15 +7,20 @@
 
 mod algebra;
 mod collect;
+mod cost;
 mod derivative;
+#[cfg(test)]
+mod evaluate;
 mod functions;
 mod logic;
 mod order;
+mod products;
 mod substitute;
 mod taylor;
 
-pub use derivative::{Seed, SparseRow, Tangent};
+pub use derivative::{Seed, SparseRow, Tangent, merge};
 pub use order::in_order;
+pub use products::Product;
 pub use taylor::Recurrence;
 
 use rustc_hash::FxHashMap;

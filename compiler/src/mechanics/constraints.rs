@@ -5,8 +5,8 @@
 //! its pivot is zero only if it depends on those before it, and a chain stays banded.
 
 use super::gauges::{position_rows, velocity_rows};
-use super::solve::{Elimination, Unknown, eliminate};
-use super::{Dynamics, Row, connected};
+use super::solve::{Elimination, Unknown, cheapest};
+use super::{Dynamics, Row, connected, tree};
 use crate::graph::{Expr, Function, Graph, ONE, SparseRow, Uses, ZERO};
 use crate::system::System;
 use std::collections::BTreeMap;
@@ -88,13 +88,15 @@ pub fn solve(system: &System, dynamics: &Dynamics, blocks: &[Vec<usize>], graph:
         matrix[i].insert(i, graph.add(dynamics.entry(i, i), inertia));
         forces[i] = graph.add(forces[i], force);
     }
-    let Elimination { mut solution, pivots } = eliminate(graph, matrix, forces, &unknowns);
+    let mut owners = vec![None; n + lines.len()];
+    sets.iter().enumerate().for_each(|(index, set)| set.iter().for_each(|&unknown| owners[unknown] = Some(index)));
+    let is_free: Vec<bool> = owners[..n].iter().map(Option::is_none).collect();
+    let rival = tree::solutions(system, dynamics, blocks, &is_free, graph).into_iter().min_by_key(|own| own.cost);
+    let Elimination { mut solution, pivots } = cheapest(graph, matrix, forces, &unknowns, rival);
 
     // The unknowns are −λ, and a constraint's power is λ J q̇ = −λ drift.
     let drifts: Vec<Expr> = lines.iter().map(|line| line.row.drift).collect();
     let power = graph.dot(&solution.split_off(n), &drifts);
-    let mut owners = vec![None; n + lines.len()];
-    sets.iter().enumerate().for_each(|(index, set)| set.iter().for_each(|&unknown| owners[unknown] = Some(index)));
     let mut linkages: Vec<Linkage> = sets.iter().map(|_| Linkage { pivots: Vec::new() }).collect();
     for pivot in pivots {
         if let Some(owner) = owners[pivot.0] {

@@ -14,6 +14,8 @@ pub struct Dynamics {
     /// M q̈, and the part of it that does not come from `force` statements.
     pub forces: Vec<Expr>,
     pub passive_forces: Vec<Expr>,
+    /// The part that does not come from L.
+    pub external_forces: Vec<Expr>,
     pub momenta: Vec<Expr>,
     /// ṗ = ∂L/∂q − ∂D/∂q̇ + Q.
     pub momentum_rates: Vec<Expr>,
@@ -50,17 +52,17 @@ pub fn derive(system: &System, graph: &mut Graph) -> Dynamics {
     let slopes = add_each(graph, &kinetic_slopes, &potential_slopes);
     let momenta = &slopes[n..2 * n];
 
-    let (mut powers, mut momentum_rates) = (Vec::new(), slopes[..n].to_vec());
+    let (mut powers, mut drags) = (Vec::new(), vec![ZERO; n]);
     for (label, dissipation) in by_label(graph, of_kind(TermKind::Dissipation)) {
         let drag = graph.gradient(&[Seed::of(dissipation)], &velocities, Uses::VELOCITY);
-        for forces in [&mut passive_forces, &mut momentum_rates] {
-            forces.iter_mut().zip(&drag).for_each(|(force, &drag)| *force = graph.sub(*force, drag));
-        }
+        passive_forces.iter_mut().zip(&drag).for_each(|(force, &drag)| *force = graph.sub(*force, drag));
+        drags.iter_mut().zip(&drag).for_each(|(force, &drag)| *force = graph.sub(*force, drag));
         powers.push((Power::Dissipation(label), graph.dot(&drag, &velocities)));
     }
     let by_displacement = graph.gradient(&system.forces, &positions, Uses::POSITION);
     let by_velocity = graph.gradient(&system.velocity_forces, &velocities, Uses::VELOCITY);
     let applied = add_each(graph, &by_displacement, &by_velocity);
+    let external_forces = add_each(graph, &drags, &applied);
     let rates: Vec<Expr> = system.drifting().map(|state| state.1).chain([ONE]).collect();
     let (pushed, driven) = (graph.dot(&applied, &velocities), graph.dot(&slopes[2 * n..], &rates));
     powers.extend(Some((Power::Work, graph.sub(pushed, driven))).filter(|power| power.1 != ZERO));
@@ -73,7 +75,8 @@ pub fn derive(system: &System, graph: &mut Graph) -> Dynamics {
         forces: add_each(graph, &passive_forces, &applied),
         passive_forces,
         momenta: momenta.to_vec(),
-        momentum_rates: add_each(graph, &momentum_rates, &applied),
+        momentum_rates: add_each(graph, &slopes[..n], &external_forces),
+        external_forces,
         energies: [kinetic, potential, graph.sub(momentum_term, lagrangian)],
         stores: stores.into_iter().filter_map(|(label, store)| Some((label?, store))).collect(),
         powers,
@@ -93,7 +96,7 @@ fn by_label<'a>(graph: &mut Graph, terms: impl Iterator<Item = &'a Term>) -> Vec
 }
 
 /// For one part of L: ∂L/∂q − ṗ₀, and its slope by each moving variable and then by t.
-fn euler_lagrange(system: &System, graph: &mut Graph, part: Expr) -> (Vec<Expr>, Vec<Expr>) {
+pub fn euler_lagrange(system: &System, graph: &mut Graph, part: Expr) -> (Vec<Expr>, Vec<Expr>) {
     let moving =
         system.positions().into_iter().chain(system.velocities()).chain(system.drifting().map(|state| state.0));
     let symbols: Vec<Expr> = moving.chain([graph.symbol("t", Uses::TIME)]).collect();
@@ -108,7 +111,7 @@ fn add_each(graph: &mut Graph, a: &[Expr], b: &[Expr]) -> Vec<Expr> {
 }
 
 /// The lower triangle is mirrored, since the upper one has the same values but may spell them otherwise.
-fn mass_matrix(graph: &mut Graph, momenta: &[Expr], velocities: &[Expr]) -> Vec<SparseRow> {
+pub fn mass_matrix(graph: &mut Graph, momenta: &[Expr], velocities: &[Expr]) -> Vec<SparseRow> {
     let slopes = graph.jacobian(momenta, velocities, Uses::VELOCITY).into_iter().enumerate();
     let lower = slopes
         .flat_map(|(i, row)| row.into_iter().filter(move |entry| entry.0 <= i).map(move |(j, entry)| ((i, j), entry)));

@@ -4,14 +4,17 @@ mod checks;
 mod constraints;
 mod events;
 mod gauges;
+mod inertia;
 mod lagrange;
 mod signals;
 mod sliding;
 mod solve;
+mod tree;
 
 pub use constraints::{Constraints, Line};
 pub use events::{Events, Influence};
 pub use gauges::{Gauge, Gauges, Row, Switch};
+pub use inertia::Inertia;
 pub use lagrange::{Dynamics, Power};
 pub use sliding::Sliding;
 
@@ -25,6 +28,7 @@ pub struct Mechanics {
     pub constraints: Constraints,
     /// The coordinates of each diagonal block of M.
     pub blocks: Vec<Vec<usize>>,
+    pub inertia: Inertia,
     pub accelerations: Vec<Expr>,
     /// Each force over its own diagonal entry of M, or of K where there are constraints.
     pub rough_accelerations: Vec<Expr>,
@@ -79,10 +83,8 @@ pub fn derive(system: &System, place: Place, graph: &mut Graph, diagnostics: &mu
         graph.div(force, inertia)
     };
     let rough_accelerations = additions.into_iter().enumerate().map(rough).collect();
-    let symbols: Vec<Expr> = system.coordinates.iter().map(|coordinate| coordinate.acceleration).collect();
-    let mut shortfall = |forces: &[Expr]| -> Vec<Expr> {
-        dynamics.mass.iter().zip(forces).map(|(row, &force)| constraints::apply(graph, row, &symbols, -force)).collect()
-    };
+    let inertia = Inertia::derive(system, &dynamics, graph);
+    let mut shortfall = |forces: &[Expr]| inertia.shortfall(system, &dynamics, forces, graph);
     let inverse = shortfall(&dynamics.passive_forces);
     if !constraints.lines.is_empty() {
         constraints.resultants = shortfall(&dynamics.forces);
@@ -94,6 +96,7 @@ pub fn derive(system: &System, place: Place, graph: &mut Graph, diagnostics: &mu
         dynamics,
         constraints,
         blocks,
+        inertia,
         accelerations,
         rough_accelerations,
         inverse,

@@ -1,6 +1,7 @@
 //! Solves a symmetric system by a sparse LDLᵀ, as expressions.
 
 use super::constraints::if_positive;
+use super::tree;
 use crate::graph::{Expr, Function, Graph, SparseRow, ZERO};
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -18,8 +19,31 @@ pub struct Elimination {
     pub pivots: Vec<(usize, Vec<usize>)>,
 }
 
+/// Solves the system, and takes the `rival`'s accelerations where they cost less.
+pub fn cheapest(
+    graph: &mut Graph,
+    mut rows: Vec<BTreeMap<usize, Expr>>,
+    forces: Vec<Expr>,
+    unknowns: &[Unknown],
+    rival: Option<tree::Solution>,
+) -> Elimination {
+    let Some(tree::Solution { coordinates, accelerations, cost }) = rival else {
+        return eliminate(graph, rows, forces, unknowns);
+    };
+    // A pivot with d neighbours takes d²/2 products, and each coupling falls to some pivot.
+    let couplings = coordinates.iter().map(|&i| rows[i].len().saturating_sub(1)).sum::<usize>() / 2;
+    let is_hopeless = couplings.saturating_pow(2) / (2 * coordinates.len()) > cost;
+    coordinates.iter().filter(|_| is_hopeless).for_each(|&i| rows[i].clear());
+    let mut elimination = eliminate(graph, rows, forces, unknowns);
+    let own: Vec<Expr> = coordinates.iter().map(|&i| elimination.solution[i]).collect();
+    if is_hopeless || cost < graph.cost(&own) {
+        coordinates.into_iter().zip(accelerations).for_each(|(i, own)| elimination.solution[i] = own);
+    }
+    elimination
+}
+
 /// Eliminates the unknown with the fewest neighbours first, so a tree fills nothing in. Stops if the graph fills up.
-pub fn eliminate(
+pub(super) fn eliminate(
     graph: &mut Graph,
     mut rows: Vec<BTreeMap<usize, Expr>>,
     mut x: Vec<Expr>,
