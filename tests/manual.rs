@@ -26,6 +26,9 @@ struct Running;
 #[doc = include_str!("../docs/command-line.md")]
 struct CommandLine;
 
+#[doc = include_str!("../docs/sweeps.md")]
+struct Sweeps;
+
 #[doc = include_str!("../docs/friction.md")]
 struct Friction;
 

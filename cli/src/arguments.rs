@@ -1,13 +1,31 @@
 //! The grammar of the command line.
 
-use clap::{Arg, ArgAction, Command, value_parser};
+use clap::{Arg, ArgAction, ArgGroup, Command, value_parser};
+use std::ops::Range;
 use std::path::PathBuf;
 
-/// One `--set`.
+/// More than this are taken for a slip.
+const MOST_THREADS: i64 = 2048;
+
+/// One `--set` or `--vary`.
 #[derive(Clone)]
 pub struct Setting {
     pub name: String,
     pub value: String,
+}
+
+#[derive(Clone)]
+pub struct Shard {
+    index: u64,
+    parts: u64,
+}
+
+impl Shard {
+    /// Its share of so many cases.
+    pub fn of(&self, cases: u64) -> Range<u64> {
+        let edge = |index: u64| (u128::from(cases) * u128::from(index) / u128::from(self.parts)) as u64;
+        edge(self.index)..edge(self.index + 1)
+    }
 }
 
 pub fn grammar() -> Command {
@@ -30,17 +48,46 @@ pub fn grammar() -> Command {
             .value_parser(seed),
     ];
     let play = Command::new("play").about("Play a model in the terminal").args_override_self(true).args(&setup);
-    let run = Command::new("run").about("Run a model and print a summary").args_override_self(true).args(setup).args([
+    let running = [
         file("inputs", "FILE.csv", "Drive the inputs from a column t and one for each, in place of the scenario's"),
         number("until", "T", "The time at which to end [default: the scenario's]"),
+        number("tolerance", "X", "The error allowed, relative to each variable's size [default: 1e-10]"),
+        count("max-steps", "The limit on steps"),
+        count("max-events", "The limit on events"),
+    ];
+    let runner = |name, about| Command::new(name).about(about).args_override_self(true).args(&setup).args(&running);
+    let rows = file("out", "FILE.csv", "Write the rows to a file, and keep any earlier one as FILE.csv.~1~");
+    let sweep = runner("sweep", "Run many cases of a model, and write one row for each")
+        .args([
+            option("vary", "NAME=FROM:TO:COUNT", "Try COUNT values of a param, a start value or `seed`, ends included")
+                .action(ArgAction::Append)
+                .num_args(1..)
+                .value_parser(range),
+            file("cases", "FILE.csv", "Run each row of a file whose columns are params, start values or `seed`"),
+            option("label", "COLUMN", "Only copy this column of the cases to the rows")
+                .action(ArgAction::Append)
+                .conflicts_with("vary"),
+            option("threads", "N", "The number of threads [default: one for each core]")
+                .value_parser(value_parser!(u16).range(1..=MOST_THREADS)),
+            option("shard", "I/N", "Run only the I-th of N equal parts, counting from 0").value_parser(shard),
+            rows.clone(),
+            Arg::new("resume")
+                .long("resume")
+                .action(ArgAction::SetTrue)
+                .requires("out")
+                .help("Keep the rows that the file has, and run the rest"),
+        ])
+        .group(ArgGroup::new("source").args(["vary", "cases"]).required(true));
+    let parts = Arg::new("parts").value_name("PART.csv").help("The files of the shards, in any order");
+    let join = Command::new("join")
+        .about("Join the parts of a sweep, if none is missing or unfinished")
+        .args([parts.required(true).num_args(1..).value_parser(value_parser!(PathBuf)), rows]);
+    let run = runner("run", "Run a model and print a summary").args([
         number(
             "every",
             "DT",
             "The time between samples, which go to --out or else are printed [default: the scenario's, or a thousandth of the run]",
         ),
-        number("tolerance", "X", "The error allowed, relative to each variable's size [default: 1e-10]"),
-        count("max-steps", "The limit on steps"),
-        count("max-events", "The limit on events"),
         file("out", "FILE.csv", "Write the samples to a file").action(ArgAction::Append),
         Arg::new("json")
             .long("json")
@@ -55,6 +102,8 @@ pub fn grammar() -> Command {
         .subcommands([
             Command::new("list").about("List the models and their scenarios"),
             run,
+            sweep,
+            join,
             play,
             Command::new("equations").about("Print the equations that were derived from a model").arg(model),
         ])
@@ -75,4 +124,22 @@ pub fn seed(text: &str) -> Result<u64, String> {
 fn setting(text: &str) -> Result<Setting, String> {
     let (name, value) = text.split_once('=').ok_or("expected NAME=VALUE, such as e=0.9")?;
     Ok(Setting { name: name.split_whitespace().collect(), value: value.trim().into() })
+}
+
+fn range(text: &str) -> Result<Setting, String> {
+    setting(text).map_err(|_| "expected NAME=FROM:TO:COUNT, such as e=0.5:1:11; the model goes before --vary".into())
+}
+
+/// From 1 up. A million may be written as 1e6.
+pub fn count(text: &str) -> Option<u64> {
+    let whole = || number(text).ok().filter(|count| count.fract() == 0.0 && *count <= 1e15).map(|count| count as u64);
+    text.trim().parse().ok().or_else(whole).filter(|&count| count > 0)
+}
+
+fn shard(text: &str) -> Result<Shard, String> {
+    let shard = text.split_once('/').and_then(|(index, parts)| Some((index.trim().parse().ok()?, count(parts)?)));
+    match shard.ok_or("expected I/N, such as 0/8")? {
+        (index, parts) if index < parts => Ok(Shard { index, parts }),
+        (_, parts) => Err(format!("the parts count from 0, so the last is {}/{parts}", parts - 1)),
+    }
 }

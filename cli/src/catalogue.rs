@@ -3,7 +3,7 @@
 use crate::exit::Trouble;
 use crate::game::Rules;
 use crate::scenario::{Plan, Scenario};
-use routh::__private::erased::Kernels;
+use routh::__private::erased::{Fleet, Kernels};
 use routh::{Equations, Model};
 use std::any::TypeId;
 
@@ -17,6 +17,7 @@ pub struct Catalogue {
 pub struct Entry {
     pub name: String,
     pub kernels: Kernels,
+    pub fleet: Fleet,
     pub equations: Equations,
     pub plans: Vec<Plan>,
     /// What runs if there are no scenarios.
@@ -33,6 +34,7 @@ impl Catalogue {
             self.entries.push(Entry {
                 name: M::TABLE.kebab_name.into(),
                 kernels: Kernels::of::<M>(),
+                fleet: Fleet::of::<M>(),
                 equations: M::DERIVED,
                 plans: Vec::new(),
                 own: Scenario::<M>::new("", "").erase(),

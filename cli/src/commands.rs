@@ -1,10 +1,10 @@
 //! What each command does.
 
 use crate::catalogue::{Catalogue, Entry};
-use crate::exit::{Trouble, print};
+use crate::exit::{Trouble, complaint, print};
 use crate::samples::Sampling;
 use crate::setup::Setup;
-use crate::{files, json, play, samples, summary};
+use crate::{json, play, samples, summary, sweep};
 use clap::ArgMatches;
 use routh::__private::erased::simulate;
 use std::path::PathBuf;
@@ -13,6 +13,8 @@ pub fn carry_out(catalogue: &Catalogue, arguments: &ArgMatches) -> Result<(), Tr
     let entry = |arguments: &ArgMatches| catalogue.find(arguments.get_one::<String>("model").map(String::as_str));
     match arguments.subcommand() {
         Some(("run", arguments)) => run(entry(arguments)?, arguments),
+        Some(("sweep", arguments)) => sweep::sweep(entry(arguments)?, arguments),
+        Some(("join", arguments)) => sweep::join(arguments),
         Some(("play", arguments)) => play::play(entry(arguments)?, arguments),
         Some(("equations", arguments)) => {
             entry(arguments).and_then(|entry| print(|out| write!(out, "{}", entry.equations)))
@@ -22,24 +24,14 @@ pub fn carry_out(catalogue: &Catalogue, arguments: &ArgMatches) -> Result<(), Tr
 }
 
 fn run(entry: &Entry, arguments: &ArgMatches) -> Result<(), Trouble> {
-    let mut setup = Setup::new(entry, arguments, None)?;
-    if let Some(path) = arguments.get_one::<PathBuf>("inputs") {
-        setup.drive_by(files::read_inputs(path, entry.kernels.table)?);
-    }
-    let (until, every) =
-        (arguments.get_one("until").copied().unwrap_or(setup.until), arguments.get_one("every").copied());
+    let setup = Setup::for_runs(entry, arguments)?;
+    let (until, every) = (setup.until, arguments.get_one("every").copied());
     let files: Vec<&PathBuf> = arguments.get_many("out").into_iter().flatten().collect();
     let sampling = Sampling::new(every.or(setup.every.filter(|_| !files.is_empty())), until - setup.start().t)?;
     files.iter().try_for_each(|file| samples::check_destination(file))?;
-    let settings = &mut setup.settings;
-    settings.tolerance = arguments.get_one("tolerance").copied().unwrap_or(settings.tolerance);
-    (settings.max_steps, settings.max_events) =
-        (arguments.get_one("max-steps").copied(), arguments.get_one("max-events").copied());
 
     let outcome = simulate(&setup.start(), until, &setup.settings);
-    let (record, complaint) = (&outcome.record, outcome.complaint());
-    let complaint =
-        complaint.map(|text| text.replace("`max_steps`", "`--max-steps`").replace("`max_events`", "`--max-events`"));
+    let (record, complaint) = (&outcome.record, complaint(&outcome));
     if outcome.refused {
         return Err(Trouble::Input(complaint.unwrap_or_default()));
     }

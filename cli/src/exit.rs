@@ -1,5 +1,7 @@
 //! How a command ends.
 
+use routh::__private::erased::Outcome;
+use std::fmt::Display;
 use std::io::{self, Write};
 
 pub enum Trouble {
@@ -27,10 +29,21 @@ pub fn print(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<(),
     }
 }
 
+/// Says something beside the results. With no standard error, the status is all that is left to speak.
+pub fn note(text: impl Display) {
+    _ = writeln!(io::stderr(), "{text}");
+}
+
+/// Why a run failed, with the limits spelled as options.
+pub fn complaint(outcome: &Outcome) -> Option<String> {
+    outcome
+        .complaint()
+        .map(|text| text.replace("`max_steps`", "`--max-steps`").replace("`max_events`", "`--max-events`"))
+}
+
 pub fn finish(result: Result<(), Trouble>) -> ! {
     let Err(trouble) = result else { std::process::exit(0) };
     let (status, message) = (if let Trouble::Run(_) = trouble { 1 } else { 2 }, trouble.into_message());
-    // With no standard error either, the status is all that is left to say it.
-    _ = writeln!(io::stderr(), "error: {message}");
+    note(format_args!("error: {message}"));
     std::process::exit(status)
 }

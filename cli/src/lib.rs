@@ -1,4 +1,4 @@
-//! A command line for any routh model: `list`, `run`, `play` and `equations`.
+//! A command line for any routh model: `list`, `run`, `sweep`, `join`, `play` and `equations`.
 //!
 //! ```no_run
 //! routh::model! {
@@ -24,6 +24,7 @@ mod commands;
 mod exit;
 mod files;
 mod game;
+mod given;
 mod json;
 mod play;
 mod samples;
@@ -31,6 +32,7 @@ mod scenario;
 mod setup;
 mod slots;
 mod summary;
+mod sweep;
 
 pub use game::{Game, Key};
 pub use scenario::Scenario;

@@ -126,7 +126,7 @@ impl<M: Model> Scenario<M> {
             name: self.name,
             description: self.description,
             params: params.as_ref().to_vec(),
-            start: Box::new(start),
+            start: Arc::new(start),
             until: self.until,
             every: self.every,
             settings: self.settings,
@@ -145,7 +145,7 @@ impl<M: Model> Debug for Scenario<M> {
 }
 
 /// Edits the variables, and gives the start time.
-type ErasedEdit = Box<dyn Fn(&mut [f64]) -> f64 + Send + Sync>;
+pub type ErasedEdit = Arc<dyn Fn(&mut [f64]) -> f64 + Send + Sync>;
 
 /// A scenario with its model's type erased.
 pub struct Plan {

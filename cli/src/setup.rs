@@ -3,7 +3,8 @@
 use crate::arguments::Setting;
 use crate::catalogue::Entry;
 use crate::exit::Trouble;
-use crate::files::Config;
+use crate::files::{Config, read_inputs};
+use crate::scenario::ErasedEdit;
 use crate::slots::{self, Target};
 use clap::ArgMatches;
 use routh::__private::erased::{InputTable, Kernels, Settings, Start, start_values};
@@ -12,16 +13,66 @@ use std::path::PathBuf;
 pub struct Setup {
     /// The model, and where its values come from.
     pub title: String,
+    pub scenario: String,
     kernels: Kernels,
-    pub params: Vec<f64>,
-    t: f64,
-    variables: Vec<f64>,
+    edit: ErasedEdit,
+    /// What the config and `--set` change.
+    pub values: Vec<(Target, f64)>,
+    beginning: Beginning,
     pub until: f64,
     pub every: Option<f64>,
     pub settings: Settings,
 }
 
+/// The params, and the state at the start.
+pub struct Beginning {
+    pub params: Vec<f64>,
+    pub t: f64,
+    pub variables: Vec<f64>,
+}
+
+impl Beginning {
+    /// The params are set first, since the declared start values may use them.
+    fn new(
+        kernels: Kernels,
+        params: &[f64],
+        edit: &ErasedEdit,
+        values: impl Iterator<Item = (Target, f64)> + Clone,
+    ) -> Self {
+        let mut params = params.to_vec();
+        for (target, value) in values.clone() {
+            if let Target::Param(param) = target {
+                params[param] = value;
+            }
+        }
+        let mut variables = start_values(kernels, &params);
+        let mut t = edit(&mut variables);
+        for (target, value) in values {
+            match target {
+                Target::Param(_) => {}
+                Target::Variable(variable) => variables[variable] = value,
+                Target::Time => t = value,
+            }
+        }
+        Self { params, t, variables }
+    }
+}
+
 impl Setup {
+    /// With the options that `run` and `sweep` share.
+    pub fn for_runs(entry: &Entry, arguments: &ArgMatches) -> Result<Self, Trouble> {
+        let mut setup = Self::new(entry, arguments, None)?;
+        if let Some(path) = arguments.get_one::<PathBuf>("inputs") {
+            setup.drive_by(read_inputs(path, entry.kernels.table)?);
+        }
+        setup.until = arguments.get_one("until").copied().unwrap_or(setup.until);
+        let settings = &mut setup.settings;
+        settings.tolerance = arguments.get_one("tolerance").copied().unwrap_or(settings.tolerance);
+        (settings.max_steps, settings.max_events) =
+            (arguments.get_one("max-steps").copied(), arguments.get_one("max-events").copied());
+        Ok(setup)
+    }
+
     /// `usual` is the scenario to take if the arguments name none, where that is not the model's first.
     pub fn new(entry: &Entry, arguments: &ArgMatches, usual: Option<&str>) -> Result<Self, Trouble> {
         let (kernels, path) = (entry.kernels, arguments.get_one::<PathBuf>("config"));
@@ -35,22 +86,8 @@ impl Setup {
             let refuse = |hint| Trouble::Input(format!("cannot set `{name}` to `{}`: {hint}", value.escape_debug()));
             values.push((target, slots::parse(slot, value).map_err(refuse)?));
         }
-        // The params are set first, since the declared start values may use them.
-        let mut params = plan.params.clone();
-        for &(target, value) in &values {
-            if let Target::Param(param) = target {
-                params[param] = value;
-            }
-        }
-        let mut variables = start_values(kernels, &params);
-        let mut t = (plan.start)(&mut variables);
-        for (target, value) in values {
-            match target {
-                Target::Param(_) => {}
-                Target::Variable(variable) => variables[variable] = value,
-                Target::Time => t = value,
-            }
-        }
+        let beginning = Beginning::new(kernels, &plan.params, &plan.start, values.iter().copied());
+        let t = beginning.t;
 
         // Only now is the start known. Reading the file again gives the line.
         if let Some(path) = path.filter(|_| !matches!(arguments.try_get_one::<f64>("until"), Ok(Some(_))))
@@ -74,20 +111,27 @@ impl Setup {
                 ..plan.settings.clone()
             },
             kernels,
-            params,
-            t,
-            variables,
+            scenario: plan.name.clone(),
+            edit: plan.start.clone(),
+            values,
+            beginning,
         };
         config.inputs.into_iter().for_each(|tables| setup.drive_by(tables));
         Ok(setup)
     }
 
     /// Puts these tables in place of all that drove the inputs, controllers included.
-    pub fn drive_by(&mut self, tables: Vec<InputTable>) {
+    fn drive_by(&mut self, tables: Vec<InputTable>) {
         (self.settings.tables, self.settings.controllers) = (tables, Vec::new());
     }
 
     pub fn start(&self) -> Start<'_> {
-        Start { kernels: self.kernels, params: &self.params, t: self.t, variables: &self.variables }
+        let Beginning { params, t, variables } = &self.beginning;
+        Start { kernels: self.kernels, params, t: *t, variables }
+    }
+
+    /// As if `more` were given by further `--set`s.
+    pub fn beginning_with(&self, more: impl Iterator<Item = (Target, f64)> + Clone) -> Beginning {
+        Beginning::new(self.kernels, &self.beginning.params, &self.edit, self.values.iter().copied().chain(more))
     }
 }

@@ -8,7 +8,7 @@ use routh::__private::{Slot, SlotKind, Table};
 pub const TIME: Slot = Slot { name: "t", kind: SlotKind::Number };
 
 /// What can be set before a run.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Target {
     Param(usize),
     Variable(usize),

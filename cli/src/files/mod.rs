@@ -1,9 +1,12 @@
-//! Reads the files that users write: configs, and tables of inputs.
+//! Reads the files that users write: configs, and tables of inputs or of cases.
 
+mod cases;
 mod config;
 mod inputs;
+mod table;
 mod values;
 
+pub use cases::CasesFile;
 pub use config::Config;
 pub use inputs::read_inputs;
 

@@ -32,7 +32,7 @@ impl<'a> Round<'a> {
             Ongoing::new(&setup.start(), &setup.settings, true).map_err(|error| Trouble::Input(error.to_string()))?;
         let mut round = Self {
             rules,
-            params: setup.params.clone(),
+            params: setup.start().params.to_vec(),
             ongoing,
             holds: vec![None; rules.bindings.len()],
             is_waiting: rules.starter.is_some(),

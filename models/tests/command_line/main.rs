@@ -1,8 +1,10 @@
 //! The `routh` command, run as a user runs it.
 
+mod cases;
 mod files;
 mod play;
 mod runs;
+mod sweeps;
 
 use serde_json::Value;
 use std::path::PathBuf;
