@@ -65,6 +65,16 @@ pub fn widest<K: Kernel>() -> Option<Function<Pack>> {
     return None;
 }
 
+/// Runs a task over lanes with the instructions that [`widest`] picks.
+#[cfg(feature = "alloc")]
+#[inline]
+pub fn dispatch_widest<T: Task>(task: T) -> T::Output {
+    #[cfg(all(feature = "std", target_arch = "x86_64"))]
+    return x86::dispatch_widest(task);
+    #[cfg(not(all(feature = "std", target_arch = "x86_64")))]
+    return run_portable(task);
+}
+
 #[inline(never)]
 fn run_portable<T: Task>(task: T) -> T::Output {
     task.run::<Portable>()
@@ -117,6 +127,15 @@ mod x86 {
         task.run::<Avx2>()
     }
 
+    pub fn dispatch_widest<T: Task>(task: T) -> T::Output {
+        #[target_feature(enable = "avx2,fma,avx512f")]
+        fn run<T: Task>(task: T) -> T::Output {
+            task.run::<Avx2>()
+        }
+        // SAFETY: all three features have been detected.
+        if has_avx512() { unsafe { run(task) } } else { dispatch(task) }
+    }
+
     pub fn with_avx2<K: Kernel, S: Scalar>() -> Option<Function<S>> {
         #[target_feature(enable = "avx2,fma")]
         fn evaluate<K: Kernel, S: Scalar>(inputs: &Inputs<'_, S>, out: &mut [S]) {
@@ -132,7 +151,11 @@ mod x86 {
             K::eval::<Pack, Avx2>(inputs, out);
         }
         // SAFETY: the function is handed out only once all three features have been detected.
-        (has_avx2() && CHOICE.load(Relaxed) == AVX512).then_some(|inputs, out| unsafe { evaluate::<K>(inputs, out) })
+        has_avx512().then_some(|inputs, out| unsafe { evaluate::<K>(inputs, out) })
+    }
+
+    fn has_avx512() -> bool {
+        has_avx2() && CHOICE.load(Relaxed) == AVX512
     }
 
     #[inline(always)]

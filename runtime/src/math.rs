@@ -36,3 +36,10 @@ functions! {
 pub fn larger(a: f64, b: f64) -> f64 {
     if b > a { b } else { a }
 }
+
+/// The lesser number, likewise.
+#[cfg(feature = "alloc")]
+#[inline(always)]
+pub fn smaller(a: f64, b: f64) -> f64 {
+    if b < a { b } else { a }
+}

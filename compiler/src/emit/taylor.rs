@@ -51,7 +51,7 @@ impl Writer<'_> {
         }
         let (degree, hazard) = (degree(graph, &nodes, variables, flow), hazard(graph, &nodes));
 
-        let (first, count) = (flow.len().next_multiple_of(SET), histories.len().next_multiple_of(SET));
+        let first = flow.len().next_multiple_of(SET);
         let [order, inverse] = recurrence.order;
         let mut place = |letter: char, first: usize, symbols: Vec<Expr>| {
             symbols
@@ -65,12 +65,19 @@ impl Writer<'_> {
         place('x', SET, histories.iter().map(|history| history.0).collect());
         let kept = (first..).zip(recurrence.kept.iter().map(|kept| kept.0));
         self.straight("Origin", style, flow.iter().copied().enumerate().chain(kept));
-        let factors = histories.iter().zip(first..).flat_map(|((_, [a, b]), at)| [(at, *a), (at + count, *b)]);
-        self.straight("Recurrence", style, next_rates.into_iter().enumerate().chain(factors));
+        let mut row: Vec<(usize, Expr)> = next_rates.into_iter().enumerate().collect();
+        let mut place_of = |factor: Expr| {
+            row.iter().find(|own| own.1 == factor).map(|own| own.0).unwrap_or_else(|| {
+                row.push((first + row.len() - flow.len(), factor));
+                row[row.len() - 1].0
+            })
+        };
+        let pairs: Vec<[usize; 2]> = histories.iter().map(|history| history.1.map(&mut place_of)).collect();
+        let (factors, kept) = (row.len() - flow.len(), recurrence.kept.len());
+        self.straight("Recurrence", style, row);
         Some(format!(
-            "Some(r::Expansion {{ histories: {}, kept: {}, degree: {degree:?}, hazard: r::Hazard::{hazard} }})",
-            histories.len(),
-            recurrence.kept.len(),
+            "Some(r::Expansion {{ histories: &{pairs:?}, factors: {factors}, kept: {kept}, degree: {degree:?}, \
+             hazard: r::Hazard::{hazard} }})"
         ))
     }
 

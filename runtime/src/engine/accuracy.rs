@@ -3,6 +3,7 @@
 use super::integrator::{LANES, Path};
 use crate::math::larger;
 use alloc::{vec, vec::Vec};
+use core::ops::Range;
 
 /// A surface is touched within its *band*: how far it moves when each variable moves by the tolerance. A crossing
 /// counts once it is deeper than this fraction of the band, so that what has just been crossed is well inside it.
@@ -13,7 +14,7 @@ pub const DRIFT_DEPTHS: f64 = 2.0 * DEPTHS_PER_BAND;
 
 /// A variable that has only ever been zero has no size of its own. It borrows this share of its largest peer, which
 /// is small enough to leave nanocoulombs beside astronomical units alone.
-const PEER_SHARE: f64 = 1e-24;
+pub const PEER_SHARE: f64 = 1e-24;
 
 #[derive(Clone)]
 pub struct Accuracy {
@@ -64,13 +65,18 @@ impl Accuracy {
 
     /// Writes the size that the integrator is to measure each moving variable against.
     pub fn write_scales(&self, scales: &mut [f64]) {
-        let n = self.coordinates;
-        for kind in [0..n, n..2 * n, 2 * n..self.sizes.len()] {
+        for kind in kinds(self.coordinates, self.sizes.len()) {
             let (sizes, scales) = (&self.sizes[kind.clone()], &mut scales[kind]);
             let least = PEER_SHARE * sizes.iter().copied().fold(0.0, larger);
             scales.iter_mut().zip(sizes).for_each(|(scale, &size)| *scale = larger(size, least));
         }
     }
+}
+
+/// The coordinates, the velocities and the flowing states. The variables of one kind are each other's peers.
+#[inline]
+pub fn kinds(coordinates: usize, moving: usize) -> [Range<usize>; 3] {
+    [0..coordinates, coordinates..2 * coordinates, 2 * coordinates..moving]
 }
 
 #[inline]

@@ -311,6 +311,13 @@ impl Journal {
         }
     }
 
+    /// Counts steps that were taken elsewhere and are not kept, given the totals and the powers' integrals after them.
+    pub fn skip_steps(&mut self, count: usize, totals: [f64; 2], energies: impl Iterator<Item = f64>) {
+        (self.has_begun, self.record.taken) = (true, self.record.taken + count);
+        [self.totals.work, self.totals.dissipated] = totals;
+        self.record.energies.iter_mut().zip(energies).for_each(|(total, energy)| *total = energy);
+    }
+
     /// Undoes [`Self::finish`].
     pub fn reopen(&mut self) {
         self.drop_unused(self.record.moment_totals.len() - 1);

@@ -16,6 +16,7 @@ pub use {
     ball::Ball,
     dual::Dual,
     pack::{PACKED, Pack},
+    pack::{PACKED, Pack, write_lane},
     series::{Series, TERMS},
 };
 

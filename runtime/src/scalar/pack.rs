@@ -1,7 +1,7 @@
 //! The same number of several runs, side by side in one vector.
 
-use super::Scalar;
-use crate::cpu::Cpu;
+use super::{Scalar, trig};
+use crate::cpu::{Cpu, Portable};
 use core::ops::{Add, Div, Mul, Neg, Sub};
 
 /// The number of lanes: one register of AVX-512, or two of AVX2.
@@ -14,9 +14,15 @@ pub struct Pack(pub [f64; PACKED]);
 
 impl Pack {
     #[inline(always)]
-    fn from_lanes(lane: impl Fn(usize) -> f64) -> Self {
+    pub fn from_lanes(lane: impl Fn(usize) -> f64) -> Self {
         Self([lane(0), lane(1), lane(2), lane(3), lane(4), lane(5), lane(6), lane(7)])
     }
+}
+
+/// Writes one lane of each pack.
+#[inline]
+pub fn write_lane<'a>(packs: &mut [Pack], lane: usize, values: impl IntoIterator<Item = &'a f64>) {
+    packs.iter_mut().zip(values).for_each(|(pack, &value)| pack.0[lane] = value);
 }
 
 macro_rules! operators {
@@ -63,13 +69,22 @@ impl Scalar for Pack {
 
     #[inline(always)]
     fn stepwise(self, function: impl Fn(f64) -> f64) -> Self {
-        Self(self.0.map(function))
+        Self::from_lanes(|i| function(self.0[i]))
     }
 
     #[inline(always)]
     fn sin_cos(self) -> (Self, Self) {
-        let both = self.0.map(Scalar::sin_cos);
-        (Self(both.map(|pair| pair.0)), Self(both.map(|pair| pair.1)))
+        let ([sines], [cosines]) = Self::sin_cos_all::<Portable, 1>([self]);
+        (sines, cosines)
+    }
+
+    #[inline(always)]
+    fn sin_cos_all<C: Cpu, const N: usize>(angles: [Self; N]) -> ([Self; N], [Self; N]) {
+        let (mut sines, mut cosines) = (angles, angles);
+        for i in 0..N {
+            (sines[i].0, cosines[i].0) = trig::sin_cos::<C, PACKED>(angles[i].0);
+        }
+        (sines, cosines)
     }
 
     #[inline(always)]

@@ -45,13 +45,17 @@ pub fn sin_cos<C: Cpu, const N: usize>(angles: [f64; N]) -> ([f64; N], [f64; N])
         (sines[i], cosines[i]) = moderate::<C>(angles[i]);
         all_moderate &= angles[i].abs() <= LARGEST_ANGLE;
     }
-    if all_moderate { (sines, cosines) } else { any_size(angles) }
+    if all_moderate { (sines, cosines) } else { mend(angles, sines, cosines) }
 }
 
+/// Leaves the moderate angles as they are, so that no result depends on its company.
 #[cold]
 #[inline(never)]
-fn any_size<const N: usize>(angles: [f64; N]) -> ([f64; N], [f64; N]) {
-    (angles.map(math::sin), angles.map(math::cos))
+fn mend<const N: usize>(angles: [f64; N], mut sines: [f64; N], mut cosines: [f64; N]) -> ([f64; N], [f64; N]) {
+    for i in (0..N).filter(|&i| !(angles[i].abs() <= LARGEST_ANGLE)) {
+        (sines[i], cosines[i]) = (math::sin(angles[i]), math::cos(angles[i]));
+    }
+    (sines, cosines)
 }
 
 #[inline(always)]

@@ -3,8 +3,10 @@
 /// What the `Origin` and `Recurrence` kernels work with.
 #[derive(Clone, Copy, Debug)]
 pub struct Expansion {
-    /// The number of products of two series.
-    pub histories: usize,
+    /// For each product of two series, the places of its factors in a row.
+    pub histories: &'static [[u16; 2]],
+    /// The number of factors that are not rates.
+    pub factors: usize,
     /// The number of values of order 0 that the recurrence reads.
     pub kept: usize,
     /// The degree of every motion, if that is a polynomial in time.

@@ -25,27 +25,31 @@ pub trait Case: Sync {
 #[derive(Clone, Copy)]
 pub struct Fleet {
     table: &'static Table,
-    /// The series of several runs at once, where that is faster.
-    expand: Option<Function<Pack>>,
+    /// The origins and the series of several runs at once, where that is faster.
+    lanes: Option<[Function<Pack>; 2]>,
 }
 
 impl Fleet {
     /// That of `M`.
     pub fn of<M: Model>() -> Self {
-        let has_work = const { matches!(M::TABLE.expansion, Some(Expansion { degree: None, .. })) };
-        Self { table: M::TABLE, expand: if has_work { widest::<Expand<M, true>>() } else { None } }
+        let lanes = if const { matches!(M::TABLE.expansion, Some(Expansion { degree: None, .. })) } {
+            widest::<M::Origin>().zip(widest::<Expand<M, true>>()).map(Into::into)
+        } else {
+            None
+        };
+        Self { table: M::TABLE, lanes }
     }
 
     /// How many runs one thread makes at a time.
     fn width(&self) -> usize {
-        if self.expand.is_some() { PACKED } else { 1 }
+        if self.lanes.is_some() { PACKED } else { 1 }
     }
 
     /// Runs the cases that `next` gives, and hands each outcome to `finish` with its case's index.
     fn work<C: Case>(&self, cases: &[C], next: impl Fn() -> usize, mut finish: impl FnMut(usize, Outcome)) {
         let mut own = core::iter::repeat_with(next).map_while(|index| Some((index, cases.get(index)?)));
-        match self.expand {
-            Some(expand) => Convoy::new(self.table, expand)
+        match self.lanes {
+            Some(kernels) => Convoy::new(self.table, kernels)
                 .run(&mut || own.next().map(|(index, case)| (index, case.with_start(Underway::begin))), &mut finish),
             None => own.for_each(|(index, case)| finish(index, case.with_start(simulate))),
         }

@@ -1,19 +1,23 @@
 //! Runs a model's recurrence, order by order. This is compiled for each model, with its sizes as constants.
 //!
-//! Row k holds the k-th coefficient of each rate, then of the first factor of each history, then of the second.
+//! Row k holds the k-th coefficient of each rate, and of each other factor of a history. For a run alone, the first factor
+//! of each history follows once more, and then the second, so that the histories fill vectors.
 
 use super::path::{LANES, MOST_TERMS};
 use crate::Model;
 use crate::cpu::Cpu;
 use crate::kernel::{Inputs, Kernel};
 use crate::scalar::Scalar;
-use crate::table::Table;
+use crate::table::{Hazard, Table};
 use core::marker::PhantomData;
 
 pub const HIGHEST_ORDER: usize = MOST_TERMS - 1;
 
 /// The compiler gives no model more.
 const MOST_HISTORIES: usize = 128;
+
+/// So many sums of a run alone stay in registers.
+const BLOCK: usize = 32;
 
 /// 1/k for each order.
 pub const INVERSES: [f64; HIGHEST_ORDER + 1] = {
@@ -31,16 +35,34 @@ pub struct Layout {
     pub rates: usize,
     histories: usize,
     pub row: usize,
+    /// That of a row over lanes.
+    pub wide_row: usize,
     /// What the `Origin` kernel writes: the rates, then the kept values.
     pub origin: usize,
+    /// At how many evenly spaced points a step is held against the flow.
+    pub checks: usize,
 }
 
 impl Layout {
     pub const fn of(table: &Table) -> Self {
-        let Some(own) = table.expansion else { return Self { rates: 0, histories: 0, row: 0, origin: 0 } };
+        let Some(own) = table.expansion else {
+            return Self { rates: 0, histories: 0, row: 0, wide_row: 0, origin: 0, checks: 0 };
+        };
         let rates = (table.moving + table.powers.len()).next_multiple_of(LANES);
-        let histories = own.histories.next_multiple_of(LANES);
-        Self { rates, histories, row: rates + 2 * histories, origin: rates + own.kept.next_multiple_of(LANES) }
+        let histories = own.histories.len().next_multiple_of(LANES);
+        let wide_row = rates + own.factors.next_multiple_of(LANES);
+        Self {
+            rates,
+            histories,
+            row: wide_row + 2 * histories,
+            wide_row,
+            origin: rates + own.kept.next_multiple_of(LANES),
+            checks: match own.hazard {
+                Hazard::None => 1,
+                Hazard::Kink => 2,
+                Hazard::Pulse => 32,
+            },
+        }
     }
 }
 
@@ -54,7 +76,7 @@ impl<M: Model, const IS_WIDE: bool> Kernel for Expand<M, IS_WIDE> {
         if const { M::TABLE.expansion.is_none() } {
             return;
         }
-        let (Layout { rates, row, origin, .. }, unit, zero) = (Self::LAYOUT, inputs.t, S::constant(0.0));
+        let (Layout { rates, origin, .. }, row, unit, zero) = (Self::LAYOUT, Self::ROW, inputs.t, S::constant(0.0));
         let (origin, prepared) = (&inputs.held[..origin], &inputs.prepared[..M::TABLE.prepared]);
         let mut extra = [zero; LANES + MOST_HISTORIES];
         rows[..rates].copy_from_slice(&origin[..rates]);
@@ -63,63 +85,109 @@ impl<M: Model, const IS_WIDE: bool> Kernel for Expand<M, IS_WIDE> {
             let inverse = S::constant(INVERSES[k]);
             (extra[0], extra[1]) = (unit * inverse, if k == 1 { unit } else { zero });
             (extra[2], extra[3]) = (S::constant(k as f64), inverse);
-            Self::write_histories::<S, C>(&done[row..], &mut extra[LANES..]);
-            let y = &done[(k - 1) * row..];
-            M::Recurrence::eval::<S, C>(&Inputs { t: unit, y, held: origin, prepared, extra: &extra, group: 0 }, next);
+            Self::write_histories::<S, C>(done, k, &mut extra[LANES..]);
+            let inputs = Inputs { t: unit, y: &done[(k - 1) * row..], held: origin, prepared, extra: &extra, group: 0 };
+            M::Recurrence::eval::<S, C>(&inputs, next);
+            if const { !IS_WIDE } {
+                let Layout { wide_row, histories, .. } = Self::LAYOUT;
+                for (i, &[a, b]) in Self::PAIRS.iter().enumerate() {
+                    (next[wide_row + i], next[wide_row + histories + i]) = (next[usize::from(a)], next[usize::from(b)]);
+                }
+            }
         }
     }
 }
 
 impl<M: Model, const IS_WIDE: bool> Expand<M, IS_WIDE> {
     const LAYOUT: Layout = Layout::of(M::TABLE);
-    const COUNT: usize = match M::TABLE.expansion {
-        Some(expansion) if IS_WIDE => expansion.histories,
-        _ => Self::LAYOUT.histories,
+    const ROW: usize = if IS_WIDE { Self::LAYOUT.wide_row } else { Self::LAYOUT.row };
+    const PAIRS: &'static [[u16; 2]] = match M::TABLE.expansion {
+        Some(expansion) => expansion.histories,
+        None => &[],
     };
-    /// So many sums stay in registers.
-    const BLOCK: usize = if IS_WIDE { 4 } else { 32 };
 
     #[inline(always)]
-    fn write_histories<S: Scalar, C: Cpu>(rows: &[S], sums: &mut [S]) {
-        let mut first = 0;
-        macro_rules! blocks {
-            ($($size:literal)*) => {$(
-                if const { $size == Self::BLOCK && Self::COUNT >= $size } {
-                    for _ in 0..Self::COUNT / $size {
-                        first += Self::write_block::<S, C, $size>(rows, first, sums);
-                    }
-                } else if const { Self::COUNT % Self::BLOCK == $size } {
-                    Self::write_block::<S, C, $size>(rows, Self::COUNT - $size, sums);
+    fn write_histories<S: Scalar, C: Cpu>(rows: &[S], k: usize, sums: &mut [S]) {
+        macro_rules! wide_blocks {
+            ($($first:literal)*) => {$(
+                if const { IS_WIDE && $first < Self::PAIRS.len() } {
+                    Self::write_wide_block::<S, C, $first>(rows, k, sums);
                 }
             )*};
         }
-        blocks!(32 28 24 20 16 12 8 4 3 2 1);
+        macro_rules! blocks {
+            ($($size:literal)*) => {$(
+                if const { !IS_WIDE && Self::LAYOUT.histories % BLOCK == $size } {
+                    Self::write_block::<S, C, $size>(rows, k, Self::LAYOUT.histories - $size, sums);
+                }
+            )*};
+        }
+        wide_blocks!(0 20 40 60 80 100 120);
+        if const { !IS_WIDE && Self::LAYOUT.histories >= BLOCK } {
+            for block in 0..Self::LAYOUT.histories / BLOCK {
+                Self::write_block::<S, C, BLOCK>(rows, k, block * BLOCK, sums);
+            }
+        }
+        blocks!(28 24 20 16 12 8 4);
     }
 
-    /// Σ aⱼbₖ₋ⱼ for `SIZE` histories. The newest row comes last, so that the rest need not wait for it.
+    /// Σ aⱼbₖ₋ⱼ for `SIZE` histories, whose factors lie side by side.
     #[inline(always)]
-    fn write_block<S: Scalar, C: Cpu, const SIZE: usize>(rows: &[S], first: usize, sums: &mut [S]) -> usize {
-        let Layout { rates, histories, row, .. } = Self::LAYOUT;
+    fn write_block<S: Scalar, C: Cpu, const SIZE: usize>(rows: &[S], k: usize, first: usize, sums: &mut [S]) {
+        let Layout { wide_row, histories, .. } = Self::LAYOUT;
         let mut block = [S::constant(0.0); SIZE];
-        macro_rules! add {
-            ($a:expr, $b:expr) => {
-                let (a, b) = (&$a[rates + first..][..SIZE], &$b[rates + histories + first..][..SIZE]);
+        Self::for_each_product(
+            rows,
+            k,
+            #[inline(always)]
+            |a, b| {
+                let (a, b) = (&a[wide_row + first..][..SIZE], &b[wide_row + histories + first..][..SIZE]);
                 for i in 0..SIZE {
                     block[i] = a[i].fma::<C>(b[i], block[i]);
                 }
-            };
-        }
-        let count = rows.len() / row;
-        if count % 2 == 1 {
-            let middle = &rows[count / 2 * row..][..row];
-            add!(middle, middle);
-        }
-        let (low, high) = (&rows[..count / 2 * row], &rows[count.div_ceil(2) * row..]);
-        for (low, high) in low.rchunks_exact(row).zip(high.chunks_exact(row)) {
-            add!(low, high);
-            add!(high, low);
-        }
+            },
+        );
         sums[first..][..SIZE].copy_from_slice(&block);
-        SIZE
+    }
+
+    /// Likewise over lanes, for as many as stay in registers.
+    #[inline(always)]
+    fn write_wide_block<S: Scalar, C: Cpu, const FIRST: usize>(rows: &[S], k: usize, sums: &mut [S]) {
+        macro_rules! each {
+            ($i:ident => $body:expr) => { each!($i => $body; 0 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15 16 17 18 19) };
+            ($i:ident => $body:expr; $($number:literal)*) => {{$(
+                if const { FIRST + $number < Self::PAIRS.len() } {
+                    let $i = $number;
+                    $body;
+                }
+            )*}};
+        }
+        let mut block = [S::constant(0.0); 20];
+        Self::for_each_product(
+            rows,
+            k,
+            #[inline(always)]
+            |a, b| {
+                each!(i => {
+                    let [first, second] = Self::PAIRS[FIRST + i];
+                    block[i] = a[usize::from(first)].fma::<C>(b[usize::from(second)], block[i])
+                })
+            },
+        );
+        each!(i => sums[FIRST + i] = block[i]);
+    }
+
+    /// Visits rows j and k − j for 0 < j < k. The newest row comes last, so that the rest need not wait for it.
+    #[inline(always)]
+    fn for_each_product<S>(rows: &[S], k: usize, mut add: impl FnMut(&[S], &[S])) {
+        let row = |j: usize| &rows[j * Self::ROW..][..Self::ROW];
+        if k % 2 == 0 {
+            add(row(k / 2), row(k / 2));
+        }
+        for j in k / 2 + 1..k {
+            let (low, high) = (row(k - j), row(j));
+            add(low, high);
+            add(high, low);
+        }
     }
 }

@@ -121,11 +121,13 @@ impl Path {
         }
     }
 
-    /// Writes the derivative by θ of each set.
-    pub fn write_slopes(&self, fraction: f64, slopes: &mut [Lanes]) {
-        for (slope, set) in slopes.iter_mut().zip(&self.coefficients) {
+    /// Writes the rates of each set.
+    pub fn write_rates(&self, fraction: f64, rates: &mut [Lanes]) {
+        let pace = 1.0 / self.length;
+        for (rate, set) in rates.iter_mut().zip(&self.coefficients) {
             let terms = set[..self.terms()].iter().enumerate().skip(1).rev();
-            *slope = terms.fold([0.0; LANES], |sum, (k, term)| from_fn(|i| k as f64 * term[i] + fraction * sum[i]));
+            *rate =
+                terms.fold([0.0; LANES], |sum, (k, term)| from_fn(|i| pace * k as f64 * term[i] + fraction * sum[i]));
         }
     }
 

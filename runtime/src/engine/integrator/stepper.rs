@@ -82,6 +82,14 @@ impl Stepper {
         self.taylor_pause.left == 0 && !self.was_brief && self.taylor.as_ref().is_some_and(|own| own.next_length > 0.0)
     }
 
+    /// Goes on from series that were taken elsewhere, given the unit of time of the next and the longest so far.
+    pub fn follow_series(&mut self, unit: f64, longest: f64) {
+        let Some(taylor) = &mut self.taylor else { return };
+        taylor.follow(unit);
+        (taylor.longest, self.taylor_pause) = (longest, Pause::default());
+        self.main.follow(unit * (1.0 / SERIES_REACH));
+    }
+
     #[inline]
     fn step_briefly(&mut self, field: &mut impl Field, request: &Request<'_>, path: &mut Path) -> bool {
         let sets = request.y.len().div_ceil(LANES);

@@ -3,24 +3,18 @@
 //! A series knows the flow only at its origin, so the step is then held against the flow itself. Where anything is in
 //! doubt it is declined, and Runge–Kutta, which can tell rounding, poles and kinks apart, takes it instead.
 
-use super::attempt::{LEAST_ALLOWANCE, add_scaled};
+use super::attempt::add_scaled;
 use super::expansion::{HIGHEST_ORDER, INVERSES, Layout};
 use super::path::{LANES, Lanes, Path, copy, keep_apart};
-use super::{Field, LOCAL_SHARE, Request};
+use super::reach::{self, GREATEST_GROWTH, OVERSHOOT, add_term, allowance, order_for};
+use super::{Field, Request};
 use crate::cpu::{Cpu, Task};
 use crate::engine::system::System;
 use crate::kernel::Inputs;
-use crate::math::{larger, ln};
+use crate::math::larger;
 use crate::scalar::{PACKED, Pack};
-use crate::table::Hazard;
 use alloc::{vec, vec::Vec};
 use core::array::from_fn;
-
-/// From one step to the next, the length grows by at most this factor.
-pub const GREATEST_GROWTH: f64 = 10.0;
-
-/// Steps that have shrunk to this share of the longest are closing in on a singularity, which no series can pass.
-const LEAST_SHARE: f64 = 1e-4;
 
 /// A variable that leaves zero has a size only once the length is chosen, so that may take this many tries.
 const MOST_TRIES: usize = 3;
@@ -42,8 +36,6 @@ pub struct Taylor {
     layout: Layout,
     order: usize,
     is_exact: bool,
-    /// At how many evenly spaced points a step is held against the flow.
-    checks: usize,
     /// The rates and the kept values at the start of the next step, if `is_continuing`.
     origin: Vec<f64>,
     is_continuing: bool,
@@ -57,18 +49,13 @@ pub struct Taylor {
     /// The unit of time of the next series, which is about its step, so that no power of it overflows. Zero at first.
     pub next_length: f64,
     last_length: f64,
-    longest: f64,
+    pub longest: f64,
 }
 
 pub struct Wish<'a> {
     pub origin: &'a [f64],
     pub unit: f64,
     pub order: usize,
-}
-
-/// The order at which a step costs least for its length.
-fn order_for(tolerance: f64) -> usize {
-    ((2.5 - 0.62 * ln(LOCAL_SHARE * tolerance)) as usize).clamp(8, HIGHEST_ORDER)
 }
 
 impl Taylor {
@@ -80,11 +67,6 @@ impl Taylor {
             layout,
             order,
             is_exact: expansion.degree.is_some(),
-            checks: match expansion.hazard {
-                Hazard::None => 1,
-                Hazard::Kink => 2,
-                Hazard::Pulse => 32,
-            },
             origin: vec![0.0; layout.origin],
             is_continuing: false,
             rows: Rows(vec![0.0; order * layout.row + LANES]),
@@ -135,8 +117,9 @@ impl Taylor {
     /// Takes that series from one lane of some rows.
     #[inline]
     pub fn supply(&mut self, rows: &[Pack], lane: usize) {
-        let (Layout { rates, row, .. }, lane) = (self.layout, lane % PACKED);
-        for (own, packs) in self.rows.get().chunks_exact_mut(row).zip(rows.chunks_exact(row)).take(self.order) {
+        let (Layout { rates, row, wide_row, .. }, lane, own) = (self.layout, lane % PACKED, self.rows.get());
+        for k in 0..self.order {
+            let (own, packs) = (&mut own[k * row..], &rows[k * wide_row..][..rates]);
             for (set, packs) in own[..rates].as_chunks_mut().0.iter_mut().zip(packs.as_chunks::<LANES>().0) {
                 *set = from_fn::<_, LANES, _>(|i| packs[i].0[lane]);
                 keep_apart();
@@ -163,48 +146,47 @@ impl Taylor {
         (system.kernels.expand)(&inputs, self.rows.get());
     }
 
-    /// The greatest of each of the last two terms over its allowance, with the unit of time as the step.
+    /// The greatest of each of the last two coefficients, weighted by its allowance.
     #[inline(always)]
     fn excesses(&mut self, tolerance: f64) -> [f64; 2] {
         let (Layout { rates, row, .. }, order, unit) = (self.layout, self.order, self.next_length);
-        let (rows, sets, mut most) = (self.rows.get(), rates / LANES, [[0.0; LANES]; 2]);
-        let [first, second, before, last] =
-            [0, 1, order - 2, order - 1].map(|k| rows[k * row..][..rates].as_chunks::<LANES>().0);
+        let (rows, sets, mut most) = (&*self.rows.get(), rates / LANES, [[0.0; LANES]; 2]);
         for (set, scales) in self.work[sets..2 * sets].iter().enumerate() {
+            let term = |k: usize| set_at(rows, k * row + set * LANES);
+            let (first, second, before, last) = (term(0), term(1), term(order - 2), term(order - 1));
             for lane in 0..LANES {
-                let change = 0.5 * unit * larger(first[set][lane].abs(), 0.5 * second[set][lane].abs());
-                let weight = unit / (tolerance * larger(scales[lane], change) + LEAST_ALLOWANCE);
-                most[0][lane] = larger(most[0][lane], before[set][lane].abs() * weight);
-                most[1][lane] = larger(most[1][lane], last[set][lane].abs() * weight);
+                let weight = reach::weight(tolerance, scales[lane], unit, [first[lane], second[lane]]);
+                most[0][lane] = larger(most[0][lane], before[lane].abs() * weight);
+                most[1][lane] = larger(most[1][lane], last[lane].abs() * weight);
             }
             keep_apart();
         }
-        [greatest(most[0]) * INVERSES[order - 1], greatest(most[1]) * INVERSES[order]]
+        [greatest(most[0]), greatest(most[1])]
     }
 
-    /// Fills the path for a step of `ratio` units, and the first list of scratch with the slope at its end.
+    /// Fills the path for a step of `ratio` units, and the first list of scratch with the rates at its end.
     #[inline(always)]
     fn write_path<C: Cpu>(&mut self, ratio: f64, path: &mut Path) {
-        let (Layout { rates, row, .. }, order, sets) = (self.layout, self.order, self.layout.rates / LANES);
-        let (rows, mut powers) = (&self.rows.get()[..order * row], [self.next_length * ratio; HIGHEST_ORDER]);
-        powers[1] *= ratio;
-        let square = ratio * ratio;
-        (2..order).for_each(|k| powers[k] = powers[k - 2] * square);
+        let (row, order, sets) = (self.layout.row, self.order.min(HIGHEST_ORDER), self.layout.rates / LANES);
+        let (rows, span) = (&*self.rows.get(), self.next_length * ratio);
         path.set_terms(order + 1);
         for set in 0..sets {
-            let (terms, mut change, mut slope) = (&mut path.coefficients[set], [0.0; LANES], [0.0; LANES]);
-            for (k, row) in rows.chunks_exact(row).enumerate().rev() {
-                let rate = row[..rates].as_chunks::<LANES>().0[set].map(|rate| rate * powers[k]);
-                terms[k + 1] = rate.map(|rate| rate * INVERSES[k + 1]);
-                (change, slope) = (from_fn(|i| change[i] + terms[k + 1][i]), from_fn(|i| slope[i] + rate[i]));
+            let (terms, start) = (&mut path.coefficients[set], self.work[set]);
+            let (mut mean, mut last, mut power) = ([0.0; LANES], [0.0; LANES], span);
+            for (k, back) in (0..order).zip((0..order).rev()) {
+                let (rising, falling) = (set_at(rows, k * row + set * LANES), set_at(rows, back * row + set * LANES));
+                for i in 0..LANES {
+                    [mean[i], last[i]] = add_term::<f64, C>([mean[i], last[i]], ratio, back, falling[i]);
+                    terms[k + 1][i] = rising[i] * (power * INVERSES[k + 1]);
+                }
+                power *= ratio;
                 keep_apart();
             }
-            terms[0] = self.work[set];
-            (path.end[set], self.work[2 * sets + set]) = (add_scaled::<C>(self.work[set], 1.0, change), slope);
+            (terms[0], path.end[set], self.work[2 * sets + set]) = (start, add_scaled::<C>(start, span, mean), last);
         }
     }
 
-    /// The greater of the path's last two terms over its allowance, or NaN. Leaves the allowances in place of the scales.
+    /// The greater of the path's last two terms over its allowance, or NaN.
     #[inline(always)]
     fn error(&mut self, tolerance: f64, path: &mut Path) -> f64 {
         let (sets, mut most, mut poison) = (self.layout.rates / LANES, [0.0; LANES], [0.0; LANES]);
@@ -212,27 +194,26 @@ impl Taylor {
             let (scales, end, terms) = (self.work[sets + set], path.end[set], &mut path.coefficients[set]);
             let (before, last) = (terms[self.order - 1], terms[self.order]);
             for lane in 0..LANES {
-                let allowed = tolerance * larger(scales[lane], end[lane].abs()) + LEAST_ALLOWANCE;
+                let allowed = allowance(tolerance, scales[lane], end[lane]);
                 most[lane] = larger(most[lane], larger(before[lane].abs(), last[lane].abs()) / allowed);
                 poison[lane] += 0.0 * end[lane];
             }
             keep_apart();
         }
-        greatest(most) + poison.iter().sum::<f64>()
+        greatest(most) + ((poison[0] + poison[2]) + (poison[1] + poison[3]))
     }
 
-    /// Whether the first list of scratch, which is the path's slope at some point, agrees with the rates in `origin`.
+    /// Whether the first list of scratch, which has the path's rates at some point, agrees with those in `origin`.
     #[inline(always)]
     fn agrees(&self, tolerance: f64, path: &Path, is_noisy: bool) -> bool {
         let (sets, mut agrees) = (self.layout.rates / LANES, true);
-        // The slope errs by about the order times the first term that is left out.
-        let tolerance = larger(2.0 * self.order as f64 * tolerance, 256.0 * f64::EPSILON);
+        let tolerance = reach::of_slope(self.order, tolerance);
         for (set, rates) in self.origin[..self.layout.rates].as_chunks::<LANES>().0.iter().enumerate() {
             let (scales, slopes, end) = (self.work[sets + set], self.work[2 * sets + set], path.end[set]);
             let noise = if is_noisy { self.noise[set] } else { [0.0; LANES] };
             for lane in 0..LANES {
-                let allowed = tolerance * larger(scales[lane], end[lane].abs()) + path.length * noise[lane];
-                agrees &= (slopes[lane] - path.length * rates[lane]).abs() <= allowed + LEAST_ALLOWANCE;
+                let allowed = allowance(tolerance, scales[lane], end[lane]) + path.length * noise[lane];
+                agrees &= (path.length * (slopes[lane] - rates[lane])).abs() <= allowed;
             }
             keep_apart();
         }
@@ -242,11 +223,11 @@ impl Taylor {
     /// Whether the path agrees with the flow at its inner checks.
     #[inline(never)]
     fn agrees_within(&mut self, system: &System, tolerance: f64, path: &Path, is_noisy: bool) -> bool {
-        let sets = self.layout.rates / LANES;
-        (1..self.checks).all(|check| {
-            let (fraction, (slopes, y)) = (check as f64 / self.checks as f64, self.work[2 * sets..].split_at_mut(sets));
+        let (sets, checks) = (self.layout.rates / LANES, self.layout.checks);
+        (1..checks).all(|check| {
+            let (fraction, (slopes, y)) = (check as f64 / checks as f64, self.work[2 * sets..].split_at_mut(sets));
             let t = path.write(fraction, y.as_flattened_mut());
-            path.write_slopes(fraction, slopes);
+            path.write_rates(fraction, slopes);
             (system.kernels.flow)(&system.inputs(t, y.as_flattened()), &mut self.origin);
             self.agrees(tolerance, path, is_noisy)
         })
@@ -282,7 +263,7 @@ impl<F: Field> Task for Stride<'_, F> {
             return self.take_exactly::<C>();
         }
         copy(taylor.work[sets..2 * sets].as_flattened_mut(), scales);
-        let tolerance = larger(LOCAL_SHARE * self.request.tolerance, 0.01 * f64::EPSILON);
+        let tolerance = reach::local(self.request.tolerance);
         self.choose_length::<C>(tolerance) && self.check(tolerance)
     }
 }
@@ -292,7 +273,7 @@ impl<F: Field> Stride<'_, F> {
     #[inline(always)]
     fn lay<C: Cpu>(&mut self, length: f64) {
         let Request { t, until, .. } = *self.request;
-        let finish = if t + 1.01 * length >= until { until } else { t + length };
+        let finish = reach::finish(t, length, until);
         (self.path.start, self.path.length, self.path.finish) = (t, finish - t, finish);
         self.taylor.write_path::<C>(self.path.length / self.taylor.next_length, self.path);
     }
@@ -310,21 +291,17 @@ impl<F: Field> Stride<'_, F> {
 
     #[inline(always)]
     fn choose_length<C: Cpu>(&mut self, tolerance: f64) -> bool {
-        let (order, [before, last]) = (self.taylor.order, self.taylor.excesses(tolerance));
-        let shrinkage = larger(rough_log2(before) * INVERSES[order - 1], rough_log2(last) * INVERSES[order]);
-        let mut length = self.taylor.next_length * rough_exp2(-shrinkage).min(GREATEST_GROWTH);
-        let shortest = larger(LEAST_SHARE * self.taylor.longest, 1024.0 * f64::EPSILON * self.request.t.abs());
+        let (order, unit) = (self.taylor.order, self.taylor.next_length);
+        let mut length = reach::length(order, unit, self.taylor.excesses(tolerance));
         for _ in 0..MOST_TRIES {
-            if !(length > larger(shortest, LEAST_SHARE * self.taylor.next_length)) {
+            if !reach::is_ample(length, unit, self.taylor.longest, self.request.t) {
                 break;
             }
             self.lay::<C>(length);
-            // The rough logarithm, and the stretch to a stop, may overshoot by this much.
             let error = self.taylor.error(tolerance, self.path);
-            if error <= 2.0 {
+            if error <= OVERSHOOT {
                 let taylor = &mut *self.taylor;
-                // A stop says nothing against the length, but nor does it bear out a longer one.
-                let next = length.min(larger(taylor.next_length, GREATEST_GROWTH * self.path.length));
+                let next = reach::next_unit(unit, length, self.path.length);
                 (taylor.next_length, taylor.last_length) = (next, next);
                 taylor.longest = larger(taylor.longest, self.path.length);
                 return true;
@@ -332,7 +309,7 @@ impl<F: Field> Stride<'_, F> {
             if error.is_nan() {
                 break;
             }
-            length = 0.9 * self.path.length * rough_exp2(-rough_log2(error) * INVERSES[order - 4]);
+            length = reach::shortened(order, self.path.length, error);
         }
         false
     }
@@ -345,14 +322,14 @@ impl<F: Field> Stride<'_, F> {
         let mut find_noise = |taylor: &mut Taylor| {
             field.noise(request.t, request.y, path.length, &mut taylor.noise.as_flattened_mut()[..request.y.len()]);
         };
-        if taylor.checks > 1 {
+        if taylor.layout.checks > 1 {
             if !taylor.agrees_within(system, tolerance, path, false) {
                 find_noise(taylor);
                 if !taylor.agrees_within(system, tolerance, path, true) {
                     return false;
                 }
             }
-            path.write_slopes(1.0, &mut taylor.work[2 * sets..3 * sets]);
+            path.write_rates(1.0, &mut taylor.work[2 * sets..3 * sets]);
         }
         taylor.find_origin(system, path.finish, path.end.as_flattened());
         taylor.agrees(tolerance, path, false) || {
@@ -376,20 +353,11 @@ fn first_length(request: &Request<'_>, rates: &[f64], is_exact: bool, system: &S
 }
 
 #[inline(always)]
+fn set_at(rows: &[f64], first: usize) -> Lanes {
+    rows[first..first + LANES].as_chunks().0[0]
+}
+
+#[inline(always)]
 fn greatest([a, b, c, d]: Lanes) -> f64 {
     larger(larger(a, b), larger(c, d))
-}
-
-/// log₂ x, to within 0.05: the bits of a number are its exponent and then nearly the logarithm of the rest.
-#[inline(always)]
-fn rough_log2(x: f64) -> f64 {
-    x.to_bits() as i64 as f64 * f64::EPSILON - 1022.957
-}
-
-/// 2ˣ, to within 0.3%, likewise. A parabola makes up for the straight line between two powers.
-#[inline(always)]
-fn rough_exp2(x: f64) -> f64 {
-    let biased = x.clamp(-1000.0, 1000.0) + 1023.0;
-    let fraction = biased - biased as i64 as f64;
-    f64::from_bits(((biased - 0.34 * fraction * (1.0 - fraction)) / f64::EPSILON) as i64 as u64)
 }
