@@ -105,8 +105,13 @@ impl<'a> Writer<'a> {
         let codes: Vec<Code> =
             pieces.iter().map(|piece| write(self.graph, piece, is_long && piece.operations >= SHORTEST_TAPE)).collect();
         let is_large = codes.iter().map(|code| code.operations + 1).sum::<usize>() > MOST_SHARED_OPERATIONS;
+        // Bodies are evaluated in plain numbers only, and those of clocks belong in the loop of a cruise.
+        let is_tick_sized = |code: &Code| name == "Bodies" && (1..SHORTEST_TAPE).contains(&code.operations);
         let arm = |(group, code): (usize, Code)| {
-            format!("{group} => {{ {} }}", if is_large { outlined(&code.text) } else { code.text })
+            format!(
+                "{group} => {{ {} }}",
+                if is_large && !is_tick_sized(&code) { outlined(&code.text) } else { code.text }
+            )
         };
         let arms: String = codes.into_iter().enumerate().filter(|(_, code)| !code.text.is_empty()).map(arm).collect();
         self.add(name, &if arms.is_empty() { arms } else { format!("match i.group {{ {arms} _ => {{}} }}") });

@@ -1,7 +1,7 @@
 //! What the runtime needs in order to tell when events are due, and how little it may do after one.
 
 use super::{Constraints, Dynamics, Gauges};
-use crate::graph::{Expr, Graph, TRUE, Uses, ZERO};
+use crate::graph::{Expr, Function, Graph, Node, Operation, TRUE, Uses, ZERO};
 use crate::system::{Cue, System};
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -89,16 +89,27 @@ pub fn influences(
     };
     let rows = gauges.all.iter().flat_map(|gauge| gauge.row.iter().flat_map(|row| [gauge.value, row.drift]));
     let watched = events.comparisons.iter().filter(|own| own.sentinel.is_some()).map(|own| own.trend[0]);
+    let switches = read_by(gauges.all.iter().map(|gauge| gauge.value).collect());
+    // A bound on a gauge holds for a range of some held value only if no step lies between them.
+    let stepped = switches.iter().flat_map(|&node| match graph.node(node) {
+        Node::Select(condition, ..) => vec![condition],
+        own @ Node::Binary(Operation::Is | Operation::And | Operation::Or, ..) => own.operands().collect(),
+        Node::Unary(function, argument)
+            if function.is_step() || matches!(function, Function::Positive | Function::NonNegative) =>
+        {
+            vec![argument]
+        }
+        _ => Vec::new(),
+    });
     let everything = read_by(
         (dynamics.energies.into_iter().chain(rows).chain(watched))
             .chain(system.rules().flat_map(|rule| [rule.condition, rule.friction]))
             .chain(constraints.lines.iter().flat_map(|line| [line.value, line.rate]))
             .chain(gauges.slips.iter().flatten().map(|slip| slip.value))
             .chain(gauges.switches.iter().flat_map(|switch| [switch.is_used, switch.is_obeyed]))
-            .chain(events.conditions.iter().flatten().copied())
+            .chain(events.conditions.iter().flatten().copied().chain(stepped))
             .collect(),
     );
-    let switches = read_by(gauges.all.iter().map(|gauge| gauge.value).collect());
     let held = system.held.iter().map(|variable| variable.symbol).chain(system.ramps());
     held.map(|symbol| match (everything.contains(&symbol), switches.contains(&symbol)) {
         (true, _) => Influence::Everything,

@@ -8,6 +8,7 @@ use super::handlers::Handlers;
 use super::settings::{Controller, Settings};
 use super::world::World;
 use crate::Cause;
+use crate::math::smaller;
 use alloc::{format, vec::Vec};
 
 #[derive(Clone)]
@@ -31,8 +32,14 @@ impl Agenda {
     /// The time of the next row or tick, the model's own clocks included.
     #[inline]
     pub fn next(&self, handlers: &Handlers) -> f64 {
+        smaller(handlers.next_tick(), self.next_outside())
+    }
+
+    /// That of the next row or controller.
+    #[inline]
+    pub fn next_outside(&self) -> f64 {
         let times = self.feeds.iter().map(Feed::next).chain(self.controllers.iter().map(|(clock, _)| clock.next));
-        times.fold(handlers.next_tick(), |first, time| if time < first { time } else { first })
+        times.fold(f64::INFINITY, smaller)
     }
 
     /// Refuses a clock whose ticks could not be told apart between these times.

@@ -35,6 +35,11 @@ impl Audit {
         self.scale.max(totals.largest())
     }
 
+    /// Counts steps with no contact.
+    pub fn skip(&mut self, steps: usize) {
+        self.steps += steps as f64;
+    }
+
     /// Call this after each step and its instant.
     #[inline]
     pub fn check(&mut self, world: &mut World, contacts: &mut Contacts, totals: &Totals) -> Result<(), Stop> {

@@ -1,12 +1,13 @@
 //! Writes the record as a run goes, and keeps it within its limits.
 
 use super::contact::Contact;
+use super::cruise::Voyage;
 use super::integrator::{Kind, LANES, Lanes, Path};
 use super::record::{Entry, Record, Source, Step, Totals};
 use super::sliding::{History, reserved_slides};
 use super::world::World;
 use super::{Settings, Stop, diagnose};
-use crate::table::{Power, Table};
+use crate::table::Table;
 use crate::{Cause, EventKind, Method};
 use alloc::{format, vec, vec::Vec};
 use core::ops::RangeInclusive;
@@ -65,6 +66,7 @@ impl Journal {
             switches: Vec::new(),
             held: Vec::new(),
             stopped: None,
+            tickers: Vec::new(),
             contacts: Vec::new(),
             blends: History::default(),
             entries: Vec::new(),
@@ -101,6 +103,7 @@ impl Journal {
         record.epochs.clear();
         record.switches.clear();
         record.held.clear();
+        record.tickers.clear();
         record.contacts.clear();
         record.blends.clear();
         record.blends.keep(0, &world.system.blend);
@@ -110,6 +113,14 @@ impl Journal {
         self.moment(world);
         self.record.held.extend_from_slice(&world.system.held[..world.system.table.first_switch]);
         self.begin_epoch(world, lasting);
+    }
+
+    #[inline]
+    fn make_room(&mut self, now: f64) {
+        let steps = &self.record.steps;
+        if steps.len() == steps.capacity() && FORECAST_STEPS.contains(&steps.len()) {
+            self.grow(now);
+        }
     }
 
     /// Makes room for the steps that the rest of the run would take at its pace so far. Growing by doubling would copy the
@@ -126,6 +137,7 @@ impl Journal {
         _ = record.steps.try_reserve_exact(steps);
         _ = record.coefficients.try_reserve(dense);
         _ = record.held.try_reserve(more(record.held.len()));
+        _ = record.tickers.try_reserve(more(record.tickers.len()));
     }
 
     /// Makes room for this many events, so that they allocate nothing when they come.
@@ -276,10 +288,7 @@ impl Journal {
 
     /// Keeps a step. `energies` are the integrals over it of the table's powers, and then in contact of the contacts' work and friction.
     pub fn add_step(&mut self, path: &Path, follows_tick: bool, is_held: bool, energies: &[f64]) {
-        if self.record.steps.len() == self.record.steps.capacity() && FORECAST_STEPS.contains(&self.record.steps.len())
-        {
-            self.grow(path.start);
-        }
+        self.make_room(path.start);
         let terms = if is_held || self.is_dense() { path.terms() } else { 1 };
         let (table, record) = (self.record.table(), &mut self.record);
         self.has_begun = true;
@@ -294,20 +303,65 @@ impl Journal {
                 terms: terms as u8,
                 is_series: matches!(path.kind, Kind::Series(_)),
                 follows_tick,
+                ticks: 0,
+                first_ticker: 0,
                 totals: self.totals,
             });
             path.append_to(table.moving, terms, &mut record.coefficients);
             if record.step_bytes() > self.most_bytes {
-                self.max_steps = self.max_steps.min(record.steps.len());
+                self.max_steps = self.max_steps.min(record.taken);
             }
         }
         for ((power, total), energy) in table.powers.iter().zip(&mut record.energies).zip(energies) {
             *total += energy;
-            *(if let Power::Work = power { &mut self.totals.work } else { &mut self.totals.dissipated }) += energy;
+            *self.totals.of(power) += energy;
         }
         if let [work, friction, ..] = energies[table.powers.len()..] {
             self.totals.work += work;
             self.totals.dissipated += friction;
+        }
+    }
+
+    /// Keeps the start of a leg.
+    #[inline]
+    pub fn begin_leg(&mut self, voyage: &Voyage<'_>) {
+        if !self.keeps_steps {
+            return;
+        }
+        self.make_room(voyage.t);
+        let (table, record) = (self.record.table(), &mut self.record);
+        record.steps.push(Step {
+            start: voyage.t,
+            length: 1.0,
+            epoch: record.epochs.len() - 1,
+            first_held: record.held.len(),
+            first_term: record.coefficients.len(),
+            terms: 1,
+            is_series: true,
+            follows_tick: true,
+            ticks: 0,
+            first_ticker: record.tickers.len() as u32,
+            totals: voyage.totals,
+        });
+        record.held.extend_from_slice(&voyage.held[..table.first_switch]);
+        record.coefficients.extend_from_slice(&voyage.y.as_chunks().0[..table.moving.div_ceil(LANES)]);
+        record.tickers.extend_from_slice(voyage.tickers);
+    }
+
+    /// Books a leg, or forgets it if it has had no tick.
+    #[inline]
+    pub fn end_leg(&mut self, voyage: &Voyage<'_>, ticks: usize) {
+        let (Totals { work, dissipated, .. }, moving) = (voyage.totals, self.record.table().moving);
+        self.skip_steps(ticks, [work, dissipated], voyage.y[moving..].iter().copied());
+        let record = &mut self.record;
+        let Some(leg) = record.steps.last_mut().filter(|_| self.keeps_steps) else { return };
+        leg.ticks = ticks as u8;
+        if ticks == 0 {
+            record.coefficients.truncate(leg.first_term);
+            record.tickers.truncate(leg.first_ticker as usize);
+            record.steps.pop();
+        } else if record.step_bytes() > self.most_bytes || record.tickers.len() > u32::MAX as usize / 2 {
+            self.max_steps = self.max_steps.min(record.taken);
         }
     }
 

@@ -1,6 +1,7 @@
 //! A model's kernels as function pointers. This is all that a run compiles for each model.
 
-use super::integrator::{Expand, LANES, keep_apart};
+use super::cruise::{SailKernel, Voyage};
+use super::integrator::{Expand, Hop, HopKernel, LANES, keep_apart};
 use crate::Model;
 use crate::cpu::{Cpu, fastest};
 use crate::kernel::{Function, Inputs, Kernel, evaluate};
@@ -22,6 +23,8 @@ pub struct Kernels {
     pub(super) flow: Function<f64>,
     pub(super) origin: Function<f64>,
     pub(super) expand: Function<f64>,
+    pub(super) hop: Option<HopKernel>,
+    pub(super) sail: Option<SailKernel>,
     pub(super) noise: Function<Ball>,
     pub(super) mass: Function<f64>,
     pub(super) constraints: Function<f64>,
@@ -57,6 +60,8 @@ impl Kernels {
             flow: fastest::<StageFlow<M>>(),
             origin: fastest::<M::Origin>(),
             expand: fastest::<Expand<M, false>>(),
+            hop: Hop::kernel::<M>(),
+            sail: Voyage::kernel::<M>(),
             noise: evaluate::<M::Noise, Ball>,
             mass: evaluate::<M::Mass, f64>,
             constraints: evaluate::<M::Constraints, f64>,

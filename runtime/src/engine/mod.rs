@@ -10,6 +10,7 @@ mod clock;
 mod constraints;
 mod contact;
 mod crawl;
+mod cruise;
 mod diagnose;
 mod driver;
 mod feed;

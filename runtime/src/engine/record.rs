@@ -3,11 +3,12 @@
 use super::clock::rounding;
 use super::constraints::Linkages;
 use super::contact::Contact;
+use super::cruise::Ticker;
 use super::integrator::{LANES, Lanes, Taylor, horner_of_sets, retrace};
 use super::sliding::{Blend, History};
 use super::system::{System, bring_inputs_to};
 use crate::kernel::Inputs;
-use crate::table::Table;
+use crate::table::{Power, Table};
 use crate::{Energy, EventKind};
 use alloc::borrow::Cow;
 use alloc::{format, vec, vec::Vec};
@@ -49,6 +50,12 @@ pub struct Totals {
 }
 
 impl Totals {
+    /// The entry that a power adds to.
+    #[inline(always)]
+    pub(super) fn of(&mut self, power: &Power) -> &mut f64 {
+        if let Power::Work = power { &mut self.work } else { &mut self.dissipated }
+    }
+
     /// The change of energy that they account for.
     pub fn net(&self) -> f64 {
         self.work - self.dissipated - self.impact_loss + self.switched
@@ -88,6 +95,9 @@ pub struct Step {
     pub is_series: bool,
     /// Whether it starts at a tick of a clock.
     pub follows_tick: bool,
+    /// If it is a leg of a cruise, the number of its ticks, and where its clocks begin. It starts before the first tick's bodies.
+    pub ticks: u8,
+    pub first_ticker: u32,
     pub totals: Totals,
 }
 
@@ -107,6 +117,7 @@ pub struct Record {
     pub(super) epochs: Vec<Range<usize>>,
     pub(super) switches: Vec<f64>,
     pub(super) held: Vec<f64>,
+    pub(super) tickers: Vec<Ticker>,
     pub(super) contacts: Vec<Contact>,
     pub(super) blends: History,
     /// The entry that ended the run.
@@ -224,6 +235,7 @@ impl Record {
             + size_of_val(&*self.coefficients)
             + size_of_val(&*self.switches)
             + size_of_val(&*self.held)
+            + size_of_val(&*self.tickers)
             + self.blends.bytes()
     }
 
@@ -231,8 +243,9 @@ impl Record {
         &self.moments[index * self.width()..][..self.width()]
     }
 
-    fn write_step(&self, index: usize, t: f64, values: &mut [f64]) {
-        let (step, (y, held)) = (&self.steps[index], values.split_at_mut(self.table().moving));
+    /// Writes the values in a step as far as they are kept.
+    fn write_kept(&self, step: &Step, t: f64, values: &mut [f64]) {
+        let (y, held) = values.split_at_mut(self.table().moving);
         let (fraction, terms) = (((t - step.start) / step.length).max(0.0), usize::from(step.terms));
         for (values, set) in y.chunks_mut(LANES).zip(self.coefficients[step.first_term..].chunks(terms)) {
             values.copy_from_slice(&horner_of_sets(set, fraction)[..values.len()]);
@@ -240,7 +253,16 @@ impl Record {
         let (variables, switches) = held.split_at_mut(self.table().first_switch);
         variables.copy_from_slice(&self.held[step.first_held..][..variables.len()]);
         switches.copy_from_slice(&self.switches[step.epoch * switches.len()..][..switches.len()]);
-        if terms == 1 && t > step.start {
+    }
+
+    fn write_step(&self, index: usize, t: f64, values: &mut [f64]) {
+        let step = &self.steps[index];
+        self.write_kept(step, t, values);
+        if step.ticks > 0 {
+            self.replay(step, t, values);
+        }
+        let (y, held) = values.split_at_mut(self.table().moving);
+        if step.ticks == 0 && step.terms == 1 && t > step.start {
             let flow = |t: f64, y: &[f64], rates: &mut [f64]| {
                 (self.system.kernels.flow)(&Inputs { held, ..self.system.inputs(t, y) }, rates);
             };
@@ -292,14 +314,16 @@ impl Record {
                 }
                 last = Some(entry);
             }
-            if let Some(step) = self.steps.get(index) {
-                self.write_step(index, step.start, &mut values);
-                visit(Checkpoint {
-                    time: step.start,
-                    values: &values,
-                    totals: step.totals,
-                    event: last.map(|last| (last, false)),
+            let Some(step) = self.steps.get(index) else { break };
+            let event = last.map(|last| (last, false));
+            if step.ticks > 0 {
+                self.write_kept(step, step.start, &mut values);
+                self.replay_each(step, &values, |time, values, totals| {
+                    visit(Checkpoint { time, values, totals, event })
                 });
+            } else {
+                self.write_step(index, step.start, &mut values);
+                visit(Checkpoint { time: step.start, values: &values, totals: step.totals, event });
             }
         }
         visit(at(self.end_time, self.moment_totals.len() - 1, last.map(|last| (last, false))));

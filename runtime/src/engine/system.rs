@@ -98,7 +98,7 @@ impl System {
     /// The length of the flow: the rates, then the powers.
     #[inline]
     pub fn flow_length(&self) -> usize {
-        self.table.moving + self.table.powers.len()
+        self.table.flow_length()
     }
 
     pub fn read_rules(&mut self, t: f64, y: &[f64]) {

@@ -15,7 +15,6 @@ mod trig;
 pub use {
     ball::Ball,
     dual::Dual,
-    pack::{PACKED, Pack},
     pack::{PACKED, Pack, write_lane},
     series::{Series, TERMS},
 };

@@ -21,6 +21,13 @@ pub struct Handler {
     pub recalls: &'static [usize],
 }
 
+impl Handler {
+    /// Whether it is an `every`.
+    pub const fn is_clocked(&self) -> bool {
+        matches!(self.cue, Cue::Every)
+    }
+}
+
 /// What makes an event due.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Cue {

@@ -85,6 +85,26 @@ pub struct Table {
 }
 
 impl Table {
+    /// The length of the flow: the rates, then the powers.
+    pub const fn flow_length(&self) -> usize {
+        self.moving + self.powers.len()
+    }
+
+    /// The `every` statements.
+    pub fn clocked(&self) -> impl Iterator<Item = &'static Handler> + use<> {
+        self.handlers.iter().filter(|handler| handler.is_clocked())
+    }
+
+    /// Their number.
+    pub const fn clocks(&self) -> usize {
+        let (mut count, mut index) = (0, 0);
+        while index < self.handlers.len() {
+            count += self.handlers[index].is_clocked() as usize;
+            index += 1;
+        }
+        count
+    }
+
     /// The gauge of a switch's argument.
     pub const fn switch_gauge(&self, switch: usize) -> usize {
         self.surfaces.len() + switch
@@ -132,7 +152,7 @@ pub struct Input {
 pub enum Influence {
     /// Only to rates.
     Flow,
-    /// To the arguments of switches too.
+    /// To the arguments of switches too, which vary smoothly with it.
     Switches,
     /// To an energy, a surface, or the condition of an event.
     Everything,

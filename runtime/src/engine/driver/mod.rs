@@ -1,5 +1,6 @@
 //! The loop of a run: flow, find, jump.
 
+mod cruising;
 mod instant;
 mod limit;
 mod ongoing;
@@ -14,6 +15,7 @@ use super::changes::Changes;
 use super::clock::rounding;
 use super::contact::Contacts;
 use super::crawl::Crawl;
+use super::cruise::{Lookout, Ticker};
 use super::field::Motion;
 use super::handlers::Handlers;
 use super::integrator::{Integrator, Kind, Path, Request, Special, Stall, Stepper, copy};
@@ -66,6 +68,9 @@ struct Driver {
     /// The method that takes the steps in its place, if one was chosen.
     special: Option<Special>,
     path: Path,
+    /// What a cruise needs, if the model can have any.
+    lookout: Option<Box<Lookout>>,
+    tickers: Vec<Ticker>,
     start_time: f64,
     /// Whether the run is advanced in pieces.
     is_live: bool,
@@ -128,6 +133,8 @@ impl Driver {
             integrator: Stepper::new(&world.system, settings.method, settings.tolerance),
             special: Special::new(&world, settings),
             path: Path::default(),
+            lookout: start.kernels.sail.map(|_| Lookout::new(&world.system).into()),
+            tickers: Vec::new(),
             start_time: start.t,
             is_live: false,
             ending: None,
@@ -219,6 +226,9 @@ impl Driver {
             self.resolve(Some(crossing))?;
             self.integrator.restart(fraction);
         } else if self.world.t == end && (is_appointed || !table.comparisons.is_empty()) {
+            if !is_last && self.may_cruise() {
+                self.cruise(lap);
+            }
             self.switches.edge = (is_last && !self.is_live).then_some(Edge::End);
             self.resolve(None)?;
             self.integrator.restart(1.0);
@@ -315,7 +325,7 @@ impl Driver {
             self.journal.hold(world, self.contacts.lasting());
         }
         // The rest sizes the bands of the surfaces, and a short step far from them all adds nothing to that.
-        if self.search.is_remote && self.path.kind == Kind::Brief {
+        if self.search.is_remote && (self.integrator.was_brief || self.path.kind == Kind::Brief) {
             return Ok(());
         }
         if !world.system.table.gauges.is_empty() {

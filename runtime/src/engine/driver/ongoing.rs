@@ -129,6 +129,7 @@ impl Driver {
         self.journal.reserve(RESERVED_EVENTS);
         self.changes.reserve(self.journal.record.width());
         self.handlers.reserve(gaps);
+        self.tickers.reserve(system.table.clocks());
         self.contacts.reserve(gaps);
         self.trends.reserve(gaps);
         self.search.reserve(system.table.gauges.len(), gaps);

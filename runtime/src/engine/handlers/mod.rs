@@ -3,8 +3,11 @@
 mod dice;
 mod pace;
 
+pub use dice::Dice;
+
 use super::changes::Changes;
 use super::clock::Clock;
+use super::cruise::Ticker;
 use super::record::{Entry, Record, Source};
 use super::switches::Switches;
 use super::world::World;
@@ -13,7 +16,6 @@ use crate::kernel::Inputs;
 use crate::table::{Cue, Table};
 use crate::{Cause, EventKind};
 use alloc::{format, string::String, vec, vec::Vec};
-use dice::Dice;
 use pace::Pace;
 
 /// A handler that is to run.
@@ -55,7 +57,7 @@ pub struct Handlers {
 impl Handlers {
     pub fn new(world: &World, seed: u64) -> Self {
         let (system, table) = (&world.system, world.system.table);
-        let clocked = (0..table.handlers.len()).filter(|&handler| table.handlers[handler].cue == Cue::Every);
+        let clocked = (0..table.handlers.len()).filter(|&handler| table.handlers[handler].is_clocked());
         let periods = system.collect(system.kernels.periods, 0.0, &[], clocked.clone().count());
         let mut dice = Dice::new(seed);
         let watches = table.handlers.iter().map(|handler| Watch {
@@ -98,6 +100,21 @@ impl Handlers {
     pub fn next_tick(&self) -> f64 {
         let active = self.clocks.iter().filter(|(handler, _)| self.watches[*handler].is_active);
         active.fold(f64::INFINITY, |first, (_, clock)| if clock.next < first { clock.next } else { first })
+    }
+
+    /// Copies each clock out, with its dice.
+    pub fn lend_tickers(&self, tickers: &mut Vec<Ticker>) {
+        tickers.clear();
+        tickers.extend(self.clocks.iter().map(|&(handler, clock)| {
+            let Watch { dice, is_active, .. } = &self.watches[handler];
+            Ticker { clock, dice: dice.clone(), is_active: *is_active }
+        }));
+    }
+
+    pub fn return_tickers(&mut self, tickers: &[Ticker]) {
+        for ((handler, clock), ticker) in self.clocks.iter_mut().zip(tickers) {
+            (*clock, self.watches[*handler].dice) = (ticker.clock, ticker.dice.clone());
+        }
     }
 
     /// Reads the conditions at the start, where none has turned true. `on start` becomes due if the time is 0.

@@ -48,7 +48,7 @@ impl Layout {
         let Some(own) = table.expansion else {
             return Self { rates: 0, histories: 0, row: 0, wide_row: 0, origin: 0, checks: 0 };
         };
-        let rates = (table.moving + table.powers.len()).next_multiple_of(LANES);
+        let rates = table.flow_length().next_multiple_of(LANES);
         let histories = own.histories.len().next_multiple_of(LANES);
         let wide_row = rates + own.factors.next_multiple_of(LANES);
         Self {
@@ -76,24 +76,10 @@ impl<M: Model, const IS_WIDE: bool> Kernel for Expand<M, IS_WIDE> {
         if const { M::TABLE.expansion.is_none() } {
             return;
         }
-        let (Layout { rates, origin, .. }, row, unit, zero) = (Self::LAYOUT, Self::ROW, inputs.t, S::constant(0.0));
-        let (origin, prepared) = (&inputs.held[..origin], &inputs.prepared[..M::TABLE.prepared]);
-        let mut extra = [zero; LANES + MOST_HISTORIES];
-        rows[..rates].copy_from_slice(&origin[..rates]);
+        let extra = &mut [S::constant(0.0); LANES + MOST_HISTORIES];
+        rows[..Self::LAYOUT.rates].copy_from_slice(&inputs.held[..Self::LAYOUT.rates]);
         for k in 1..inputs.group.min(HIGHEST_ORDER) {
-            let (done, next) = rows[..(k + 1) * row].split_at_mut(k * row);
-            let inverse = S::constant(INVERSES[k]);
-            (extra[0], extra[1]) = (unit * inverse, if k == 1 { unit } else { zero });
-            (extra[2], extra[3]) = (S::constant(k as f64), inverse);
-            Self::write_histories::<S, C>(done, k, &mut extra[LANES..]);
-            let inputs = Inputs { t: unit, y: &done[(k - 1) * row..], held: origin, prepared, extra: &extra, group: 0 };
-            M::Recurrence::eval::<S, C>(&inputs, next);
-            if const { !IS_WIDE } {
-                let Layout { wide_row, histories, .. } = Self::LAYOUT;
-                for (i, &[a, b]) in Self::PAIRS.iter().enumerate() {
-                    (next[wide_row + i], next[wide_row + histories + i]) = (next[usize::from(a)], next[usize::from(b)]);
-                }
-            }
+            Self::write_row::<S, C>(inputs, k, extra, rows);
         }
     }
 }
@@ -105,6 +91,35 @@ impl<M: Model, const IS_WIDE: bool> Expand<M, IS_WIDE> {
         Some(expansion) => expansion.histories,
         None => &[],
     };
+
+    /// The first four rows, with no loop.
+    #[inline(always)]
+    pub fn first_rows<C: Cpu>(inputs: &Inputs<'_, f64>, rows: &mut [f64]) {
+        let extra = &mut [0.0; LANES + MOST_HISTORIES];
+        rows[..Self::LAYOUT.rates].copy_from_slice(&inputs.held[..Self::LAYOUT.rates]);
+        Self::write_row::<f64, C>(inputs, 1, extra, rows);
+        Self::write_row::<f64, C>(inputs, 2, extra, rows);
+        Self::write_row::<f64, C>(inputs, 3, extra, rows);
+    }
+
+    #[inline(always)]
+    fn write_row<S: Scalar, C: Cpu>(inputs: &Inputs<'_, S>, k: usize, extra: &mut [S], rows: &mut [S]) {
+        let (row, unit, zero) = (Self::ROW, inputs.t, S::constant(0.0));
+        let (origin, prepared) = (&inputs.held[..Self::LAYOUT.origin], &inputs.prepared[..M::TABLE.prepared]);
+        let (done, next) = rows[..(k + 1) * row].split_at_mut(k * row);
+        let inverse = S::constant(INVERSES[k]);
+        (extra[0], extra[1]) = (unit * inverse, if k == 1 { unit } else { zero });
+        (extra[2], extra[3]) = (S::constant(k as f64), inverse);
+        Self::write_histories::<S, C>(done, k, &mut extra[LANES..]);
+        let inputs = Inputs { t: unit, y: &done[(k - 1) * row..], held: origin, prepared, extra, group: 0 };
+        M::Recurrence::eval::<S, C>(&inputs, next);
+        if const { !IS_WIDE } {
+            let Layout { wide_row, histories, .. } = Self::LAYOUT;
+            for (i, &[a, b]) in Self::PAIRS.iter().enumerate() {
+                (next[wide_row + i], next[wide_row + histories + i]) = (next[usize::from(a)], next[usize::from(b)]);
+            }
+        }
+    }
 
     #[inline(always)]
     fn write_histories<S: Scalar, C: Cpu>(rows: &[S], k: usize, sums: &mut [S]) {

@@ -63,7 +63,7 @@ pub struct Glide {
 
 impl Glide {
     pub fn new(table: &'static Table, find_origin: Function<Pack>) -> Self {
-        let (layout, zero, length) = (Layout::of(table), Pack::default(), table.moving + table.powers.len());
+        let (layout, zero, length) = (Layout::of(table), Pack::default(), table.flow_length());
         let zeros = |length| vec![zero; length];
         let now = Course {
             t: zero,

@@ -2,6 +2,7 @@
 
 use super::brief::Brief;
 use super::dop853::Dop853;
+use super::hop::HopKernel;
 use super::path::{LANES, Lanes, Path};
 use super::taylor::{Stride, Taylor};
 use super::{Field, Integrator, Request, Stall};
@@ -28,7 +29,9 @@ pub struct Stepper {
     taylor_pause: Pause,
     brief: Vec<Lanes>,
     brief_pause: Pause,
-    was_brief: bool,
+    pub was_brief: bool,
+    /// What takes the brief steps in free flight, if the model has its own.
+    hop: Option<HopKernel>,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -63,7 +66,8 @@ impl Stepper {
             Method::Automatic => system.table.expansion.is_some_and(is_worthwhile),
             method => method == Method::Taylor,
         };
-        Self { taylor: has_series.then(|| Taylor::new(system, tolerance)).flatten(), ..Self::default() }
+        let taylor = has_series.then(|| Taylor::new(system, tolerance)).flatten();
+        Self { taylor, hop: system.kernels.hop.filter(|_| has_series), ..Self::default() }
     }
 
     /// Says that the rounding of the rates may now be far less than it was found to be.
@@ -82,6 +86,16 @@ impl Stepper {
         self.taylor_pause.left == 0 && !self.was_brief && self.taylor.as_ref().is_some_and(|own| own.next_length > 0.0)
     }
 
+    #[inline]
+    pub fn has_hopped(&self) -> bool {
+        self.was_brief && self.hop.is_some()
+    }
+
+    #[inline]
+    pub fn longest_brief(&self) -> f64 {
+        self.main.next_length / LEAST_SURPLUS
+    }
+
     /// Goes on from series that were taken elsewhere, given the unit of time of the next and the longest so far.
     pub fn follow_series(&mut self, unit: f64, longest: f64) {
         let Some(taylor) = &mut self.taylor else { return };
@@ -95,6 +109,9 @@ impl Stepper {
         let sets = request.y.len().div_ceil(LANES);
         path.end.len() == sets
             && self.brief_pause.attempt(|| {
+                if let (Some(hop), Some(system)) = (self.hop, request.free) {
+                    return hop(system, request, path);
+                }
                 self.brief.resize(8 * sets, [0.0; LANES]);
                 dispatch(Brief { work: &mut self.brief, field, request, path })
             })
@@ -115,7 +132,7 @@ impl Stepper {
 impl Integrator for Stepper {
     #[inline]
     fn step(&mut self, field: &mut impl Field, request: &Request<'_>, path: &mut Path) -> Result<(), Stall> {
-        let is_short = request.is_paced && LEAST_SURPLUS * (request.until - request.t) <= self.main.next_length;
+        let is_short = request.is_paced && request.until - request.t <= self.longest_brief();
         self.was_brief = is_short && self.step_briefly(field, request, path);
         if self.was_brief {
             self.main.skip();

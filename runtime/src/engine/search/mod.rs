@@ -76,6 +76,11 @@ impl Search {
         self.closed.reserve(gaps);
     }
 
+    /// Where each surface and switch must stay, after a step that `is_remote`.
+    pub fn corridors(&self) -> &[[f64; 2]] {
+        &self.corridors
+    }
+
     /// Bounds the work of all the searches from now on.
     pub fn allow(&mut self, windows: usize) {
         self.march.windows_left = windows;
