@@ -23,7 +23,9 @@ const STEEP_POWER: usize = 16;
 impl Writer<'_> {
     /// Writes the kernels `Origin` and `Recurrence`, and the constant that describes them.
     pub(super) fn taylor(&mut self, system: &System, flow: &[Expr], style: Style) {
-        let variables: Vec<Expr> = system.variables().take(system.moving()).map(|own| own.symbol).collect();
+        // An echo moves as its original does.
+        let mut variables: Vec<_> = system.places().into_iter().filter(|own| own.1 < system.moving()).collect();
+        variables.sort_unstable();
         let expansion = self.recurrence(&variables, flow, style).unwrap_or_else(|| {
             self.add("Origin", "");
             self.add("Recurrence", "");
@@ -32,7 +34,8 @@ impl Writer<'_> {
         self.text += &format!("const EXPANSION: Option<r::Expansion> = {expansion};");
     }
 
-    fn recurrence(&mut self, variables: &[Expr], flow: &[Expr], style: Style) -> Option<String> {
+    /// `variables` has each symbol that moves, and the index of its rate.
+    fn recurrence(&mut self, variables: &[(Expr, usize)], flow: &[Expr], style: Style) -> Option<String> {
         let graph = &mut *self.graph;
         let nodes = graph.reach(flow.iter().copied(), |node| graph.uses(node, Uses::MOVING));
         if variables.is_empty() || nodes.len() + flow.len() > MOST_NODES {
@@ -40,9 +43,9 @@ impl Writer<'_> {
         }
         // The coefficient of a variable is that of its rate, one order lower, times the unit of time over k.
         let (pace, time) = (Recurrence::symbol(graph), Recurrence::symbol(graph));
-        let rates: Vec<Expr> = variables.iter().map(|_| Recurrence::symbol(graph)).collect();
+        let rates: Vec<Expr> = flow.iter().map(|_| Recurrence::symbol(graph)).collect();
         let mut coefficients = vec![(graph.symbol("t", Uses::TIME), time)];
-        coefficients.extend(variables.iter().zip(&rates).map(|(&variable, &rate)| (variable, graph.mul(rate, pace))));
+        coefficients.extend(variables.iter().map(|&(variable, index)| (variable, graph.mul(rates[index], pace))));
         let mut recurrence = Recurrence::new(graph, coefficients);
         let next_rates: Vec<Expr> = flow.iter().map(|&rate| recurrence.coefficient(graph, rate)).collect();
         let histories = recurrence.histories(graph);
@@ -52,6 +55,21 @@ impl Writer<'_> {
         let (degree, hazard) = (degree(graph, &nodes, variables, flow), hazard(graph, &nodes));
 
         let first = flow.len().next_multiple_of(SET);
+        let mut row: Vec<(usize, Expr)> = next_rates.into_iter().enumerate().collect();
+        let mut place_of = |factor: Expr| {
+            row.iter().find(|own| own.1 == factor).map(|own| own.0).unwrap_or_else(|| {
+                row.push((first + row.len() - flow.len(), factor));
+                row[row.len() - 1].0
+            })
+        };
+        // Factors that differ by a constant have the same history.
+        let mut pairs: Vec<[usize; 2]> = Vec::new();
+        for (symbol, factors) in &histories {
+            let pair = factors.map(&mut place_of);
+            let index = pairs.iter().position(|&known| known == pair).unwrap_or(pairs.len());
+            pairs.extend((index == pairs.len()).then_some(pair));
+            self.storage.place(*symbol, Form::Read('x', SET + index));
+        }
         let [order, inverse] = recurrence.order;
         let mut place = |letter: char, first: usize, symbols: Vec<Expr>| {
             symbols
@@ -62,17 +80,8 @@ impl Writer<'_> {
         place('y', 0, rates);
         place('h', first, recurrence.kept.iter().map(|kept| kept.1).collect());
         place('x', 0, vec![pace, time, order, inverse]);
-        place('x', SET, histories.iter().map(|history| history.0).collect());
         let kept = (first..).zip(recurrence.kept.iter().map(|kept| kept.0));
         self.straight("Origin", style, flow.iter().copied().enumerate().chain(kept));
-        let mut row: Vec<(usize, Expr)> = next_rates.into_iter().enumerate().collect();
-        let mut place_of = |factor: Expr| {
-            row.iter().find(|own| own.1 == factor).map(|own| own.0).unwrap_or_else(|| {
-                row.push((first + row.len() - flow.len(), factor));
-                row[row.len() - 1].0
-            })
-        };
-        let pairs: Vec<[usize; 2]> = histories.iter().map(|history| history.1.map(&mut place_of)).collect();
         let (factors, kept) = (row.len() - flow.len(), recurrence.kept.len());
         self.straight("Recurrence", style, row);
         Some(format!(
@@ -88,8 +97,8 @@ impl Writer<'_> {
 }
 
 /// The degree in time of every motion, if that is a polynomial. `nodes` are those of the flow that move.
-fn degree(graph: &Graph, nodes: &[Expr], variables: &[Expr], flow: &[Expr]) -> Option<usize> {
-    let mut degrees: FxHashMap<Expr, usize> = variables.iter().map(|&variable| (variable, 0)).collect();
+fn degree(graph: &Graph, nodes: &[Expr], variables: &[(Expr, usize)], flow: &[Expr]) -> Option<usize> {
+    let mut degrees: FxHashMap<Expr, usize> = variables.iter().map(|own| (own.0, 0)).collect();
     // The variables' degrees only rise, so this ends.
     loop {
         for &node in nodes {
@@ -107,10 +116,10 @@ fn degree(graph: &Graph, nodes: &[Expr], variables: &[Expr], flow: &[Expr]) -> O
         let integral = |rate: &Expr| usize::from(*rate != ZERO) + degrees.get(&rate.plain()).unwrap_or(&0);
         let integrals: Vec<usize> = flow.iter().map(integral).collect();
         let highest = integrals.iter().copied().max().filter(|&highest| highest <= HIGHEST_DEGREE)?;
-        if variables.iter().zip(&integrals).all(|(variable, integral)| degrees[variable] == *integral) {
+        if variables.iter().all(|(variable, index)| degrees[variable] == integrals[*index]) {
             return Some(highest);
         }
-        degrees.extend(variables.iter().copied().zip(integrals));
+        degrees.extend(variables.iter().map(|&(variable, index)| (variable, integrals[index])));
     }
 }
 

@@ -31,11 +31,31 @@ impl Clock {
             return false;
         }
         if self.next < t - rounding {
-            self.count = floor((t + rounding - self.origin) / self.period);
+            self.catch_up(t + rounding);
         }
         let last = self.origin + self.count * self.period;
+        self.pass();
+        last >= t - rounding
+    }
+
+    #[cold]
+    fn catch_up(&mut self, t: f64) {
+        self.count = floor((t - self.origin) / self.period);
+    }
+
+    /// Likewise for a clock that has passed every tick before `t`.
+    #[inline(always)]
+    pub fn ticks_next_at(&mut self, t: f64) -> bool {
+        let ticks = self.next <= t + rounding(t, self.origin);
+        if ticks {
+            self.pass();
+        }
+        ticks
+    }
+
+    #[inline(always)]
+    fn pass(&mut self) {
         self.count += 1.0;
         self.next = self.origin + self.count * self.period;
-        last >= t - rounding
     }
 }

@@ -126,23 +126,28 @@ impl<M: Model> Task for Sail<'_, '_, M> {
     #[inline(always)]
     fn run<C: Cpu>(self) -> (usize, Halt) {
         let (Self { voyage, sight, most, .. }, table) = (self, M::TABLE);
-        let (tickers, prepared) = (&mut voyage.tickers[..const { M::TABLE.clocks() }], voyage.prepared);
+        let (tickers, prepared) =
+            (&mut voyage.tickers[..const { M::TABLE.clocks() }], &voyage.prepared[..table.prepared]);
+        let kept = &mut voyage.held[..table.first_threshold()];
         let (mut t, mut y, mut sizes, mut totals) = (voyage.t, voyage.y, voyage.sizes, voyage.totals);
-        // A tick works on this copy, and is written back only once it stands.
-        let (mut held, mut count) = ([0.0; MOST_HELD], 0);
-        held[..table.first_threshold()].copy_from_slice(voyage.held);
+        // A tick works on copies, which are written back only once it stands.
+        let (mut held, mut trials, mut count) = ([0.0; MOST_HELD], [const { None }; MOST_CLOCKS], 0);
+        held[..kept.len()].copy_from_slice(kept);
+        each_clock!(M, CLOCK => {
+            let Ticker { clock, dice, is_active } = &tickers[CLOCK];
+            trials[CLOCK] = is_active.then(|| (*clock, dice.clone()));
+        });
         let halt = loop {
             if count == most {
                 break Halt::Done;
             }
-            let (mut trial, mut finish, mut is_calm) = ([const { None }; MOST_CLOCKS], voyage.cut, true);
+            let (mut finish, mut is_calm) = (voyage.cut, true);
             each_clock!(M, CLOCK => {
-                let ticker = trial[CLOCK].insert(tickers[CLOCK].clone());
-                if ticker.is_active {
-                    if ticker.clock.ticks_at(t) {
-                        is_calm &= Self::play::<CLOCK>(t, &y, &mut held, prepared, &mut ticker.dice);
+                if let Some((clock, dice)) = &mut trials[CLOCK] {
+                    if clock.ticks_next_at(t) {
+                        is_calm &= Self::play::<CLOCK>(t, &y, &mut held, prepared, dice);
                     }
-                    finish = smaller(finish, ticker.clock.next);
+                    finish = smaller(finish, clock.next);
                 }
             });
             if !(is_calm & (finish < sight.limit) & (finish - t <= sight.longest)) {
@@ -175,11 +180,11 @@ impl<M: Model> Task for Sail<'_, '_, M> {
 
             Self::for_each_assigned(
                 #[inline(always)]
-                |slot| voyage.held[slot] = held[slot],
+                |slot| kept[slot] = held[slot],
             );
             each_clock!(M, CLOCK => {
-                if let Some(ticker) = trial[CLOCK].take() {
-                    tickers[CLOCK] = ticker;
+                if let Some((clock, dice)) = &trials[CLOCK] {
+                    (tickers[CLOCK].clock, tickers[CLOCK].dice) = (*clock, dice.clone());
                 }
             });
             for i in 0..table.moving {
