@@ -81,7 +81,9 @@ fn nor_does_another_spelling_of_it() {
 fn swings_like_a_pendulum(model: Parallelogram, allowed: f64) -> [usize; 2] {
     let (bar, mut s) = (model.start(), Bob::default().start());
     (s.x, s.y, s.der.x, s.der.y) = (bar.bar.x, bar.bar.y, bar.der.bar.x, bar.der.bar.y);
-    let (linkage, pendulum) = (run(model, 10.0), Simulation::new(&Bob::default()).start(s).run(10.0).unwrap());
+    // The linkage is too large to have a series.
+    let pendulum = Simulation::new(&Bob::default()).start(s).method(routh::Method::RungeKutta);
+    let (linkage, pendulum) = (run(model, 10.0), pendulum.run(10.0).unwrap());
     let (end, expected) = (linkage.end().bar, pendulum.end());
     assert_near!([end.x, end.y, end.angle], [expected.x, expected.y, 0.0], allowed);
     assert_energy_conserved!(linkage, allowed);
