@@ -46,6 +46,12 @@ pub fn grammar() -> Command {
         option("seed", "N", "Fix the random draws [default: the scenario's]")
             .allow_hyphen_values(true)
             .value_parser(seed),
+        option(
+            "method",
+            "NAME",
+            "automatic, runge-kutta, taylor, implicit or symplectic:STEP [default: the scenario's]",
+        )
+        .value_parser(method),
     ];
     let play = Command::new("play").about("Play a model in the terminal").args_override_self(true).args(&setup);
     let running = [
@@ -119,6 +125,10 @@ pub fn number(text: &str) -> Result<f64, String> {
 
 pub fn seed(text: &str) -> Result<u64, String> {
     text.trim().parse().map_err(|_| format!("expected a whole number from 0 to {}", u64::MAX))
+}
+
+pub fn method(text: &str) -> Result<routh::Method, String> {
+    routh::__private::erased::method_named(text.trim()).map_err(|expected| format!("expected {expected}"))
 }
 
 fn setting(text: &str) -> Result<Setting, String> {

@@ -1,8 +1,8 @@
 //! Named starting points.
 
 use routh::__private::Buffer;
-use routh::__private::erased::{Controller, InputTable, Settings, edit_as};
-use routh::{Failure, InputRow, Model, Run, Simulation};
+use routh::__private::erased::{Controller, InputTable, Settings, SpecialKernels, edit_as};
+use routh::{Failure, InputRow, Method, Model, Run, Simulation};
 use std::fmt::{self, Debug};
 use std::sync::Arc;
 
@@ -43,7 +43,7 @@ impl<M: Model> Scenario<M> {
             start: Arc::new(|_| {}),
             until: DEFAULT_HORIZON,
             every: None,
-            settings: Settings::default(),
+            settings: Settings { special_kernels: Some(SpecialKernels::of::<M>()), ..Settings::default() },
         }
     }
 
@@ -78,6 +78,12 @@ impl<M: Model> Scenario<M> {
     /// As [`Simulation::seed`].
     pub fn seed(mut self, seed: u64) -> Self {
         self.settings.seed = seed;
+        self
+    }
+
+    /// As [`Simulation::method`].
+    pub fn method(mut self, method: Method) -> Self {
+        self.settings.method = method;
         self
     }
 

@@ -108,6 +108,7 @@ impl Setup {
             settings: Settings {
                 seed: arguments.get_one("seed").copied().or(config.seed).unwrap_or(plan.settings.seed),
                 tolerance: config.tolerance.unwrap_or(plan.settings.tolerance),
+                method: arguments.get_one("method").copied().or(config.method).unwrap_or(plan.settings.method),
                 ..plan.settings.clone()
             },
             kernels,

@@ -13,7 +13,7 @@ use std::path::Path;
 /// The version of the format. A file that gives none is of version 1.
 const VERSION: f64 = 1.0;
 
-const KEYS: [&str; 12] = [
+const KEYS: [&str; 13] = [
     "version",
     "model",
     "scenario",
@@ -26,6 +26,7 @@ const KEYS: [&str; 12] = [
     "until",
     "every",
     "tolerance",
+    "method",
 ];
 
 #[derive(Default)]
@@ -38,6 +39,7 @@ pub struct Config {
     pub until: Option<f64>,
     pub every: Option<f64>,
     pub tolerance: Option<f64>,
+    pub method: Option<routh::Method>,
 }
 
 impl Config {
@@ -110,6 +112,12 @@ impl<'de> Visitor<'de> for Whole<'_> {
                 "seed" => {
                     config.seed = Some(map.next_value_seed(Reading(|seed: Scalar| {
                         crate::arguments::seed(&seed.to_string()).map_err(|hint| format!("`seed` is `{seed}`; {hint}"))
+                    }))?)
+                }
+                "method" => {
+                    config.method = Some(map.next_value_seed(Reading(|name: Scalar| {
+                        crate::arguments::method(&name.to_string())
+                            .map_err(|hint| format!("`method` is `{name}`; {hint}"))
                     }))?)
                 }
                 "model" => map.next_value_seed(Reading(|model: Scalar| match model.to_string() {

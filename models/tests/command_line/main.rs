@@ -2,6 +2,7 @@
 
 mod cases;
 mod files;
+mod methods;
 mod play;
 mod runs;
 mod sweeps;

@@ -87,10 +87,7 @@ fn check_method(world: &World, until: f64, settings: &Settings) -> Result<(), St
     if !(step > 0.0 && step.is_finite()) {
         return Err(format!("the symplectic step is {}, but it must be positive and finite", Rounded(step)));
     }
-    if step <= 16.0 * rounding(until, world.t) {
-        let time = Rounded(if until.abs() > world.t.abs() { until } else { world.t });
-        return Err(format!("the symplectic step is {}, which is lost in the rounding of t = {time}", Rounded(step)));
-    }
+    check_resolution(step, world.t, until)?;
     if world.system.is_constrained() {
         let names = diagnose::list(table.constraints.iter().map(|own| own.name));
         let what = if table.constraints.iter().all(|own| own.implied) { "a free body in space" } else { "constraints" };
@@ -105,6 +102,15 @@ fn check_method(world: &World, until: f64, settings: &Settings) -> Result<(), St
         return Err(format!("the path of {count:.0} symplectic steps would take {gibibytes:.1} GiB; {fix}"));
     }
     Ok(())
+}
+
+/// Times from `start` to `until` have to tell fixed steps apart.
+pub fn check_resolution(step: f64, start: f64, until: f64) -> Result<(), String> {
+    if step > 16.0 * rounding(until, start) {
+        return Ok(());
+    }
+    let time = Rounded(if until.abs() > start.abs() { until } else { start });
+    Err(format!("the symplectic step is {}, which is lost in the rounding of t = {time}", Rounded(step)))
 }
 
 fn check_requirements(world: &World, params: &[f64], variables: &[f64]) -> Result<(), Stop> {

@@ -6,6 +6,7 @@
 use super::Driver;
 use crate::engine::Stop;
 use crate::engine::handlers::Due;
+use crate::engine::integrator::Special;
 use crate::engine::record::Source;
 use crate::engine::search::{Crossing, Trigger};
 use crate::engine::switches::{Arrival, Edge, Occasion};
@@ -247,6 +248,7 @@ impl Driver {
             (handler.cue != Cue::Every || stops || self.stops.contains(&source), journal.record.entries.len());
         if self.changes.renew_sizes(&mut self.world, handler.resets) {
             self.integrator.forget_noise();
+            self.special.iter_mut().for_each(Special::forget_noise);
         }
         self.jump(is_logged.then_some(source), instant)?;
         if stops {

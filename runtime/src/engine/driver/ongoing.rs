@@ -3,8 +3,9 @@
 use super::Driver;
 use crate::engine::contact::Contacts;
 use crate::engine::diagnose::Rounded;
-use crate::engine::integrator::Integrator;
+use crate::engine::integrator::{Integrator, Special};
 use crate::engine::sliding::reserved_slides;
+use crate::engine::vet::check_resolution;
 use crate::engine::{Record, Settings, Start, Stop};
 use crate::{Cause, Error};
 use alloc::{borrow::Cow, format};
@@ -83,6 +84,10 @@ impl Ongoing {
         }
         let Driver { agenda, handlers, start_time, .. } = &self.driver;
         agenda.check_periods(handlers, *start_time, until).map_err(|stop| Error::failed(stop.cause, stop.message))?;
+        if let Some(Special::Symplectic(method)) = &self.driver.special {
+            check_resolution(method.step, *start_time, until)
+                .map_err(|message| Error::failed(Cause::InvalidInput, message))?;
+        }
         let result = self.work(|driver| driver.run(until));
         (self.excess, self.is_read) = (if self.driver.world.t == until { lead - (until - t) } else { 0.0 }, true);
         result.map_err(|stop| self.fail(&stop))

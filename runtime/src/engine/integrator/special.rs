@@ -52,6 +52,13 @@ impl Special {
         }
     }
 
+    /// As [`Stepper::forget_noise`]. The symplectic method forgets after any jump.
+    pub fn forget_noise(&mut self) {
+        if let Self::Implicit(radau) = self {
+            radau.forget_noise();
+        }
+    }
+
     #[inline(never)]
     pub fn step(
         &mut self,

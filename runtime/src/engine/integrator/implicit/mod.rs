@@ -53,6 +53,10 @@ impl Radau {
         self.work.reserve(system, variables);
     }
 
+    pub fn forget_noise(&mut self) {
+        self.work.noise.fill(0.0);
+    }
+
     pub fn step(&mut self, motion: &mut Motion<'_>, request: &Request<'_>, path: &mut Path) -> Result<(), Stall> {
         let Request { t, until, y, .. } = *request;
         let first_length = self.begin(motion, request)?;

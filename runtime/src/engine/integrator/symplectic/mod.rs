@@ -20,7 +20,7 @@ const SNAP: f64 = 1e-6;
 pub struct Symplectic {
     gauss: Gauss,
     origin: f64,
-    step: f64,
+    pub step: f64,
     /// The start and the finish of the last step.
     last: [f64; 2],
 }
