@@ -88,7 +88,9 @@ fn a_long_run_can_be_read_anywhere_in_little_memory() {
         }
     }
     let (mut driven, free) = (None, Simulation::new(&Free {}).run(10_000.0).unwrap());
-    let memory = allocation_counter::measure(|| driven = Simulation::new(&Driven {}).run(10_000.0).ok());
+    // Only an explicit step can be retraced.
+    let simulation = Simulation::new(&Driven {}).method(routh::Method::Automatic);
+    let memory = allocation_counter::measure(|| driven = simulation.run(10_000.0).ok());
     let driven = driven.unwrap();
     // Eight coefficients of sixteen variables would take 1,024 bytes for each step.
     assert!(driven.steps() > 50_000 && memory.bytes_current < 500 * driven.steps() as i64, "{memory:?}");

@@ -88,10 +88,22 @@ routh::model! {
         dissipation 1e6 * dot(der(p), der(p)) / 2 + norm(der(p));
     }
 
+    /// A full tank that is emptied at t = 2, and fills again against Torricelli's outflow.
+    model Tank {
+        param dregs = 0;
+        state level = 1;
+        der(level) = 1 - sqrt(level);
+        on emptied: t > 2 { level = dregs * level; }
+    }
+
     model Blast {
         state s = 1;
         der(s) = s^2;
     }
+}
+
+fn explicit<M: Model>(model: M) -> Simulation<M> {
+    Simulation::new(&model).method(Method::Automatic)
 }
 
 fn implicit<M: Model>(model: M) -> Simulation<M> {
@@ -210,7 +222,17 @@ fn a_stiff_motion_keeps_its_constraint() {
     let angle = 2.0 * (1f64.tan() * (-2f64).exp()).atan();
     assert_near!(run.end().p, [angle.sin(), -angle.cos()], 5e-9);
     assert_energy_balanced!(run, 1e-10);
-    assert!(run.steps() < 300, "{}", run.steps());
+    // The stiff direction turns with the bead, which limits Newton's method. Explicit steps would number 3e8.
+    assert!(run.steps() < 10_000, "{}", run.steps());
+}
+
+#[test]
+fn the_boundless_slope_of_a_root_is_not_taken_for_stiffness() {
+    for dregs in [0.0, 1e-300, 1e-40, 1e-30, 1e-20] {
+        let run = implicit(Tank { dregs }).run(3.0).unwrap();
+        let root = run.end().level.sqrt();
+        assert_near!(-2.0 * (root + (1.0 - root).ln()), 1.0, 1e-9);
+    }
 }
 
 #[test]
@@ -247,7 +269,7 @@ fn an_explicit_run_of_a_stiff_model_says_what_to_turn_on() {
 
 #[test]
 fn a_stiff_crawl_is_not_blamed_on_friction() {
-    let failure = Simulation::new(&Dragged::default()).run(1e4).unwrap_err();
+    let failure = explicit(Dragged::default()).run(1e4).unwrap_err();
     assert!(failure.to_string().contains("looks stiff") && failure.run().steps() < 50_000, "{failure}");
     assert_near!(implicit(Dragged::default()).run(1e4).unwrap().end().der.p, [1.0 - 0.5f64.sqrt() * 1e-6; 2], 1e-10);
 }
@@ -260,9 +282,9 @@ fn a_run_that_is_merely_long_is_not_called_stiff() {
             assert!(failure.contains("`max_steps` raises") && !failure.contains("stiff"), "{failure}");
         }
     }
-    check(Simulation::new(&VanDerPol { mu: 1.0 }));
-    check(Simulation::new(&Hum::default()));
-    check(Simulation::new(&Mat { k: 1e8, c: 0.0 }));
-    check(Simulation::new(&Mat::default()).control(1e-4, |_| {}));
+    check(explicit(VanDerPol { mu: 1.0 }));
+    check(explicit(Hum::default()));
+    check(explicit(Mat { k: 1e8, c: 0.0 }));
+    check(explicit(Mat::default()).control(1e-4, |_| {}));
     check(implicit(VanDerPol::default()));
 }

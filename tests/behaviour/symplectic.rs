@@ -158,9 +158,14 @@ fn the_ends_the_path_and_the_ledger_are_of_order_four() {
 
 #[test]
 fn impacts_are_located_inside_the_steps() {
-    let run = symplectic(Ball { e: 1.0 }, 0.03).run(30.0).unwrap();
-    assert_near!(times(&run, EventKind::Impact), (0..30).map(|k| 0.5 + f64::from(k)).collect::<Vec<_>>(), 1e-9);
-    assert!((1000..=1030).contains(&run.steps()), "{}", run.steps());
+    let steps = |step: f64| {
+        let run = symplectic(Ball { e: 1.0 }, step).run(30.0).unwrap();
+        assert_near!(times(&run, EventKind::Impact), (0..30).map(|k| 0.5 + f64::from(k)).collect::<Vec<_>>(), 1e-9);
+        run.steps()
+    };
+    // Each impact cuts one step in two. With the second length, each is within rounding of a step's end.
+    assert_eq!(steps(0.032), 938 + 30);
+    assert!((1200..=1260).contains(&steps(0.025)));
 }
 
 #[test]

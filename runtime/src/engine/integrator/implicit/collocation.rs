@@ -28,6 +28,9 @@ const PROBES: [(f64, f64); 2] = [(0.0, 0.18), (0.66, 1.0)];
 /// A contact's force is read as the rate of an integral, which errs fifty times as much as the integral does per unit time.
 const INTEGRAL_SLACK: f64 = 0.02;
 
+/// The field's bound on rounding is meant for an estimate that weighs its stages far more heavily than an integral does here.
+const INTEGRAL_NOISE: f64 = 0.125;
+
 /// The coefficients of θ⁰, θ¹, ….
 pub type Polynomial = [f64; STAGES + 1];
 
@@ -116,6 +119,15 @@ impl Collocation {
             return verdict;
         }
         let (error, variable) = self.judge(motion, request, step, 1.0, |error| error > 1.0);
+        if error <= 1.0 {
+            // The last correction may have carried the end to where no step could start.
+            for ((point, start), own) in self.point.iter_mut().zip(request.y).zip(&self.variables) {
+                *point = start + own.increments[STAGES - 1];
+            }
+            if let Err(verdict) = self.evaluate(motion, finish) {
+                return verdict;
+            }
+        }
         Verdict::Error(error, variable)
     }
 
@@ -230,6 +242,7 @@ impl Collocation {
     fn bound_noise(&mut self, motion: &mut Motion<'_>, request: &Request<'_>, step: f64) {
         motion.noise(request.t, request.y, step.min(1.0 / self.jacobian.fastest_rate()), &mut self.noise);
         self.noise[..request.positions].fill(0.0);
+        self.noise[self.jacobian.columns..].iter_mut().for_each(|noise| *noise *= INTEGRAL_NOISE);
         self.is_noise_fresh = true;
         self.spread_noise(step);
     }

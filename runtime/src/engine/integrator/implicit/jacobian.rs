@@ -1,7 +1,7 @@
 //! The derivative of the rates by the moving variables.
 
 use crate::engine::field::Motion;
-use crate::engine::integrator::{Field, Request};
+use crate::engine::integrator::{Field, LOCAL_SHARE, Request};
 use crate::engine::system::System;
 use crate::kernel::{Function, Inputs};
 use crate::math::{exp, larger, ln};
@@ -10,6 +10,9 @@ use alloc::vec::Vec;
 
 /// A difference is taken over this share of a variable's size, which balances its rounding against its curvature.
 pub const NUDGE: f64 = 3e-8;
+
+/// The exact Jacobian is taken no further from the start than this share of each variable's size.
+const LONGEST_LEAD: f64 = 2e-9;
 
 /// Power iteration takes so many turns to forget its start, and then so many that count.
 const TURNS: [usize; 2] = [8, 16];
@@ -49,7 +52,7 @@ impl Jacobian {
     pub fn update(&mut self, motion: &mut Motion<'_>, request: &Request<'_>, rates: &[f64], step: f64) {
         self.entries.resize(rates.len() * self.columns, 0.0);
         if let Some(flow) = self.exact.filter(|_| !motion.is_held()) {
-            self.differentiate(flow, &motion.world.system, request);
+            self.differentiate(flow, &motion.world.system, request, rates, step);
             if self.entries.iter().all(|entry| entry.is_finite()) {
                 return;
             }
@@ -57,11 +60,24 @@ impl Jacobian {
         self.take_differences(motion, request, rates, step);
     }
 
-    fn differentiate(&mut self, flow: Function<Dual>, system: &System, request: &Request<'_>) {
+    /// The derivative is taken an allowed error ahead. A root's is boundless near zero, but holds for no distance there, and
+    /// would pass for a stiffness that hides any error.
+    fn differentiate(
+        &mut self,
+        flow: Function<Dual>,
+        system: &System,
+        request: &Request<'_>,
+        rates: &[f64],
+        step: f64,
+    ) {
         let constants = request.y[..self.columns].iter().chain(&system.held).chain(&system.prepared).chain(request.y);
         self.duals.clear();
         self.duals.extend(constants.map(|&value| Dual::constant(value)));
         let (y, rest) = self.duals.split_at_mut(self.columns);
+        let lead = (LOCAL_SHARE * request.tolerance).min(LONGEST_LEAD);
+        for ((own, &scale), &rate) in y.iter_mut().zip(request.scales).zip(rates) {
+            own.value += if scale > 0.0 { (lead * scale).copysign(rate) } else { lead * step * rate };
+        }
         let (held, rest) = rest.split_at_mut(system.held.len());
         let (prepared, rates) = rest.split_at_mut(system.prepared.len());
         for column in 0..self.columns {

@@ -31,7 +31,7 @@ impl Resolvent {
         for i in 0..size {
             let (by_position, by_rest) = jacobian.row(positions + i).split_at(positions);
             factors.extend(by_rest.iter().map(|&slope| -gain * slope));
-            factors[i * size..].iter_mut().zip(by_position).for_each(|(entry, &slope)| *entry -= gain * gain * slope);
+            factors[i * size..].iter_mut().zip(by_position).for_each(|(entry, &slope)| *entry -= gain * (gain * slope));
             factors[i * size + i] += 1.0;
         }
         self.swaps.clear();
@@ -43,7 +43,9 @@ impl Resolvent {
                 (0..size).for_each(|j| factors.swap(k * size + j, best * size + j));
             }
             let (pivot_row, below) = factors[k * size..].split_at_mut(size);
-            pivot_row[k] = pivot_row[k].inv();
+            // Unscaled, the square of the norm could overflow.
+            let scale = pivot_row[k].l1_norm().recip();
+            pivot_row[k] = (pivot_row[k] * scale).inv() * scale;
             for row in below.chunks_exact_mut(size).filter(|row| row[k] != Complex::ZERO) {
                 let multiplier = row[k] * pivot_row[k];
                 row[k] = multiplier;
