@@ -169,6 +169,17 @@ fn a_ball_bounces_on_a_stiff_spring_as_its_closed_form_does_and_then_rests_for_n
     assert!(run.steps() < 1500, "{}", run.steps());
 }
 
+/// At each of these tolerances some of the bounces lie wholly within the band of the surface.
+#[test]
+fn the_last_bounces_on_a_stiff_spring_die_out_at_any_tolerance() {
+    for method in [Method::Implicit, Method::RungeKutta, Method::Taylor] {
+        for tolerance in (0..50).map(|k| 10f64.powf(-3.0 - 0.1 * f64::from(k))) {
+            let run = Simulation::new(&Mat::default()).method(method).tolerance(tolerance).run(3.5).unwrap();
+            assert_near!(run.end().y, -1e-7, 10.0 * tolerance);
+        }
+    }
+}
+
 /// The nodes are right at any length of step, so only the polynomial between them can tell.
 #[test]
 fn a_stiff_variable_is_right_between_the_steps_too() {

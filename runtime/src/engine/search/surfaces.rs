@@ -102,9 +102,10 @@ impl Search {
                 if past <= 1.0 && (-0.5 * margin(zero).abs()..0.0).contains(&margin(past)) {
                     return Ok(Some(Crossing { trigger: leaving(switch), at: past, beyond: past }));
                 }
+                // Further inside its range, the new value would be a crossing, and be taken back.
                 let mut is_on_surface = |at: f64| {
                     let reading = watch.measure(exit.index, at);
-                    reading.value <= reading.band()
+                    reading.value <= 0.5 * reading.depth
                 };
                 let never_left = !switches.has_left(switch) && is_on_surface(0.0) && is_on_surface(0.5 * zero);
                 (leaving(switch), if never_left { 0.0 } else { zero })

@@ -280,7 +280,8 @@ impl Switches {
             if differ(value, held) {
                 before_change(world);
                 if is_trigger && table.switches[switch].kind != SwitchKind::Domain {
-                    self.count_change(world, switch, value, reading, crossing.map_or(0.0, |(path, _)| path.length))?;
+                    let step = crossing.map_or([0.0; 2], |(path, crossing)| [path.length, crossing.at]);
+                    self.count_change(world, switch, value, reading, step)?;
                 }
                 world.hold(first + switch, value);
                 let overhang = if early.is_some() { -self.margin(&world.system, switch, reading.value) } else { 0.0 };

@@ -104,7 +104,7 @@ impl Switches {
             {
                 let value = kind.after_crossing(held, reading.value, is_rising);
                 self.latches[switch].previous = held;
-                self.count_change(world, switch, value, reading, 0.0)?;
+                self.count_change(world, switch, value, reading, [0.0; 2])?;
                 value
             }
             (Occasion::Start, _) => afresh,

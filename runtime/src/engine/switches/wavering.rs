@@ -12,6 +12,9 @@ use alloc::{format, vec};
 /// A switch that changes this often without leaving its surface is not merely passing through.
 const WAVERING_CHANGES: u8 = 4;
 
+/// If time passes between the changes they may be the last bounces on a spring, and are followed up to this many.
+const BOUNCING_CHANGES: u8 = 64;
+
 /// A switch matters if over one step it changes some variable by this many tolerances.
 const TELLING_CHANGE: f64 = 1e3;
 
@@ -24,7 +27,7 @@ impl Switches {
         switch: usize,
         value: f64,
         reading: Reading,
-        step: f64,
+        [step, fraction]: [f64; 2],
     ) -> Result<(), Stop> {
         let latch = &mut self.latches[switch];
         latch.changes += 1;
@@ -38,7 +41,8 @@ impl Switches {
         }
         let allowed = |i: usize| TELLING_CHANGE * world.accuracy.attainable() * world.accuracy.sizes[i];
         if (0..world.y.len()).any(|i| (self.flows[0][i] - self.flows[1][i]).abs() * step > allowed(i)) {
-            return Err(self.caught(system, switch));
+            let may_die_out = fraction > 0.0 && latch.changes < BOUNCING_CHANGES;
+            return if may_die_out { Ok(()) } else { Err(self.caught(system, switch)) };
         }
         if let Some(surface) = creased_surface(world, slot, latch.previous) {
             let (table, fix) = (world.system.table, "write its two sides as two `impact` statements");
