@@ -52,9 +52,11 @@ impl World {
     /// Appends the moving variables and the held values, with the inputs as they are now.
     pub fn append_to(&self, values: &mut Vec<f64>) {
         values.extend_from_slice(&self.y);
-        let first = values.len();
-        values.extend_from_slice(&self.system.held);
-        bring_inputs_to(self.system.table, self.t, &mut values[first..]);
+        if !self.system.held.is_empty() {
+            let first = values.len();
+            values.extend_from_slice(&self.system.held);
+            bring_inputs_to(self.system.table, self.t, &mut values[first..]);
+        }
     }
 
     pub fn positions_mut(&mut self) -> &mut [f64] {

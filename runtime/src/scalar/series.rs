@@ -49,7 +49,7 @@ impl Series {
 
     #[inline]
     pub fn scaled(&self, factor: f64) -> Self {
-        Self { c: self.c.map(|term| term * factor), rest: self.rest * factor.abs(), is_constant: self.is_constant }
+        Self { c: from_fn(|k| self.c[k] * factor), rest: self.rest * factor.abs(), is_constant: self.is_constant }
     }
 
     #[inline]
@@ -95,21 +95,35 @@ impl Series {
     }
 }
 
-#[inline]
+/// The sum of the sizes of at most eight terms, by pairs, which do not wait for each other.
+#[inline(always)]
 fn total(terms: &[f64]) -> f64 {
-    terms.iter().map(|term| term.abs()).sum()
+    let size = |k: usize| terms.get(k).map_or(-0.0, |term| term.abs());
+    ((size(0) + size(2)) + (size(4) + size(6))) + ((size(1) + size(3)) + (size(5) + size(7)))
 }
 
 /// The product's low terms, and the total size of the others.
 #[inline]
 fn product(a: &Coefficients, b: &Coefficients) -> (Coefficients, f64) {
-    let mut full = [0.0; 2 * TERMS];
-    for i in 0..TERMS {
-        for j in 0..TERMS {
+    // Free flight and brief steps are cubics at most.
+    if (TERMS / 2..TERMS).fold(0, |bits, k| bits | (a[k].to_bits() | b[k].to_bits()) << 1) == 0 {
+        return (convolve::<{ TERMS / 2 }>(a, b)[0], 0.0);
+    }
+    let [low, high] = convolve::<TERMS>(a, b);
+    (low, total(&high))
+}
+
+/// The product of the first `COUNT` terms of each.
+#[inline(always)]
+fn convolve<const COUNT: usize>(a: &Coefficients, b: &Coefficients) -> [Coefficients; 2] {
+    let mut halves = [[-0.0; TERMS]; 2];
+    let full = halves.as_flattened_mut();
+    for i in 0..COUNT {
+        for j in 0..COUNT {
             full[i + j] += a[i] * b[j];
         }
     }
-    (from_fn(|k| full[k]), total(&full[TERMS..]))
+    halves
 }
 
 /// The coefficient of sᵏ in ∫ rate·f ds, from the lower coefficients of f.

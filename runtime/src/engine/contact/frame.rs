@@ -10,7 +10,7 @@ use crate::engine::inertia::Inertia;
 use crate::engine::system::System;
 use crate::kernel::Inputs;
 use crate::math::{larger, sqrt};
-use crate::table::Gauge;
+use crate::table::{Gauge, Row};
 use alloc::{vec, vec::Vec};
 use core::ops::Range;
 
@@ -248,6 +248,13 @@ impl Frame {
     pub fn row(&mut self, system: &System, inputs: &Inputs<'_, f64>, gauge: &Gauge) -> &[f64] {
         self.evaluate_rows(system, inputs, gauge.group);
         &self.rows[gauge.row..][..3 + gauge.columns.len()]
+    }
+
+    /// Likewise by its parts, with what it takes to respond to it.
+    #[inline]
+    pub fn row_and_inertia(&mut self, system: &System, inputs: &Inputs<'_, f64>, gauge: &Gauge) -> (Row<'_>, &mut Inertia) {
+        self.evaluate_rows(system, inputs, gauge.group);
+        (gauge.row(&self.rows), &mut self.inertia)
     }
 
     #[inline]

@@ -4,6 +4,7 @@
 //! it is *rough*. Without friction the problems are convex, and have a quicker solver of their own.
 
 mod allowance;
+mod bounce;
 mod complementarity;
 mod correction;
 mod coulomb;
@@ -93,6 +94,8 @@ pub struct Contacts {
     touches: Vec<Touch>,
     /// For each cluster of coordinates, another of its island.
     parents: Vec<usize>,
+    /// Room for the moving variables after a bounce.
+    struck: Vec<f64>,
     /// The size of each coordinate as the model declares it.
     declared_sizes: Vec<f64>,
     /// The length of the run, as far as that is known.
@@ -127,6 +130,7 @@ impl Contacts {
             touches: Vec::new(),
             parents: vec![0; table.coordinates],
             declared_sizes: declared_start[..table.coordinates].iter().map(|value| value.abs()).collect(),
+            struck: vec![0.0; table.moving],
             duration: 0.0,
             inherited_sizes: vec![0.0; table.coordinates],
             least_pivot: 1.0,
@@ -210,6 +214,14 @@ impl Contacts {
         self.announced.clear();
         self.gather(world)?;
         self.held.clear();
+        let was_struck = (!has_jumped && self.bounce(world, journal)?) || self.resolve_islands(world, has_jumped, journal)?;
+        self.held.index();
+        self.grip.end_instant();
+        self.log_changes(world, journal)?;
+        Ok(was_struck)
+    }
+
+    fn resolve_islands(&mut self, world: &mut World, has_jumped: bool, journal: &mut Journal) -> Result<bool, Stop> {
         let mut was_struck = false;
         // An impact may change the forces on another island, so all come before any is closed.
         let is_one =
@@ -228,9 +240,6 @@ impl Contacts {
                 start += self.touches.len();
             }
         }
-        self.held.index();
-        self.grip.end_instant();
-        self.log_changes(world, journal)?;
         Ok(was_struck)
     }
 

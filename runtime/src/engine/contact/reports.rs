@@ -9,7 +9,11 @@ use crate::{Cause, EventKind};
 use alloc::{format, string::String, vec::Vec};
 
 impl Contacts {
+    #[inline]
     pub(super) fn log_changes(&mut self, world: &World, journal: &mut Journal) -> Result<(), Stop> {
+        if self.announced.is_empty() && self.was_announced.is_empty() {
+            return Ok(());
+        }
         // A barrier slips if any of its gaps does.
         self.announced.sort_unstable_by_key(|&(barrier, slips)| (barrier, !slips));
         self.announced.dedup_by_key(|own| own.0);

@@ -147,7 +147,12 @@ fn examine(watch: &mut impl Watch, index: usize, function: &Series, from: f64, t
 
 /// The last zero of `function` before an exit, unless it has been negative since the start of the step.
 pub fn last_zero(exit: Exit, mut function: impl FnMut(f64) -> f64) -> Option<f64> {
-    let mut below = (exit.at, function(exit.at));
+    last_zero_from(exit, function(exit.at), function)
+}
+
+/// Likewise, given its value at the exit.
+pub fn last_zero_from(exit: Exit, value: f64, mut function: impl FnMut(f64) -> f64) -> Option<f64> {
+    let mut below = (exit.at, value);
     if !(below.1 < 0.0) {
         return Some(exit.at);
     }

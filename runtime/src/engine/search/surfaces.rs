@@ -1,6 +1,6 @@
 //! Finds where a declared surface is hit, or a switch's argument leaves its range.
 
-use super::march::{Exhausted, Watch, last_zero};
+use super::march::{Exhausted, Watch, last_zero_from};
 use super::{Crossing, Scene, Search, Trigger};
 use crate::engine::accuracy::DRIFT_DEPTHS;
 use crate::engine::contact::Standing;
@@ -77,17 +77,18 @@ impl Search {
             watch.world.evaluate_points(group, path, at);
             limit.margin(watch.world.gauges.points.values[limit.gauge])
         };
+        let beyond = margin(exit.at);
         let leaving = |switch: usize| Trigger::Switch { switch, is_rising: limit.side < 0.0 };
         let (trigger, at) = match limit.gauge.checked_sub(table.surfaces.len()) {
             Some(switch) if table.switches[switch].kind == SwitchKind::Domain => (leaving(switch), exit.at),
-            _ if margin(exit.at).is_nan() => (Trigger::Undefined(limit.gauge), exit.at),
+            _ if beyond.is_nan() => (Trigger::Undefined(limit.gauge), exit.at),
             Some(switch) if switches.pin_of(switch).is_some() => (Trigger::Slide(switch), exit.at),
             None if scene.contacts.closed_gaps(limit.gauge).next().is_some() => (Trigger::Drift(limit.gauge), exit.at),
             None if limit.side < 0.0 => (Trigger::Barrier(limit.gauge), exit.at),
-            None => (Trigger::Barrier(limit.gauge), last_zero(exit, margin).unwrap_or(exit.at)),
+            None => (Trigger::Barrier(limit.gauge), last_zero_from(exit, beyond, margin).unwrap_or(exit.at)),
             // An argument that has been on its surface all along should have had its new value all along.
             Some(switch) => {
-                let mut zero = last_zero(exit, &mut margin).unwrap_or(0.0);
+                let mut zero = last_zero_from(exit, beyond, &mut margin).unwrap_or(0.0);
                 // An event's condition holds in the state that it leaves, so a run from there does not meet it again.
                 let mut nudge = f64::EPSILON * zero;
                 while table.switches[switch].comparison.is_some()

@@ -165,6 +165,9 @@ impl Switches {
         arrival: Option<Arrival<'_>>,
         journal: &mut Journal,
     ) -> Result<bool, Stop> {
+        if self.latches.is_empty() {
+            return Ok(false);
+        }
         let mut before = None;
         self.remember(&world.system);
         self.update(world, arrival, false, |world| {
@@ -186,6 +189,9 @@ impl Switches {
         step: f64,
         journal: &mut Journal,
     ) -> Result<bool, Stop> {
+        if self.latches.is_empty() {
+            return Ok(false);
+        }
         let mut before = None;
         self.remember(&world.system);
         let keep =
