@@ -2,11 +2,14 @@
 
 use crate::chains::G;
 use crate::figures::{Figure, Workload};
-use crate::timing::race;
+use crate::timing::{DEFAULT_TOLERANCE, loosest_tolerance, race};
 use routh::Simulation;
 use std::hint::black_box;
 
 const BOUNCES: usize = 10_000;
+
+/// The relative drift of the energy that the peers have.
+const DRIFT: f64 = 6e-13;
 
 routh::model! {
     model Drum {
@@ -36,16 +39,25 @@ fn by_parabolas() -> Vec<f64> {
     (0..BOUNCES).map(bounce).collect()
 }
 
-pub fn report() {
-    let long = Simulation::new(&Drum {}).run(1e4).expect("the ball bounces on");
-    let until = long.events()[BOUNCES - 1].time + 1e-6;
+/// The simulation, and the time just after its last bounce. The motion is chaotic, so that depends on the tolerance.
+fn flight(tolerance: f64) -> (Simulation<Drum>, f64) {
+    let simulation = Simulation::new(&Drum {}).tolerance(tolerance).without_path();
+    let long = simulation.run(1e4).expect("the ball bounces on");
     routh::approx::assert_relative_eq!(long.events()[5].time, by_parabolas()[5], epsilon = 1e-9);
-    let bounce = || Simulation::new(&Drum {}).run(until).expect("the ball bounces on");
+    (simulation, long.events()[BOUNCES - 1].time + 1e-6)
+}
+
+fn drift(tolerance: f64) -> f64 {
     let energy = |s: DrumState| (s.der.p[0].powi(2) + s.der.p[1].powi(2)) / 2.0 + G * s.p[1];
-    let drift = (energy(bounce().end()) / energy(Drum {}.start()) - 1.0).abs();
-    let [own, floor] =
-        race([&mut || assert_eq!(bounce().events().len(), BOUNCES), &mut || _ = black_box(by_parabolas())])
-            .map(|time| time / BOUNCES as f64);
-    Figure::new(Workload::Bounce, own).error(drift).print();
+    let (simulation, until) = flight(tolerance);
+    (energy(simulation.run(until).expect("the ball bounces on").end()) / energy(Drum {}.start()) - 1.0).abs()
+}
+
+pub fn report() {
+    let tolerance = loosest_tolerance(|tolerance| drift(tolerance) <= DRIFT).unwrap_or(DEFAULT_TOLERANCE);
+    let (simulation, until) = flight(tolerance);
+    let mut bounce = || assert_eq!(simulation.run(until).expect("the ball bounces on").events().len(), BOUNCES);
+    let [own, floor] = race([&mut bounce, &mut || _ = black_box(by_parabolas())]).map(|time| time / BOUNCES as f64);
+    Figure::new(Workload::Bounce, own).error(drift(tolerance)).with("tolerance", tolerance).print();
     Figure::new(Workload::Bounce, floor).by("exact parabolas by hand").print();
 }

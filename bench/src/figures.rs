@@ -71,6 +71,11 @@ impl Figure {
     }
 }
 
+/// The error that the peer has just had, if `bench/run` has passed it on.
+pub fn peer_error(workload: Workload) -> Option<f64> {
+    serde_json::from_str::<Value>(&std::env::var("ROUTH_PEER_ERRORS").ok()?).ok()?[workload.to_string()].as_f64()
+}
+
 /// The largest difference between matching numbers. It is NaN if any of them is.
 pub fn largest_error(found: impl IntoIterator<Item = f64>, expected: impl IntoIterator<Item = f64>) -> f64 {
     found.into_iter().zip(expected).map(|(a, b)| (a - b).abs()).max_by(f64::total_cmp).expect("there are numbers")

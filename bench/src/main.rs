@@ -9,6 +9,7 @@ mod builds;
 mod chains;
 #[cfg(feature = "studies")]
 mod engine;
+mod ensembles;
 mod figures;
 #[cfg(feature = "studies")]
 mod gas;
@@ -35,6 +36,7 @@ const WORKLOADS: &[(&str, fn())] = &[
     ("w1", accelerations::report),
     ("w3", whole_runs::report),
     ("w4", bounces::report),
+    ("w5", ensembles::report),
     ("birds", scenarios::report),
     ("pong", pong::report),
     ("build", builds::report),

@@ -79,8 +79,9 @@ pub fn report() {
         let meets = |end: Positions| {
             end.as_flattened().iter().zip(reference.as_flattened()).all(|(a, b)| (a - b).abs() <= target)
         };
-        let [own, theirs] = [with_routh, with_ode_solvers]
-            .map(|solve| loosest_tolerance(|tolerance| solve(tolerance).is_some_and(meets)));
+        let [own, theirs] = [with_routh, with_ode_solvers].map(|solve| {
+            loosest_tolerance(|tolerance| solve(tolerance).is_some_and(meets)).expect("some tolerance meets the target")
+        });
         let times = race([&mut || _ = black_box(with_routh(own)), &mut || _ = black_box(with_ode_solvers(theirs))]);
         print_row(&format!("orrery, to {target:e} au"), "ode_solvers Dop853, equations by hand", times);
     }

@@ -8,6 +8,9 @@ use std::time::{Duration, Instant};
 const ROW_TIME: Duration = Duration::from_millis(1000);
 const LEAST_TURNS: usize = 3;
 
+/// What is timed where no tolerance meets the target. The table then shows its error as a miss.
+pub const DEFAULT_TOLERANCE: f64 = 1e-10;
+
 /// The best time of each, in seconds. They take turns, so that a slow spell of the machine falls on all alike.
 pub fn race<const N: usize>(mut contenders: [&mut dyn FnMut(); N]) -> [f64; N] {
     let (mut best, begun) = ([f64::MAX; N], Instant::now());
@@ -22,9 +25,9 @@ pub fn race<const N: usize>(mut contenders: [&mut dyn FnMut(); N]) -> [f64; N] {
 }
 
 /// In half decades.
-pub fn loosest_tolerance(meets_target: impl Fn(f64) -> bool) -> f64 {
+pub fn loosest_tolerance(meets_target: impl Fn(f64) -> bool) -> Option<f64> {
     let mut tolerances = (10..=32).map(|k| 10f64.powf(-f64::from(k) / 2.0));
-    tolerances.find(|&tolerance| meets_target(tolerance)).expect("some tolerance meets the target")
+    tolerances.find(|&tolerance| meets_target(tolerance))
 }
 
 fn print_header() {

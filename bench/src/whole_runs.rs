@@ -2,9 +2,9 @@
 
 use crate::chains::{Chain2, G};
 use crate::figures::{Figure, Workload, largest_error};
-use crate::timing::{loosest_tolerance, race};
+use crate::timing::{DEFAULT_TOLERANCE, loosest_tolerance, race};
 use ode_solvers::{Dop853, OutputType, System, Vector4};
-use routh::Simulation;
+use routh::{Run, Simulation};
 use std::hint::black_box;
 
 const START: [f64; 2] = [1.0, 0.5];
@@ -33,30 +33,41 @@ impl System<f64, Vector4<f64>> for ByHand {
     }
 }
 
-fn with_routh(tolerance: f64) -> Option<[f64; 4]> {
-    let model = black_box(Chain2::default());
+/// From these angles, at rest.
+pub fn simulation(model: &Chain2, angles: [f64; 2], tolerance: f64) -> Simulation<Chain2> {
     let mut start = model.start();
-    start.q = START;
-    let end = Simulation::new(&model).start(start).tolerance(tolerance).run(END).ok()?.end();
-    Some([end.q[0], end.q[1], end.der.q[0], end.der.q[1]])
+    start.q = angles;
+    Simulation::new(model).start(start).tolerance(tolerance)
 }
 
-fn with_ode_solvers(tolerance: f64) -> Option<[f64; 4]> {
-    let start = Vector4::new(START[0], START[1], 0.0, 0.0);
-    let mut solver = Dop853::new(ByHand(black_box(Chain2::default())), 0.0, END, END, start, tolerance, tolerance);
+pub fn end_state(run: &Run<Chain2>) -> [f64; 4] {
+    let end = run.end();
+    [end.q[0], end.q[1], end.der.q[0], end.der.q[1]]
+}
+
+pub fn with_ode_solvers(angles: [f64; 2], end: f64, tolerance: f64) -> Option<[f64; 4]> {
+    let start = Vector4::new(angles[0], angles[1], 0.0, 0.0);
+    let mut solver = Dop853::new(ByHand(black_box(Chain2::default())), 0.0, end, end, start, tolerance, tolerance);
     solver.set_output(OutputType::Sparse);
     solver.integrate().ok()?;
     solver.y_out().last().map(|&end| end.into())
 }
 
-pub fn report() {
-    let error = |end: Option<[f64; 4]>| end.map_or(f64::INFINITY, |end| largest_error(end, REFERENCE));
+fn report_solver(name: &str, solve: &dyn Fn(f64) -> Option<[f64; 4]>) {
+    let error = |tolerance| solve(tolerance).map_or(f64::INFINITY, |end| largest_error(end, REFERENCE));
     for target in [1e-6, 1e-10] {
-        for (name, solve) in [("routh", with_routh as fn(_) -> _), ("ode_solvers Dop853, by hand", with_ode_solvers)] {
-            let tolerance = loosest_tolerance(|tolerance| error(solve(tolerance)) <= target);
-            let [time] = race([&mut || _ = black_box(solve(tolerance))]);
-            let figure = Figure::new(Workload::WholeRun(target), time).by(name);
-            figure.error(error(solve(tolerance))).with("tolerance", tolerance).print();
-        }
+        let tolerance = loosest_tolerance(|tolerance| error(tolerance) <= target).unwrap_or(DEFAULT_TOLERANCE);
+        let [time] = race([&mut || _ = black_box(solve(tolerance))]);
+        let figure = Figure::new(Workload::WholeRun(target), time).by(name);
+        figure.error(error(tolerance)).with("tolerance", tolerance).print();
     }
+}
+
+pub fn report() {
+    let whole = |tolerance| simulation(&black_box(Chain2::default()), START, tolerance);
+    let end = |simulation: Simulation<Chain2>| simulation.run(END).ok().map(|run| end_state(&run));
+    // heyoka keeps no path either.
+    report_solver("routh", &|tolerance| end(whole(tolerance).without_path()));
+    report_solver("routh, with its path", &|tolerance| end(whole(tolerance)));
+    report_solver("ode_solvers Dop853, by hand", &|tolerance| with_ode_solvers(START, END, tolerance));
 }
