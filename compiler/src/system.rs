@@ -5,6 +5,7 @@ use crate::graph::{Expr, Seed};
 use crate::layout::{Field, Leaf, SlotKind};
 use crate::syntax::{Role, TermKind};
 use rustc_hash::{FxHashMap, FxHashSet};
+use std::collections::BTreeMap;
 
 #[derive(Default)]
 pub struct System {
@@ -26,6 +27,8 @@ pub struct System {
     pub terms: Vec<Term>,
     /// Each function of the coordinates and the time whose `der` was taken, and that rate.
     pub rates: FxHashMap<Expr, Expr>,
+    /// For some of the bodies, the forces that their terms give at no acceleration, along functions of the velocities.
+    pub wrenches: BTreeMap<usize, Vec<Seed>>,
     /// Virtual work along functions of the coordinates, and power along functions of the velocities.
     pub forces: Vec<Seed>,
     pub velocity_forces: Vec<Seed>,
@@ -127,6 +130,8 @@ pub struct Requirement {
 }
 
 pub struct Term {
+    /// The body whose kinetic energy or weight it is.
+    pub body: Option<usize>,
     pub kind: TermKind,
     pub label: Option<String>,
     /// Zero while the term does not apply.

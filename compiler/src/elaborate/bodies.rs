@@ -146,7 +146,7 @@ impl<'a> Elaborator<'a> {
     pub(super) fn add_body_energy(&mut self, index: usize, twice: Expr, place: Place) {
         let value = self.graph.times(0.5, twice);
         self.system.probes.push((format!("body {}", self.system.bodies[index].name), vec![value]));
-        self.system.terms.push(Term { kind: TermKind::Kinetic, label: None, value, place });
+        self.system.terms.push(Term { kind: TermKind::Kinetic, label: None, value, place, body: Some(index) });
     }
 
     /// A body that rides on other coordinates may be massless.
@@ -213,6 +213,7 @@ impl<'a> Elaborator<'a> {
     /// V = −m g·p for each body, wherever it is declared. A part with a `gravity` of its own feels no other.
     pub(super) fn finish_gravity(&mut self) {
         let gravities = std::mem::take(&mut self.dynamics.gravities);
+        let mut fields = vec![[ZERO; 3]; self.system.bodies.len()];
         for &(acceleration, level, place) in &gravities {
             let mut has_bodies = false;
             for (index, body) in self.system.bodies.iter().enumerate() {
@@ -228,13 +229,16 @@ impl<'a> Elaborator<'a> {
                         label: None,
                         value: self.graph.mul(-mass, fall),
                         place,
+                        body: Some(index),
                     });
+                    fields[index] = std::array::from_fn(|i| self.graph.add(fields[index][i], acceleration[i]));
                 }
             }
             if !has_bodies && !self.system.is_damaged {
                 self.refuse(place, "`gravity` acts on bodies, and this model has none; write `potential m * g * y;`");
             }
         }
+        self.add_wrenches(&fields);
     }
 
     pub(super) fn collide(

@@ -71,7 +71,7 @@ impl<'a> Elaborator<'a> {
         }
         self.probe(&format!("{} ", kind.word()), expression, &[value], place)?;
         let value = self.while_applying(value);
-        self.system.terms.push(Term { kind, label: name, value, place });
+        self.system.terms.push(Term { kind, label: name, value, place, body: None });
         Ok(())
     }
 

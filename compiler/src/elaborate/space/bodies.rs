@@ -6,7 +6,7 @@ use crate::diagnostics::{Place, Result};
 use crate::dimension::{KILOGRAM, METRE};
 use crate::elaborate::Elaborator;
 use crate::elaborate::value::{Operand, Value};
-use crate::graph::{Expr, Graph, ONE, TRUE, ZERO};
+use crate::graph::{Expr, Graph, ONE, TRUE, Tangent, Uses, ZERO};
 use crate::layout::SPATIAL_AXES;
 use std::array::from_fn;
 
@@ -87,6 +87,18 @@ impl<'a> Elaborator<'a> {
         self.system.bodies[index].inertia = Some([mass, ZERO]);
         self.declared.spatial_bodies.insert(index, SpatialBody { frame, mass, inertia, freedom });
         Ok(())
+    }
+
+    /// `fields` holds the gravity of each body.
+    pub(in crate::elaborate) fn add_wrenches(&mut self, fields: &[Vector]) {
+        let moving = self.system.positions().into_iter().zip(self.system.velocities());
+        let time = (self.graph.symbol("t", Uses::TIME), ONE);
+        let mut coasting = Tangent::new(Uses::POSITION | Uses::TIME, moving.chain([time]));
+        for (index, &gravity) in fields.iter().enumerate() {
+            let body = self.declared.spatial_bodies.get(&index).filter(|body| body.freedom.is_none());
+            let wrench = body.and_then(|body| body.wrench(self.graph, gravity, &mut coasting));
+            self.system.wrenches.extend(wrench.map(|wrench| (index, wrench)));
+        }
     }
 
     /// That of a body that rides on other coordinates may be singular.

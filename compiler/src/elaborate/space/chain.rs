@@ -53,7 +53,7 @@ impl Link {
         }
     }
 
-    fn rotation(self, graph: &mut Graph) -> Matrix {
+    pub(super) fn rotation(self, graph: &mut Graph) -> Matrix {
         match self {
             Self::Shift(_) => AXES,
             // R = a aᵀ + cos θ (1 − a aᵀ) + sin θ [a]×, which leaves no idle term for an axis of the frame.
@@ -141,6 +141,30 @@ impl Chain {
         self.0.len()
     }
 
+    pub fn links(&self) -> &[Link] {
+        &self.0
+    }
+
+    /// Links to the same frame, with the same rates. A turn about an axis of the frame lets a steady shift along that axis
+    /// pass, and join the next one: each twist then takes fewer products.
+    pub fn slid(&self, graph: &mut Graph) -> Vec<Link> {
+        let mut links = self.0.to_vec();
+        for first in 0..links.len() {
+            if let [Link::Shift(before), Link::Turn(axis, _), Link::Shift(after), ..] = &mut links[first..]
+                && let Some(k) = AXES.iter().position(|own| *own == axis.map(Expr::plain))
+                && graph.is_fixed(before[k])
+            {
+                after[k] = graph.add(after[k], std::mem::take(&mut before[k]));
+            }
+        }
+        links
+    }
+
+    /// How many links decide where the origin is.
+    pub fn up_to_last_shift(links: &[Link]) -> usize {
+        links.iter().rposition(|link| matches!(link, Link::Shift(_))).map_or(0, |last| last + 1)
+    }
+
     pub fn scalars(&self) -> Vec<Expr> {
         let mut scalars = Vec::new();
         self.map(&mut |scalar| {
@@ -208,13 +232,14 @@ impl Chain {
 
     /// [v, ω] in its own axes. `rates` holds the rate of each of its scalars.
     pub fn twist(&self, graph: &mut Graph, rates: &Self) -> [Vector; 2] {
-        twist(graph, &self.0, &rates.0)
+        let links = self.slid(graph);
+        twist(graph, &links, &rates.0)
     }
 
     /// The square of its origin's speed, which the turns after the last shift do not change.
     pub fn squared_speed(&self, graph: &mut Graph, rates: &Self) -> Expr {
-        let count = self.0.iter().rposition(|link| matches!(link, Link::Shift(_))).map_or(0, |last| last + 1);
-        let [velocity, _] = twist(graph, &self.0[..count], &rates.0);
+        let links = self.slid(graph);
+        let [velocity, _] = twist(graph, &links[..Self::up_to_last_shift(&links)], &rates.0);
         graph.dot(&velocity, &velocity)
     }
 
@@ -230,7 +255,7 @@ impl Chain {
     }
 }
 
-fn twist(graph: &mut Graph, links: &[Link], rates: &[Link]) -> [Vector; 2] {
+pub(super) fn twist(graph: &mut Graph, links: &[Link], rates: &[Link]) -> [Vector; 2] {
     links.iter().zip(rates).fold([[ZERO; 3]; 2], |[velocity, spin], (&link, &rate)| {
         if let (Link::Shift(shift), Link::Shift(rate)) = (link, rate) {
             let swing = cross(graph, spin, shift);

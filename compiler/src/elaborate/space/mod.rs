@@ -6,6 +6,7 @@ mod frames;
 mod projection;
 mod spins;
 mod vectors;
+mod wrenches;
 
 pub use bodies::SpatialBody;
 pub use chain::Chain;

@@ -8,6 +8,7 @@ use super::{Network, lower};
 use crate::graph::{Expr, Function, Graph, Node, ONE, Seed, TRUE, Tangent, Uses, ZERO};
 use crate::mechanics::lagrange::{euler_lagrange, mass_matrix};
 use crate::mechanics::{Dynamics, passing_time};
+use crate::syntax::TermKind;
 use crate::system::System;
 use rustc_hash::FxHashMap;
 use std::collections::BTreeMap;
@@ -15,24 +16,60 @@ use std::collections::BTreeMap;
 /// Products to be summed, apart by the value that they change with. The sums of a rotation are then found again as its slopes.
 type ByDriver = BTreeMap<Expr, Vec<[Expr; 2]>>;
 
-pub fn load(system: &System, dynamics: &Dynamics, mut reading: Reading, graph: &mut Graph) -> Network {
-    let inertial = add_inertial_terms(system, &mut reading, graph);
-    let potential = add_weights(system, dynamics.energies[1], &mut reading, graph);
+/// The network with its biases and forces, in each way that they can be found.
+pub fn load(system: &System, dynamics: &Dynamics, reading: &Reading, graph: &mut Graph) -> Vec<Network> {
+    let wrenched = (!system.wrenches.is_empty()).then(|| by_wrenches(system, reading, graph));
+    let mut loaded = vec![by_momenta(system, dynamics, reading, graph)];
+    loaded.extend(wrenched);
 
     // The rest of L acts on the coordinates themselves.
-    let (n, mut network) = (system.coordinates.len(), reading.network);
-    let rest = graph.sub(reading.rest, potential);
-    let (forces, slopes) = euler_lagrange(system, graph, rest);
-    for (i, row) in mass_matrix(graph, &slopes[n..2 * n], &system.velocities()).into_iter().enumerate() {
-        network.links[i].force.extend([inertial[i], forces[i], dynamics.external_forces[i]]);
-        for (j, mass) in row.into_iter().filter(|entry| entry.0 <= i) {
-            let entry = network.inertia.entry(lower(i, j)).or_default();
-            *entry = graph.add(*entry, mass);
+    let (rest, velocities) = (graph.sub(reading.rest, dynamics.energies[1]), system.velocities());
+    let momenta = graph.gradient(&[Seed::of(rest)], &velocities, Uses::VELOCITY);
+    let masses = mass_matrix(graph, &momenta, &velocities);
+    let finish = |(mut network, inertial, rest): Loaded| {
+        for (i, force) in euler_lagrange(system, graph, rest).0.into_iter().enumerate() {
+            network.links[i].force.extend([inertial[i], force, dynamics.external_forces[i]]);
+            for &(j, mass) in masses[i].iter().filter(|entry| entry.0 <= i) {
+                let entry = network.inertia.entry(lower(i, j)).or_default();
+                *entry = graph.add(*entry, mass);
+            }
+        }
+        network.inertia.retain(|_, entry| *entry != ZERO);
+        network.links.iter_mut().for_each(|link| link.force.retain(|&term| term != ZERO));
+        network
+    };
+    loaded.into_iter().map(finish).collect()
+}
+
+/// A network, further forces on the coordinates, and the part of L whose forces are in neither.
+type Loaded = (Network, Vec<Expr>, Expr);
+
+fn by_momenta(system: &System, dynamics: &Dynamics, reading: &Reading, graph: &mut Graph) -> Loaded {
+    let mut network = reading.network.clone();
+    let inertial = add_inertial_terms(system, reading, &mut network, graph);
+    let potential = add_weights(system, dynamics.energies[1], reading, &mut network, graph);
+    (network, inertial, graph.sub(reading.rest, potential))
+}
+
+/// A body's wrench holds all that the biases would give, so the links get none.
+fn by_wrenches(system: &System, reading: &Reading, graph: &mut Graph) -> Loaded {
+    let (mut network, mut strays, mut rest) = (reading.network.clone(), Vec::new(), ZERO);
+    for &seed in system.wrenches.values().flatten() {
+        let (scale, core) = graph.split(seed.value);
+        let weight = graph.mul(scale, seed.weight);
+        match reading.sources_of(core) {
+            Some(sources) => sources.iter().for_each(|&(j, own)| network.links[j].force.push(graph.mul(own, weight))),
+            None => strays.push(seed),
         }
     }
-    network.inertia.retain(|_, entry| *entry != ZERO);
-    network.links.iter_mut().for_each(|link| link.force.retain(|&term| term != ZERO));
-    network
+    for term in system.terms.iter().filter(|term| term.body.is_none_or(|body| !system.wrenches.contains_key(&body))) {
+        rest = match term.kind {
+            TermKind::Kinetic => graph.add(rest, term.value),
+            TermKind::Potential => graph.sub(rest, term.value),
+            TermKind::Dissipation => rest,
+        };
+    }
+    (network, graph.gradient(&strays, &system.velocities(), Uses::VELOCITY), rest)
 }
 
 /// What a coefficient changes with, and its slope by that: an angle if it is a polynomial in that one's sine and cosine, and
@@ -54,8 +91,8 @@ fn driver_of(graph: &mut Graph, coefficient: Expr) -> (Expr, Expr) {
 }
 
 /// Gives ∂T/∂q, as far as it does not cancel.
-fn add_inertial_terms(system: &System, reading: &mut Reading, graph: &mut Graph) -> Vec<Expr> {
-    let Reading { network: Network { links, inertia, .. }, velocities, offsets, .. } = reading;
+fn add_inertial_terms(system: &System, reading: &Reading, network: &mut Network, graph: &mut Graph) -> Vec<Expr> {
+    let (Network { links, inertia, .. }, Reading { velocities, offsets, .. }) = (network, reading);
     let (mut time, mut seeds) = (passing_time(system, graph, true), Vec::new());
     let [mut momenta, mut slopes] = [(); 2].map(|()| vec![ByDriver::new(); links.len()]);
     for (&[i, j], &entry) in &*inertia {
@@ -107,7 +144,7 @@ fn total(graph: &mut Graph, mut sums: ByDriver) -> Expr {
 }
 
 /// A term of V that is a multiple of a position, whose rate is a link, is a force on that link. Gives the other terms.
-fn add_weights(system: &System, potential: Expr, reading: &mut Reading, graph: &mut Graph) -> Expr {
+fn add_weights(system: &System, potential: Expr, reading: &Reading, network: &mut Network, graph: &mut Graph) -> Expr {
     let places: FxHashMap<Expr, usize> = reading.velocities.iter().copied().zip(0..).collect();
     let link_of = |graph: &Graph, position: Expr| {
         let (scale, core) = graph.split(*system.rates.get(&position)?);
@@ -119,7 +156,7 @@ fn add_weights(system: &System, potential: Expr, reading: &mut Reading, graph: &
     }
     terms.into_iter().fold(ZERO, |rest, [weight, term]| match link_of(graph, term) {
         Some((link, scale)) => {
-            reading.network.links[link].force.push(-graph.mul(weight, scale));
+            network.links[link].force.push(-graph.mul(weight, scale));
             rest
         }
         None => graph.mul_add(weight, term, rest),

@@ -17,7 +17,7 @@ use crate::graph::{Expr, Graph, SparseRow, Uses};
 use crate::system::System;
 use std::collections::BTreeMap;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 struct Network {
     /// So many links come first, and are the coordinates' velocities.
     coordinates: usize,
@@ -67,8 +67,8 @@ pub fn solutions(
     if reading.network.links.len() == n {
         return Vec::new();
     }
-    let mut network = forces::load(system, dynamics, reading, graph);
-    let mut trees = network.trees();
+    let networks = forces::load(system, dynamics, &reading, graph);
+    let mut trees = networks[0].trees();
     // Which accelerations a signal's loop runs through is told by blocks, so no tree may join them.
     let has_signals = dynamics.forces.iter().any(|&force| graph.uses(force, Uses::ACCELERATION));
     trees.retain(|tree| {
@@ -78,10 +78,13 @@ pub fn solutions(
     if trees.is_empty() {
         return Vec::new();
     }
-    network.restore_scales(graph);
-    network.fall_freely(graph);
-    let candidates = [network.turned(graph), Some(network)].into_iter().flatten();
-    let solutions = candidates.filter_map(|network| {
+    let mut candidates = Vec::new();
+    for mut network in networks {
+        network.restore_scales(graph);
+        network.fall_freely(graph);
+        candidates.extend(network.turned(graph).into_iter().chain([network]));
+    }
+    let solutions = candidates.into_iter().filter_map(|network| {
         let accelerations = elimination::eliminate(network, &trees, graph)?;
         Some(Solution { coordinates: trees.concat(), cost: graph.cost(&accelerations), accelerations })
     });

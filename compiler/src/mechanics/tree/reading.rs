@@ -16,6 +16,8 @@ pub struct Reading {
     pub offsets: Vec<Expr>,
     /// The part of T that is not in the network.
     pub rest: Expr,
+    /// The parts of T that are affine in the velocities.
+    combinations: FxHashMap<Expr, Combination>,
 }
 
 /// A sum of links, and of what is free of velocities.
@@ -28,7 +30,6 @@ struct Combination {
 struct Reader<'a> {
     graph: &'a mut Graph,
     reading: Reading,
-    combinations: FxHashMap<Expr, Combination>,
     rates: FxHashSet<Expr>,
 }
 
@@ -89,9 +90,10 @@ pub fn read(system: &System, kinetic: Expr, graph: &mut Graph) -> Reading {
         }
     }
     let network = Network { coordinates: system.coordinates.len(), ..Network::default() };
-    let reading = Reading { network, velocities: Vec::new(), offsets: Vec::new(), rest };
+    let reading =
+        Reading { network, velocities: Vec::new(), offsets: Vec::new(), rest, combinations: FxHashMap::default() };
     let rates = system.rates.values().map(|&rate| graph.split(rate).1).collect();
-    let mut reader = Reader { graph, reading, combinations: FxHashMap::default(), rates };
+    let mut reader = Reader { graph, reading, rates };
     for velocity in system.velocities() {
         reader.add_link(velocity, Combination::default());
     }
@@ -100,11 +102,18 @@ pub fn read(system: &System, kinetic: Expr, graph: &mut Graph) -> Reading {
     reader.reading
 }
 
+impl Reading {
+    /// The slopes of a node by the links, if T was built from it.
+    pub fn sources_of(&self, node: Expr) -> Option<&SparseRow> {
+        self.combinations.get(&node).map(|own| &own.sources)
+    }
+}
+
 impl Reader<'_> {
     fn add_link(&mut self, node: Expr, Combination { sources, offset }: Combination) {
-        let Reading { network, velocities, offsets, .. } = &mut self.reading;
+        let Reading { network, velocities, offsets, combinations, .. } = &mut self.reading;
         let is_exact = network.links.len() < network.coordinates || self.rates.contains(&node);
-        self.combinations.insert(node, Combination { sources: vec![(network.links.len(), ONE)], offset: ZERO });
+        combinations.insert(node, Combination { sources: vec![(network.links.len(), ONE)], offset: ZERO });
         network.links.push(Link { sources, is_exact, ..Link::default() });
         velocities.push(node);
         offsets.push(offset);
@@ -113,7 +122,7 @@ impl Reader<'_> {
     /// `factor` times a node that has been combined.
     fn scaled(&mut self, factor: Expr, node: Expr) -> Combination {
         let factor = factor.signed_as(node);
-        let Some(own) = self.combinations.get(&node.plain()) else {
+        let Some(own) = self.reading.combinations.get(&node.plain()) else {
             return Combination { sources: Vec::new(), offset: self.graph.mul(factor, node.plain()) };
         };
         let sources = own.sources.iter().map(|&(link, coefficient)| (link, self.graph.mul(factor, coefficient)));
@@ -160,7 +169,7 @@ impl Reader<'_> {
             if is_shared || squared.contains(&node) || combination.sources.len() > MOST_SOURCES {
                 self.add_link(node, combination);
             } else {
-                self.combinations.insert(node, combination);
+                self.reading.combinations.insert(node, combination);
             }
         }
     }
