@@ -57,6 +57,31 @@ routh::model! {
         constraint rod: dot(p, p) == 1;
     }
 
+    model Gyroscope {
+        coord q = [0; 3];
+        start der(q) = [1, 0, 98.1];
+        let axle = rotation_z(q[0]) * rotation_y(q[1]) * translation([0.1, 0, 0]);
+        body wheel { mass: 1, inertia: [0.01, 0.005, 0.005], at: axle * rotation_x(q[2]) }
+        gravity [0, 0, -9.81];
+    }
+
+    model Tumbling {
+        body brick { mass: 1, inertia: [2, 3, 4] }
+    }
+
+    /// Long enough to be solved link by link.
+    model Chain {
+        coord q = [0.1; 12];
+        let mut joint = translation([0, 0]);
+        for i in 0..12 {
+            joint *= rotation(q[i]);
+            body link[i] { mass: 1, shape: rectangle(1, 0.1), at: joint * translation([0.5, 0]) }
+            joint *= translation([1, 0]);
+            dissipation der(q[i])^2;
+        }
+        gravity [0, -10];
+    }
+
     model Edge {
         coord x = 1;
         kinetic der(x)^2 / 2;
@@ -156,6 +181,19 @@ fn the_ends_the_path_and_the_ledger_are_of_order_four() {
     assert_near!([0, 1, 2].map(|i| (coarse[i] / fine[i]).log2()), [4.0; 3], 0.1);
 }
 
+/// A level axle precesses at m·g·l / (I·ω), which is 1.
+#[test]
+fn a_gyroscope_precesses_steadily() {
+    assert_near!(symplectic(Gyroscope::default(), 0.002).run(3.0).unwrap().end().q, [3.0, 0.0, 294.3], 1e-9);
+}
+
+#[test]
+fn a_damped_chain_moves_as_it_does_under_the_other_methods() {
+    let end = |method: Method| Simulation::new(&Chain::default()).method(method).run(0.2).unwrap().end().q;
+    assert_near!(end(Method::Symplectic { step: 0.002 }), end(Method::RungeKutta), 1e-9);
+    assert_near!(end(Method::Implicit), end(Method::RungeKutta), 1e-10);
+}
+
 #[test]
 fn impacts_are_located_inside_the_steps() {
     let steps = |step: f64| {
@@ -235,6 +273,7 @@ fn a_step_that_is_too_long_fails() {
 #[test]
 fn what_it_cannot_do_is_named() {
     fails(symplectic(Rod::default(), 0.01), 1.0, Cause::InvalidInput, &["constraints", "`rod`"]);
+    fails(symplectic(Tumbling::default(), 0.01), 1.0, Cause::InvalidInput, &["a free body in space", "brick"]);
     let time = fails(symplectic(Edge::default(), 0.01), 5.0, Cause::NotFinite, &["x^1.5"]);
     assert_near!(time, Simulation::new(&Edge::default()).run(5.0).unwrap_err().time(), 1e-6);
 }

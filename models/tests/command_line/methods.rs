@@ -1,5 +1,6 @@
 //! `--method`, and the config's `method`.
 
+use crate::sweeps::{printed, rows};
 use crate::{assert_near, json, routh, scratch};
 use std::fs;
 
@@ -24,6 +25,29 @@ fn a_config_names_a_method_and_the_option_overrides_it() {
     fs::write(scratch("coarse.toml"), "method = 'symplectic:0.1'").unwrap();
     assert_eq!(json("pendulum --config coarse.toml --until 1"), json("pendulum --method symplectic:0.1 --until 1"));
     assert_eq!(json("pendulum --config coarse.toml --until 1 --method automatic"), json("pendulum --until 1"));
+}
+
+#[test]
+fn a_sweep_runs_each_case_by_the_method() {
+    for options in ["--until 1 --method implicit", "--until 1 --method symplectic:0.1"] {
+        let rows = rows(&printed(&format!("sweep pendulum --vary l=1:4:4 {options}")));
+        assert_eq!(rows.len(), 4);
+        for row in rows {
+            let alone = json(&format!("pendulum --set l={} {options}", row["l"]));
+            assert_eq!(alone["end"]["theta"], row["end.theta"].parse::<f64>().unwrap());
+        }
+    }
+}
+
+#[test]
+fn a_stiff_run_names_the_option_that_gets_it_through() {
+    let run = "pendulum --set damping=1e7 --until 1000 --max-steps 2000";
+    assert!(routh(&format!("run {run}")).error.contains("`--method implicit`"));
+    // Without inertia, tan(θ/2) falls as exp(−gt/c).
+    assert_near(
+        &json(&format!("{run} --method implicit"))["end"]["theta"],
+        2.0 * (0.5f64.tan() * (-9.81e-4f64).exp()).atan(),
+    );
 }
 
 #[test]
