@@ -1,87 +1,78 @@
-//! W1: one evaluation of a chain's accelerations.
+//! W1 and W2: one evaluation of the accelerations of a chain, and of the arm.
 
-use crate::chains::{Chain2, Chain5, Chain10, G};
-use crate::timing::{print_row, race};
+use crate::chains::{Chain2, Chain5, Chain10, Chain20, Chain200, G};
+use crate::figures::{Figure, Workload, largest_error};
+use crate::timing::race;
+use serde_json::Value;
 use std::array::from_fn;
 use std::hint::black_box;
 
-const STATES: usize = 64;
-const ROUNDS: usize = 20;
+include!(concat!(env!("OUT_DIR"), "/fixed_arm.rs"));
 
-/// A loop over the links that is written out, so that the loops within it have constant bounds and unroll too.
-macro_rules! each_link {
-    ($link:ident in [$($index:literal)*] $body:block) => {$(
-        if let Some($link) = (0..N).nth($index) $body
-    )*};
-    ($link:ident upward $body:block) => { each_link!($link in [0 1 2 3 4 5 6 7 8 9] $body) };
-    ($link:ident downward $body:block) => { each_link!($link in [9 8 7 6 5 4 3 2 1 0] $body) };
+const ARM_STATES: &str = include_str!("../../tests/data/arm.json");
+const CHAIN_STATES: usize = 64;
+const CALLS_IN_A_TURN: usize = 2560;
+
+/// The reference, from Newton's laws: the rods' tensions solve a tridiagonal system, and give the accelerations.
+fn by_tensions(m: &[f64], l: &[f64], q: &[f64], v: &[f64]) -> Vec<f64> {
+    let n = m.len();
+    let coupling = |i: usize| (q[i] - q[i - 1]).cos() / m[i - 1];
+    let (mut pivots, mut tensions) = (vec![1.0 / m[0]], vec![l[0] * v[0] * v[0] + G * q[0].cos()]);
+    for i in 1..n {
+        let share = coupling(i) / pivots[i - 1];
+        pivots.push(1.0 / m[i] + 1.0 / m[i - 1] - share * coupling(i));
+        tensions.push(l[i] * v[i] * v[i] + share * tensions[i - 1]);
+    }
+    for i in (0..n).rev() {
+        let below = if i + 1 < n { coupling(i + 1) * tensions[i + 1] } else { 0.0 };
+        tensions[i] = (tensions[i] + below) / pivots[i];
+    }
+    let across = |i: usize| (q[i] - q[i - 1]).sin() / m[i - 1];
+    let from_above = |i: usize| if i > 0 { across(i) * tensions[i - 1] } else { G * q[0].sin() };
+    let from_below = |i: usize| if i + 1 < n { across(i + 1) * tensions[i + 1] } else { 0.0 };
+    (0..n).map(|i| (from_below(i) - from_above(i)) / l[i]).collect()
 }
 
-/// What an expert would write: the closed-form mass matrix in the unknowns lᵢq̈ᵢ, and a dense LDLᵀ.
-#[inline(never)]
-fn by_hand<const N: usize>(m: &[f64; N], l: &[f64; N], q: &[f64; N], v: &[f64; N]) -> [f64; N] {
-    let (mut trig, mut whirl, mut matrix, mut force, mut hanging) =
-        ([(0.0, 0.0); N], [0.0; N], [[0.0; N]; N], [0.0; N], 0.0);
-    each_link!(i downward {
-        hanging += m[i];
-        (trig[i], whirl[i]) = (q[i].sin_cos(), l[i] * v[i] * v[i]);
-        (matrix[i][i], force[i]) = (hanging, -G * hanging * trig[i].0);
+/// Times independent calls, on each state in turn. The error is relative to each state's largest acceleration.
+fn measure<S, A: AsRef<[f64]>>(workload: Workload, cases: &[(S, Vec<f64>)], evaluate: impl Fn(&S) -> A) -> Figure {
+    let errors = cases.iter().map(|(state, expected)| {
+        let largest = expected.iter().fold(0.0, |largest, own| own.abs().max(largest));
+        largest_error(evaluate(state).as_ref().iter().copied(), expected.iter().copied()) / largest
     });
-    each_link!(i upward {
-        let (sin, cos) = (matrix[i][i] * trig[i].0, matrix[i][i] * trig[i].1);
-        for j in 0..i {
-            let across = sin * trig[j].1 - cos * trig[j].0;
-            matrix[i][j] = cos * trig[j].1 + sin * trig[j].0;
-            force[i] -= across * whirl[j];
-            force[j] += across * whirl[i];
-        }
-    });
-    each_link!(k downward {
-        let (row, inverse) = (matrix[k], 1.0 / matrix[k][k]);
-        each_link!(i upward {
-            if i < k {
-                matrix[k][i] = row[i] * inverse;
-                force[i] -= matrix[k][i] * force[k];
-                for j in 0..i + 1 {
-                    matrix[i][j] -= matrix[k][i] * row[j];
-                }
-            }
-        });
-        force[k] *= inverse;
-    });
-    each_link!(k upward {
-        for i in 0..k {
-            force[k] -= matrix[k][i] * force[i];
-        }
-    });
-    from_fn(|i| force[i] / l[i])
+    let error = errors.max_by(f64::total_cmp).expect("there are states");
+    let sweep = || cases.iter().for_each(|case| _ = black_box(&evaluate(black_box(&case.0))));
+    let [time] = race([&mut || (0..CALLS_IN_A_TURN / cases.len()).for_each(|_| sweep())]);
+    Figure::new(workload, time / CALLS_IN_A_TURN as f64).error(error)
 }
 
-/// Independent calls, on each state in turn.
-fn sweep<S, A>(states: &[S], evaluate: impl Fn(&S) -> A) -> impl FnMut() {
-    move || (0..ROUNDS).for_each(|_| states.iter().for_each(|state| _ = black_box(&evaluate(black_box(state)))))
-}
-
-pub fn report() {
-    macro_rules! compare {
-        ($($chain:ident),*) => {$(
+pub fn report_chains() {
+    macro_rules! report {
+        ($($chain:ident),*) => {$({
             let model = $chain::default();
-            let (prepared, mut states) = (model.prepare(), [model.start(); STATES]);
-            for (k, s) in states.iter_mut().enumerate() {
+            let case = |k: usize| {
+                let mut s = model.start();
                 s.q = from_fn(|i| 2.0 * (1.0 + 1.7 * k as f64 + 2.3 * i as f64).sin());
                 s.der.q = from_fn(|i| 2.0 * (2.0 + 0.9 * k as f64 + 1.3 * i as f64).cos());
-                let expected = by_hand(&model.m, &model.l, &s.q, &s.der.q).into();
-                routh::approx::assert_relative_eq!(prepared.accelerations(s), expected, epsilon = 1e-10);
-            }
-            let [with_prepare, without, peer] = race([
-                &mut sweep(&states, |s| black_box(&prepared).accelerations(s)),
-                &mut sweep(&states, |s| black_box(&model).accelerations(s)),
-                &mut sweep(&states, |s| by_hand(black_box(&model.m), black_box(&model.l), &s.q, &s.der.q)),
-            ])
-            .map(|time| time / (STATES * ROUNDS) as f64);
-            print_row(&format!("W1, N = {}", model.m.len()), "dense LDLᵀ by hand", [with_prepare, peer]);
-            print_row(&format!("W1, N = {}, without `prepare`", model.m.len()), "dense LDLᵀ by hand", [without, peer]);
-        )*};
+                (s, by_tensions(&model.m, &model.l, &s.q, &s.der.q))
+            };
+            let cases: Vec<_> = (0..CHAIN_STATES).map(case).collect();
+            let (workload, prepared) = (Workload::Chain(model.m.len()), model.prepare());
+            measure(workload, &cases, |s| black_box(&prepared).accelerations(s).data.0[0]).print();
+            let unprepared = measure(workload, &cases, |s| black_box(&model).accelerations(s).data.0[0]);
+            unprepared.by("routh, without `prepare`").print();
+        })*};
     }
-    compare!(Chain2, Chain5, Chain10);
+    report!(Chain2, Chain5, Chain10, Chain20, Chain200);
+}
+
+pub fn report_arm() {
+    let (model, reference) = (Arm {}, serde_json::from_str::<Value>(ARM_STATES).expect("the reference is JSON"));
+    let numbers = |list: &Value| from_fn(|i| list[i].as_f64().expect("each joint has a number"));
+    let case = |known: &Value| {
+        let mut s = model.start();
+        (s.q, s.der.q) = (numbers(&known["q"]), numbers(&known["v"]));
+        (s, numbers(&known["a"]).to_vec())
+    };
+    let cases: Vec<_> = reference["states"].as_array().expect("there are states").iter().map(case).collect();
+    measure(Workload::Arm, &cases, |s| model.accelerations(s).data.0[0]).print();
 }

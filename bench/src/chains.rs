@@ -24,3 +24,5 @@ macro_rules! chain {
 chain!(Chain2, 2);
 chain!(Chain5, 5);
 chain!(Chain10, 10);
+chain!(Chain20, 20);
+chain!(Chain200, 200);

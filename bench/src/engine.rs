@@ -1,6 +1,7 @@
 //! The tower and Newton's cradle, beside a game engine. Both are looked at in the same way, sixty times a second.
 
-use crate::timing::{print_figures, print_row, race};
+use crate::table::{print_figures, print_row};
+use crate::timing::race;
 use rapier2d_f64::prelude::*;
 use routh::{Model, Simulation};
 use routh_models::newtons_cradle::NewtonsCradle;

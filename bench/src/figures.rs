@@ -5,7 +5,6 @@ use std::fmt;
 
 /// What was timed. Its text is the key by which the table pairs routh's figure with the peers'.
 #[derive(Clone, Copy)]
-#[allow(dead_code, reason = "not every workload is measured yet")]
 pub enum Workload<'a> {
     /// W1: one call for a chain of so many links, from 2 to 200.
     Chain(usize),
@@ -21,8 +20,6 @@ pub enum Workload<'a> {
     Birds(&'a str),
     /// Pong's standard run.
     Pong,
-    /// From the text of a chain of so many links to machine code.
-    Build(usize),
 }
 
 impl fmt::Display for Workload<'_> {
@@ -35,7 +32,6 @@ impl fmt::Display for Workload<'_> {
             Self::Ensemble(threads) => write!(f, "W5 threads={threads}"),
             Self::Birds(scenario) => write!(f, "birds {scenario}"),
             Self::Pong => write!(f, "Pong"),
-            Self::Build(links) => write!(f, "build N={links}"),
         }
     }
 }
@@ -60,7 +56,7 @@ impl Figure {
         self.with("error", error)
     }
 
-    /// A further fact, such as `tolerance`. The table reads `peak_bytes` of a build.
+    /// A further fact, such as `tolerance`.
     pub fn with(mut self, name: &str, value: impl Into<Value>) -> Self {
         self.0.insert(name.to_owned(), value.into());
         self

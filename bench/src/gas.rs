@@ -1,6 +1,7 @@
 //! An elastic gas of discs in a box. The cost of an impact and its memory should grow no faster than their number.
 
-use crate::timing::{print_figures, print_row, race};
+use crate::table::{print_figures, print_row};
+use crate::timing::race;
 use routh::{Model, Simulation};
 use std::hint::black_box;
 

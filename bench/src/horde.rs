@@ -1,6 +1,7 @@
 //! The horde's chase.
 
-use crate::timing::{print_row, race};
+use crate::table::print_row;
+use crate::timing::race;
 use ode_solvers::{Dop853, OutputType, SVector, System};
 use routh::Simulation;
 use routh::approx::assert_abs_diff_eq;

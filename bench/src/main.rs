@@ -5,7 +5,6 @@
 
 mod accelerations;
 mod bounces;
-mod builds;
 mod chains;
 #[cfg(feature = "studies")]
 mod engine;
@@ -18,7 +17,11 @@ mod horde;
 #[cfg(feature = "studies")]
 mod orrery;
 mod pong;
+#[cfg(feature = "studies")]
+mod rebuilds;
 mod scenarios;
+#[cfg(feature = "studies")]
+mod table;
 mod timing;
 mod whole_runs;
 
@@ -33,13 +36,13 @@ mod gallery {
 use std::process::ExitCode;
 
 const WORKLOADS: &[(&str, fn())] = &[
-    ("w1", accelerations::report),
+    ("w1", accelerations::report_chains),
+    ("w2", accelerations::report_arm),
     ("w3", whole_runs::report),
     ("w4", bounces::report),
     ("w5", ensembles::report),
     ("birds", scenarios::report),
     ("pong", pong::report),
-    ("build", builds::report),
     #[cfg(feature = "studies")]
     ("orrery", orrery::report),
     #[cfg(feature = "studies")]
@@ -48,6 +51,8 @@ const WORKLOADS: &[(&str, fn())] = &[
     ("gas", gas::report),
     #[cfg(feature = "studies")]
     ("rapier", engine::report),
+    #[cfg(feature = "studies")]
+    ("rebuild", rebuilds::report),
 ];
 
 fn main() -> ExitCode {

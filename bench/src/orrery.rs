@@ -1,6 +1,7 @@
 //! The orrery for 1,000 years, at the loosest tolerance that meets a target.
 
-use crate::timing::{loosest_tolerance, print_row, race};
+use crate::table::print_row;
+use crate::timing::{loosest_tolerance, race};
 use ode_solvers::{Dop853, OutputType, SVector, System};
 use routh::Simulation;
 use routh_models::orrery::{Orrery, YEAR};

@@ -60,7 +60,8 @@ impl Contacts {
         world.system.read_rules(world.t, &world.y);
         let (system, table, n) = (&world.system, world.system.table, world.system.table.coordinates);
         let (restitution, gauge) = (system.restitution(barrier), &table.gauges[barrier]);
-        let is_smooth = table.surfaces[barrier].slip.is_empty() || (table.steady_friction && system.friction(barrier) == 0.0);
+        let is_smooth =
+            table.surfaces[barrier].slip.is_empty() || (table.steady_friction && system.friction(barrier) == 0.0);
         if !(is_smooth && restitution > 0.0 && restitution <= 1.0) {
             return None;
         }
@@ -78,7 +79,12 @@ impl Contacts {
         let impulse = -(1.0 + restitution) * rate / mobility;
         copy(&mut self.struck, &world.y);
         self.struck[n..].iter_mut().zip(&*response).for_each(|(velocity, response)| *velocity += impulse * response);
-        (rate < 0.0 && (1e-60..1e60).contains(&mobility)).then_some(Bounce { impulse, rate, drift: row.drift, mobility })
+        (rate < 0.0 && (1e-60..1e60).contains(&mobility)).then_some(Bounce {
+            impulse,
+            rate,
+            drift: row.drift,
+            mobility,
+        })
     }
 
     /// If the gap is sure to open after it, the size that the accelerations have had along the gap's gradient.
@@ -93,7 +99,8 @@ impl Contacts {
         let spread = |sizes: &[f64]| {
             row.columns.iter().zip(row.gradient).fold(0.0, |sum, (&i, slope)| sum + (slope * sizes[i]).abs())
         };
-        let still = accuracy.attainable() * (spread(&accuracy.sizes[n..]) + spread(&self.struck[n..]) + row.drift.abs());
+        let still =
+            accuracy.attainable() * (spread(&accuracy.sizes[n..]) + spread(&self.struck[n..]) + row.drift.abs());
         let pull = spread(accelerations) + row.bias.abs();
         let is_clear = rate > CLEARANCE * still && rate * rate > CLEARANCE * 2.0 * pull * band;
         (is_clear && accelerations.iter().all(|value| value.is_finite())).then(|| {

@@ -252,7 +252,12 @@ impl Frame {
 
     /// Likewise by its parts, with what it takes to respond to it.
     #[inline]
-    pub fn row_and_inertia(&mut self, system: &System, inputs: &Inputs<'_, f64>, gauge: &Gauge) -> (Row<'_>, &mut Inertia) {
+    pub fn row_and_inertia(
+        &mut self,
+        system: &System,
+        inputs: &Inputs<'_, f64>,
+        gauge: &Gauge,
+    ) -> (Row<'_>, &mut Inertia) {
         self.evaluate_rows(system, inputs, gauge.group);
         (gauge.row(&self.rows), &mut self.inertia)
     }

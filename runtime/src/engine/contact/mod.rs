@@ -214,7 +214,8 @@ impl Contacts {
         self.announced.clear();
         self.gather(world)?;
         self.held.clear();
-        let was_struck = (!has_jumped && self.bounce(world, journal)?) || self.resolve_islands(world, has_jumped, journal)?;
+        let was_struck =
+            (!has_jumped && self.bounce(world, journal)?) || self.resolve_islands(world, has_jumped, journal)?;
         self.held.index();
         self.grip.end_instant();
         self.log_changes(world, journal)?;

@@ -1,6 +1,6 @@
 //! How long it takes to rebuild a model after one of its constants has changed.
 
-use crate::timing::print_row;
+use crate::table::print_row;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::time::Instant;
