@@ -89,7 +89,7 @@ fn a_long_run_can_be_read_anywhere_in_little_memory() {
     }
     let (mut driven, free) = (None, Simulation::new(&Free {}).run(10_000.0).unwrap());
     // Only an explicit step can be retraced.
-    let simulation = Simulation::new(&Driven {}).method(routh::Method::Automatic);
+    let simulation = Simulation::new(&Driven {}).method(routh::Method::RungeKutta);
     let memory = allocation_counter::measure(|| driven = simulation.run(10_000.0).ok());
     let driven = driven.unwrap();
     // Eight coefficients of sixteen variables would take 1,024 bytes for each step.
