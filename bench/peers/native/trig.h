@@ -19,6 +19,6 @@ static inline void trig(const double *q, double *s, double *c) {
         u64x4 quadrant = (u64x4)shifted, a = (u64x4)(r + r * z * ps), b = (u64x4)(1 + z * pc);
         u64x4 swap = (a ^ b) & -(quadrant & 1);
         f64x4 sine = (f64x4)(a ^ swap ^ (quadrant & 2) << 62), cosine = (f64x4)(b ^ swap ^ ((quadrant + 1) & 2) << 62);
-        UNROLL for (int j = 0; j < 4 && i + j < N; j++) s[i + j] = sine[j], c[i + j] = cosine[j];
+        UNROLL for (int j = 0; j < 4; j++) if (i + j < N) s[i + j] = sine[j], c[i + j] = cosine[j];
     }
 }
