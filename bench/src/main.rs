@@ -1,7 +1,7 @@
 //! Times routh. Arguments pick the workloads by name; with none, all of them run.
 //!
-//! The workloads of the peers' table print [figures], which `bench/run` collects. The feature `studies` adds some that
-//! take minutes to build, and print a table of their own.
+//! The workloads of the peers' table print [figures], which `bench/run` collects. The features `studies` and `stiff` add
+//! some that take minutes to build, and print a table of their own.
 
 mod accelerations;
 mod bounces;
@@ -20,7 +20,9 @@ mod pong;
 #[cfg(feature = "studies")]
 mod rebuilds;
 mod scenarios;
-#[cfg(feature = "studies")]
+#[cfg(feature = "stiff")]
+mod stiff;
+#[cfg(any(feature = "studies", feature = "stiff"))]
 mod table;
 mod timing;
 mod whole_runs;
@@ -53,13 +55,15 @@ const WORKLOADS: &[(&str, fn())] = &[
     ("rapier", engine::report),
     #[cfg(feature = "studies")]
     ("rebuild", rebuilds::report),
+    #[cfg(feature = "stiff")]
+    ("stiff", stiff::report),
 ];
 
 fn main() -> ExitCode {
     let chosen: Vec<String> = std::env::args().skip(1).collect();
     let names: Vec<_> = WORKLOADS.iter().map(|workload| workload.0).collect();
     if cfg!(debug_assertions) || chosen.iter().any(|name| !names.contains(&name.as_str())) {
-        eprintln!("usage: cargo run --release -p routh-bench [--features studies] -- [{}]...", names.join("|"));
+        eprintln!("usage: cargo run --release -p routh-bench [--features studies,stiff] -- [{}]...", names.join("|"));
         return ExitCode::from(2);
     }
     WORKLOADS

@@ -196,7 +196,7 @@ impl<M: Model, const IS_WIDE: bool> Expand<M, IS_WIDE> {
     #[inline(always)]
     fn for_each_product<S>(rows: &[S], k: usize, mut add: impl FnMut(&[S], &[S])) {
         let row = |j: usize| &rows[j * Self::ROW..][..Self::ROW];
-        if k % 2 == 0 {
+        if k.is_multiple_of(2) {
             add(row(k / 2), row(k / 2));
         }
         for j in k / 2 + 1..k {

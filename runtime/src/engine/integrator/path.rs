@@ -111,12 +111,12 @@ impl Path {
     pub fn value(&self, variable: usize, fraction: f64) -> f64 {
         let (set, lane) = (&self.coefficients[variable / LANES], variable % LANES);
         match self.terms() {
-            ..=CUBIC_TERMS => {
+            terms if terms <= CUBIC_TERMS => {
                 let [c0, c1, c2, c3] = from_fn(|k| set[k][lane]);
                 let square = fraction * fraction;
                 c0 + (square * c2 + fraction * (c1 + square * c3))
             }
-            ..=TERMS => horner(&self.polynomial(variable), fraction),
+            terms if terms <= TERMS => horner(&self.polynomial(variable), fraction),
             terms => horner_of_sets(&set[..terms], fraction)[lane],
         }
     }
@@ -189,8 +189,8 @@ impl Path {
     /// Writes a bound on each of the first variables over the whole step.
     pub fn write_ranges(&self, ranges: &mut [Ball]) {
         match self.terms() {
-            ..=CUBIC_TERMS => self.write_ranges_by(CUBIC_TERMS, ranges),
-            ..=TERMS => self.write_ranges_by(TERMS, ranges),
+            terms if terms <= CUBIC_TERMS => self.write_ranges_by(CUBIC_TERMS, ranges),
+            terms if terms <= TERMS => self.write_ranges_by(TERMS, ranges),
             terms => self.write_ranges_by(terms, ranges),
         }
     }
@@ -216,8 +216,8 @@ impl Path {
     /// A variable from one fraction of the step to another.
     pub fn series(&self, variable: usize, from: f64, to: f64) -> Series {
         match self.terms() {
-            ..=CUBIC_TERMS => window::<CUBIC_TERMS>(self.polynomial(variable), from, to),
-            ..=TERMS => window::<TERMS>(self.polynomial(variable), from, to),
+            terms if terms <= CUBIC_TERMS => window::<CUBIC_TERMS>(self.polynomial(variable), from, to),
+            terms if terms <= TERMS => window::<TERMS>(self.polynomial(variable), from, to),
             terms => {
                 let set = &self.coefficients[variable / LANES];
                 long_window(&from_fn::<_, MOST_TERMS, _>(|k| set[k][variable % LANES])[..terms], from, to)
