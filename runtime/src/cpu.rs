@@ -58,6 +58,7 @@ pub fn fastest<K: Kernel>() -> Function<f64> {
 
 /// A kernel over lanes, if this processor has vectors wide enough to gain by them.
 #[cfg(feature = "alloc")]
+#[allow(clippy::extra_unused_type_parameters, reason = "only some targets have lanes")]
 pub fn widest<K: Kernel>() -> Option<Function<Pack>> {
     #[cfg(all(feature = "std", target_arch = "x86_64"))]
     return x86::with_avx512::<K>().or_else(x86::with_avx2::<K, Pack>);

@@ -4,6 +4,7 @@
 mod ball;
 #[cfg(feature = "alloc")]
 mod dual;
+#[cfg(feature = "alloc")]
 mod pack;
 #[cfg(feature = "alloc")]
 mod series;
