@@ -101,6 +101,26 @@ fn a_clone_goes_on_bit_for_bit() {
 }
 
 #[test]
+fn clones_agree_wherever_they_lie_in_memory() {
+    routh::model! {
+        model Swing {
+            coord angle = 2;
+            kinetic der(angle)^2 / 2;
+            potential -10 * cos(angle);
+        }
+    }
+    let mut live = Simulation::new(&Swing {}).live().unwrap();
+    advanced(&mut live, 3, 1.0);
+    // The lists between them shift their alignment.
+    let twins: Vec<_> = (0..64).map(|gap| (vec![0.0; 100 + gap], live.clone())).collect();
+    advanced(&mut live, 3, 1.0);
+    for (_gap, mut twin) in twins {
+        advanced(&mut twin, 3, 1.0);
+        assert_eq!(twin.state(), live.state());
+    }
+}
+
+#[test]
 fn advancing_allocates_nothing_from_the_first_frame() {
     fn allocations<M: Model>(simulation: Simulation<M>, frames: usize, edit: impl Fn(&mut M::State)) -> (u64, bool) {
         let (mut live, mut events) = (simulation.max_events(50).live().unwrap().clone(), 0);

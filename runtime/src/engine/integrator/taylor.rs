@@ -20,14 +20,27 @@ use core::array::from_fn;
 const MOST_TRIES: usize = 3;
 
 /// A list with a set to spare, so that it can begin where no cache line divides a set.
-#[derive(Clone)]
 struct Rows(Vec<f64>);
 
 impl Rows {
     #[inline]
+    fn skipped(&self) -> usize {
+        self.0.as_ptr().addr().wrapping_neg() % size_of::<Lanes>() / size_of::<f64>()
+    }
+
+    #[inline]
     fn get(&mut self) -> &mut [f64] {
-        let skipped = self.0.as_ptr().addr().wrapping_neg() % size_of::<Lanes>() / size_of::<f64>();
+        let skipped = self.skipped();
         &mut self.0[skipped..]
+    }
+}
+
+/// A copy may begin elsewhere in its list, and the padding of its rows must stay zero.
+impl Clone for Rows {
+    fn clone(&self) -> Self {
+        let (mut twin, length) = (Self(vec![0.0; self.0.len()]), self.0.len() - LANES);
+        twin.get()[..length].copy_from_slice(&self.0[self.skipped()..][..length]);
+        twin
     }
 }
 
