@@ -1,7 +1,7 @@
 //! The orrery for 1,000 years, at the loosest tolerance that meets a target.
 
 use crate::table::print_row;
-use crate::timing::{loosest_tolerance, race};
+use crate::timing::race_to_target;
 use ode_solvers::{Dop853, OutputType, SVector, System};
 use routh::Simulation;
 use routh_models::orrery::{Orrery, YEAR};
@@ -80,10 +80,7 @@ pub fn report() {
         let meets = |end: Positions| {
             end.as_flattened().iter().zip(reference.as_flattened()).all(|(a, b)| (a - b).abs() <= target)
         };
-        let [own, theirs] = [with_routh, with_ode_solvers].map(|solve| {
-            loosest_tolerance(|tolerance| solve(tolerance).is_some_and(meets)).expect("some tolerance meets the target")
-        });
-        let times = race([&mut || _ = black_box(with_routh(own)), &mut || _ = black_box(with_ode_solvers(theirs))]);
+        let times = race_to_target([&with_routh, &with_ode_solvers], meets).expect("some tolerance meets the target");
         print_row(&format!("orrery, to {target:e} au"), "ode_solvers Dop853, equations by hand", times);
     }
 }

@@ -2,10 +2,9 @@
 
 use crate::figures::largest_error;
 use crate::table::print_row;
-use crate::timing::{loosest_tolerance, race};
+use crate::timing::race_to_target;
 use diffsol::{NalgebraLU, NalgebraMat, OdeBuilder, OdeSolverMethod, OdeSolverStopReason};
 use routh::{Method, Model, Simulation};
-use std::hint::black_box;
 
 routh::model! {
     model VanDerPol {
@@ -68,13 +67,10 @@ impl<const N: usize> Problem<N> {
         for target in [1e-4, 1e-6, 1e-8, 1e-10] {
             let workload = format!("{}, to {target:e}", self.name);
             let meets = |end| largest_error([end], [self.answer]) <= target;
-            let tolerances = solvers.map(|solve| loosest_tolerance(|tolerance| solve(tolerance).is_some_and(meets)));
-            let [Some(own), Some(theirs)] = tolerances else {
-                println!("{workload}: the tolerances that meet it are {tolerances:?}, for routh and diffsol");
-                continue;
-            };
-            let times = race([&mut || _ = black_box(solvers[0](own)), &mut || _ = black_box(solvers[1](theirs))]);
-            print_row(&workload, "diffsol BDF, equations by hand", times);
+            match race_to_target(solvers, meets) {
+                Ok(times) => print_row(&workload, "diffsol BDF, equations by hand", times),
+                Err(found) => println!("{workload}: the tolerances that meet it are {found:?}, for routh and diffsol"),
+            }
         }
     }
 }

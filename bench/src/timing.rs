@@ -23,8 +23,20 @@ pub fn race<const N: usize>(mut contenders: [&mut dyn FnMut(); N]) -> [f64; N] {
     best
 }
 
-/// In half decades.
+/// In half decades, from 1e-5 down.
 pub fn loosest_tolerance(meets_target: impl Fn(f64) -> bool) -> Option<f64> {
     let mut tolerances = (10..=32).map(|k| 10f64.powf(-f64::from(k) / 2.0));
     tolerances.find(|&tolerance| meets_target(tolerance))
+}
+
+/// Times routh and then its peer, each at the loosest tolerance whose end `meets` the target. If either has none, gives
+/// the tolerances.
+#[cfg(any(feature = "studies", feature = "stiff"))]
+pub fn race_to_target<End>(
+    solvers: [&dyn Fn(f64) -> Option<End>; 2],
+    meets: impl Fn(End) -> bool,
+) -> Result<[f64; 2], [Option<f64>; 2]> {
+    let tolerances = solvers.map(|solve| loosest_tolerance(|tolerance| solve(tolerance).is_some_and(&meets)));
+    let [Some(own), Some(theirs)] = tolerances else { return Err(tolerances) };
+    Ok(race([&mut || _ = black_box(solvers[0](own)), &mut || _ = black_box(solvers[1](theirs))]))
 }
