@@ -106,13 +106,14 @@ fn energy_errors(q: [f64; 2], step: f64, steps: usize) -> [f64; 10] {
     })
 }
 
-/// A chaotic orbit takes three tenths to show its largest error. A drift would make the last over three times that, and a
-/// random walk 1.8 times.
+/// A regular orbit shows its largest error in the first tenth, and a chaotic one in the first three. A drift would make the
+/// last over three times that, and a random walk at least 1.8 times.
 fn check_bounded(steps: usize) {
-    for (q, step, bound) in [([1.0, 0.5], 0.02, 1e-5), ([1.0, 0.5], 0.002, 1e-9), ([2.5, 2.0], 0.005, 1e-3)] {
+    let orbits = [([1.0, 0.5], 0.02, 1e-5, 1), ([1.0, 0.5], 0.002, 1e-9, 1), ([2.5, 2.0], 0.005, 1e-3, 3)];
+    for (q, step, bound, tenths) in orbits {
         let errors = energy_errors(q, step, steps);
         println!("from {q:?} by {step}: {errors:?}");
-        let early = errors[0].max(errors[1]).max(errors[2]);
+        let early = errors[..tenths].iter().copied().fold(0.0, f64::max);
         assert!(errors.iter().all(|&error| error < bound && error < 1.5 * early), "{errors:?}");
     }
 }
