@@ -39,12 +39,12 @@ fn by_parabolas() -> Vec<f64> {
     (0..BOUNCES).map(bounce).collect()
 }
 
-/// The simulation, and the time just after its last bounce. The motion is chaotic, so that depends on the tolerance.
+/// The simulation, and a time in the flight after its last bounce. The motion is chaotic, so that depends on the tolerance.
 fn flight(tolerance: f64) -> (Simulation<Drum>, f64) {
     let simulation = Simulation::new(&Drum {}).tolerance(tolerance).without_path();
     let long = simulation.run(1e4).expect("the ball bounces on");
     routh::approx::assert_relative_eq!(long.events()[5].time, by_parabolas()[5], epsilon = 1e-9);
-    (simulation, long.events()[BOUNCES - 1].time + 1e-6)
+    (simulation, long.events()[BOUNCES - 1].time.midpoint(long.events()[BOUNCES].time))
 }
 
 fn drift(tolerance: f64) -> f64 {
