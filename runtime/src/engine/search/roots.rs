@@ -1,6 +1,7 @@
 //! Where a polynomial first turns negative, by Descartes' rule on its Bernstein coefficients.
 
 use crate::engine::integrator::horner;
+use crate::math::sqrt;
 use crate::scalar::TERMS;
 use core::array::from_fn;
 
@@ -47,8 +48,7 @@ impl Curve {
         for (row, term) in POWERS.iter().zip(powers) {
             bernstein = from_fn(|i| bernstein[i] + term * row[i]);
         }
-        let slope = from_fn(|k| powers.get(k + 1).map_or(0.0, |term| (k + 1) as f64 * term));
-        Self { powers: *powers, slope, bernstein }
+        Self { powers: *powers, slope: derivative(powers), bernstein }
     }
 
     pub fn slope(&self, s: f64) -> f64 {
@@ -80,15 +80,18 @@ impl Curve {
         }
     }
 
-    /// Newton's method, kept within a bracket.
+    /// Cauchy's method, kept within a bracket: each guess is where the osculating parabola falls through the level.
+    /// Unlike a tangent, that finds its way from the top of a flight.
     fn only_root(&self, mut above: f64, mut s: f64, mut below: f64, level: f64, precision: f64) -> f64 {
+        let bend = derivative(&self.slope);
         for _ in 0..100 {
             let (value, slope) = (horner(&self.powers, s) - level, self.slope(s));
             if value.abs() <= precision && slope < 0.0 {
                 return s;
             }
             *(if value < 0.0 { &mut below } else { &mut above }) = s;
-            let next = s - value / slope;
+            let discriminant = slope * slope - 2.0 * value * horner(&bend, s);
+            let next = s + 2.0 * value / (if discriminant > 0.0 { sqrt(discriminant) } else { 0.0 } - slope);
             if (next - s).abs() <= f64::EPSILON || below - above <= 2.0 * f64::EPSILON {
                 return s;
             }
@@ -96,6 +99,11 @@ impl Curve {
         }
         above
     }
+}
+
+#[inline(always)]
+fn derivative(powers: &Coefficients) -> Coefficients {
+    from_fn(|k| powers.get(k + 1).map_or(0.0, |term| (k + 1) as f64 * term))
 }
 
 /// De Casteljau's split at the middle. Leaves the right half in `b` and returns the left.
