@@ -54,7 +54,7 @@ impl Record {
         copy(&mut voyage.y, start);
         work(&mut voyage, &mut |voyage, limit, ticks| {
             sight.limit = limit;
-            if let Some(sail) = self.system.kernels.sail {
+            if let Some(sail) = self.system.kernels.sail_again {
                 sail(voyage, &mut sight, ticks);
             }
         });

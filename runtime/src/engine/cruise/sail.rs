@@ -52,9 +52,10 @@ pub enum Halt {
 pub type SailKernel = fn(&mut Voyage<'_>, &mut Sight, usize) -> (usize, Halt);
 
 impl Voyage<'_> {
-    pub fn kernel<M: Model>() -> Option<SailKernel> {
+    /// Ticks that are not `NEW` have stood before, so only the sight's limit is checked.
+    pub fn kernel<M: Model, const NEW: bool>() -> Option<SailKernel> {
         if const { can_cruise(M::TABLE) } {
-            Some(|voyage, sight, most| dispatch(Sail::<M> { voyage, sight, most, model: PhantomData }))
+            Some(|voyage, sight, most| dispatch(Sail::<M, NEW> { voyage, sight, most, model: PhantomData }))
         } else {
             None
         }
@@ -102,7 +103,7 @@ const fn watched(table: &Table) -> [bool; MOST_RATES] {
     watched
 }
 
-struct Sail<'a, 'b, M> {
+struct Sail<'a, 'b, M, const NEW: bool> {
     voyage: &'a mut Voyage<'b>,
     sight: &'a mut Sight,
     most: usize,
@@ -120,7 +121,7 @@ macro_rules! each_clock {
     )*};
 }
 
-impl<M: Model> Task for Sail<'_, '_, M> {
+impl<M: Model, const NEW: bool> Task for Sail<'_, '_, M, NEW> {
     type Output = (usize, Halt);
 
     #[inline(always)]
@@ -150,7 +151,7 @@ impl<M: Model> Task for Sail<'_, '_, M> {
                     finish = smaller(finish, clock.next);
                 }
             });
-            if !(is_calm & (finish < sight.limit) & (finish - t <= sight.longest)) {
+            if !(finish < sight.limit) | (NEW & !(is_calm & (finish - t <= sight.longest))) {
                 break Halt::Eventful;
             }
             let hop = Hop::of::<M, C>([t, finish], &y, &held, prepared);
@@ -169,7 +170,7 @@ impl<M: Model> Task for Sail<'_, '_, M> {
                     }
                 },
             );
-            if !(is_accurate & is_seen) {
+            if NEW & !(is_accurate & is_seen) {
                 for i in 0..table.moving {
                     sight.paces[i] = [hop.rates[0][i], Self::speed(&hop, i)];
                 }
@@ -201,7 +202,7 @@ impl<M: Model> Task for Sail<'_, '_, M> {
     }
 }
 
-impl<M: Model> Sail<'_, '_, M> {
+impl<M: Model, const NEW: bool> Sail<'_, '_, M, NEW> {
     /// Runs a body, and says whether all that it changed is read only by the flow and the switches.
     #[inline(always)]
     fn play<const CLOCK: usize>(t: f64, y: &Values, held: &mut [f64], prepared: &[f64], dice: &mut Dice) -> bool {
