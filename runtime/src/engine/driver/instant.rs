@@ -1,7 +1,7 @@
 //! One instant: the conditions are read, then impacts resolve, then events run, and again until none is due.
 //!
 //! Most ticks of a clock find nothing near a surface, and change a value that only the flow reads. Such an instant stays
-//! *calm*: no switch, contact or condition is looked at.
+//! *calm*: no switch, contact or condition is looked at. If only a contact is near, only the contacts are resolved again.
 
 use super::Driver;
 use crate::engine::Stop;
@@ -263,14 +263,24 @@ impl Driver {
         let influence = self.changes.influence(self.world.system.table);
         if source.is_none() {
             let Some(influence) = influence else { return Ok(()) };
-            if self.search.is_calm && influence < Influence::Everything {
+            if influence < Influence::Everything && (self.search.is_calm || self.only_contacts_are_near()) {
                 self.changes.apply(&mut self.world);
                 if influence == Influence::Flow || self.switches.are_current(&self.world) {
+                    if !self.search.is_calm {
+                        self.world.system.read_rules(self.world.t, &self.world.y);
+                        instant.is_stirred = true;
+                    }
                     return Ok(());
                 }
             }
         }
         self.jump_in_full(source, influence.is_some(), instant)
+    }
+
+    /// Whether a change of the rates can turn no condition and no slide at an instant that is not calm.
+    fn only_contacts_are_near(&self) -> bool {
+        let system = &self.world.system;
+        self.switches.are_all_clear(system) && system.blend.is_empty() && !system.is_constrained()
     }
 
     fn jump_in_full(&mut self, source: Option<Source>, has_changes: bool, instant: &mut Instant) -> Result<(), Stop> {

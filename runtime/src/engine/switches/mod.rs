@@ -70,6 +70,7 @@ pub struct Switches {
     /// The length of the last step of a sliding motion.
     pub last_step: f64,
     latches: Vec<Latch>,
+    is_a_sentinel_near: bool,
     /// Those that the motion could slide along.
     slidable: Vec<usize>,
     flows: [Vec<f64>; 2],
@@ -84,6 +85,7 @@ impl Switches {
         Self {
             edge: None,
             last_step: 0.0,
+            is_a_sentinel_near: false,
             slidable: (0..switches.len()).filter(|&switch| switches[switch].can_slide).collect(),
             latches: vec![Latch::default(); switches.len()],
             flows: [(); 2].map(|()| vec![0.0; Contacts::first_impulse(system) + system.table.coordinates]),
@@ -98,6 +100,11 @@ impl Switches {
 
     pub fn have_all_left(&self, system: &System) -> bool {
         (0..self.latches.len()).all(|switch| !self.is_leaving(system, switch))
+    }
+
+    /// Whether each argument in use was off its surface when it was last read.
+    pub fn are_all_clear(&self, system: &System) -> bool {
+        !self.is_a_sentinel_near && ordinary(system.table).all(|own| !(self.is_near(own) && system.uses_switch(own)))
     }
 
     fn is_leaving(&self, system: &System, switch: usize) -> bool {

@@ -9,6 +9,7 @@ use crate::engine::gauges::{Place, Reading};
 use crate::engine::search::{Crossing, Trigger};
 use crate::engine::world::World;
 use crate::engine::{Stop, diagnose};
+use crate::table::SwitchKind;
 
 /// What has brought about a reading of the sentinels.
 #[derive(Clone, Copy)]
@@ -20,6 +21,12 @@ pub enum Occasion {
     Bend,
     /// Variables have been assigned.
     Jump,
+}
+
+impl Occasion {
+    fn is_crossing_of(self, own: usize) -> bool {
+        matches!(self, Self::Arrival(Some(Crossing { trigger: Trigger::Switch { switch, .. }, .. })) if switch == own)
+    }
 }
 
 /// The first and the last instant of a run. Between them, a run and one that goes on from its end must see each
@@ -42,12 +49,17 @@ impl Switches {
         let (table, mut current_group) = (world.system.table, None);
         let sentinels = table.comparisons.iter().enumerate().filter_map(|(i, own)| Some((i, own.sentinel?)));
         trends.look_at(world);
+        self.is_a_sentinel_near = false;
         for (comparison, switch) in sentinels.clone() {
             let (gauge, kind) = (table.switch_gauge(switch), table.switches[switch].kind);
             if current_group.replace(table.gauges[gauge].group) != current_group {
                 world.evaluate_tolerances(table.gauges[gauge].group, Place::Now);
             }
             let mut reading = world.reading(gauge);
+            if self.confirm(world, switch, reading, occasion) {
+                continue;
+            }
+            self.is_a_sentinel_near |= self.level(&world.system, switch, reading).is_some();
             if let Some(level) = self.pinned_level(switch, reading) {
                 world.hold(table.first_switch + switch, kind.of(level));
                 (self.latches[switch].seen, self.latches[switch].astir_at) = ([reading.value, 0.0], None);
@@ -78,6 +90,20 @@ impl Switches {
         let system = &world.system;
         let lost = sentinels.map(|(_, switch)| switch).find(|&i| system.uses_switch(i) && system.switch(i).is_nan());
         lost.map_or(Ok(()), |i| Err(diagnose::not_finite(system, world.t, &world.y, Some(table.switches[i].name))))
+    }
+
+    /// The commonest reading: the argument is well off its surface, on the side that is held. Says whether it is that.
+    #[inline(always)]
+    fn confirm(&mut self, world: &World, switch: usize, reading: Reading, occasion: Occasion) -> bool {
+        let (latch, kind) = (&mut self.latches[switch], world.system.table.switches[switch].kind);
+        let is_plain = !occasion.is_crossing_of(switch)
+            && (self.edge.is_none() && kind == SwitchKind::Sign && latch.pin.is_none() && latch.play == 0.0)
+            && reading.value * world.system.switch(switch) > reading.band();
+        if is_plain {
+            latch.leave();
+            (latch.seen, latch.astir_at) = ([reading.value, 0.0], Some(world.t));
+        }
+        is_plain
     }
 
     /// `trend` is given if the argument is on its surface.
