@@ -96,9 +96,20 @@ fn constants<'a>(prepared: &'a [f64], params: &'a [f64]) -> Inputs<'a, f64> {
 
 #[inline]
 pub fn prepare<M: Model>(model: &M) -> M::PreparedBuffer {
+    prepare_by::<M, M::Prepare>(model)
+}
+
+/// Enough for [`accelerations`] and [`rates`].
+#[inline]
+pub fn prepare_flow<M: Model>(model: &M) -> M::PreparedBuffer {
+    prepare_by::<M, M::PrepareFlow>(model)
+}
+
+#[inline(always)]
+fn prepare_by<M: Model, K: Kernel>(model: &M) -> M::PreparedBuffer {
     let (mut params, mut prepared) = (M::ParamBuffer::ZERO, M::PreparedBuffer::ZERO);
     M::write_params(model, params.as_mut());
-    evaluate::<M::Prepare, f64>(&constants(&[], params.as_ref()), prepared.as_mut());
+    evaluate::<K, f64>(&constants(&[], params.as_ref()), prepared.as_mut());
     prepared
 }
 

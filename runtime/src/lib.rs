@@ -104,7 +104,7 @@ macro_rules! model {
 pub mod __private {
     pub use crate::cpu::Cpu;
     pub use crate::error::nearest;
-    pub use crate::kernel::{Buffer, Inputs, Kernel};
+    pub use crate::kernel::{Buffer, Inputs, Kernel, evaluate};
     pub use crate::linear::mass_by_columns;
     pub use crate::scalar::Scalar;
     pub use crate::table::*;

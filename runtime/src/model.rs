@@ -47,6 +47,9 @@ pub trait Model: Copy + Debug + Default + PartialEq + Send + Sync + 'static {
     /// The prepared values. `extra` holds the params.
     #[doc(hidden)]
     type Prepare: Kernel;
+    /// The first of them, which are all that `Flow` and `Switches` read.
+    #[doc(hidden)]
+    type PrepareFlow: Kernel;
     /// The start value of each variable.
     #[doc(hidden)]
     type Start: Kernel;

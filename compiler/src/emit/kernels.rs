@@ -8,8 +8,9 @@ use crate::graph::{Expr, Graph, ZERO};
 use crate::mechanics::{Dynamics, Gauge, Mechanics, Power, Row};
 use crate::system::{Cue, Shape, System};
 
-pub const NAMES: [&str; 28] = [
+pub const NAMES: [&str; 29] = [
     "Prepare",
+    "PrepareFlow",
     "Start",
     "Require",
     "Shapes",
@@ -48,9 +49,12 @@ pub fn kernels(system: &System, mechanics: &Mechanics, graph: &mut Graph) -> (St
     let Mechanics { dynamics, gauges, .. } = mechanics;
     let mut writer = Writer::new(graph, Storage::new(system, &gauges.switches));
     let flow = writer.flow("Flow", system, mechanics, &mechanics.accelerations, mechanics.constraints.power);
+    let lines = &mechanics.constraints.lines;
+    let thresholds = vec![writer.graph.number(constraints::DEPENDENT); lines.len()];
+    writer.whole("Switches", POINTWISE, gauges.switches.iter().map(|switch| switch.node).chain(thresholds));
+    let prepared_for_flow = writer.storage.prepared.len();
     writer.taylor(system, &flow, HOT);
     writer.flow("Noise", system, mechanics, &mechanics.rough_accelerations, ZERO);
-    let lines = &mechanics.constraints.lines;
     writer.whole("Canonical", HOT, canonical(system, dynamics).filter(|_| lines.is_empty()));
     writer.whole("Constraints", HOT, lines.iter().flat_map(constraints::row_entries));
     writer.whole("Residuals", HOT, lines.iter().flat_map(|line| [line.value, line.rate]));
@@ -65,8 +69,6 @@ pub fn kernels(system: &System, mechanics: &Mechanics, graph: &mut Graph) -> (St
         HOT,
         system.rules().flat_map(|rule| [rule.condition, rule.restitution, rule.friction]).chain(uses),
     );
-    let thresholds = vec![writer.graph.number(constraints::DEPENDENT); lines.len()];
-    writer.whole("Switches", POINTWISE, gauges.switches.iter().map(|switch| switch.node).chain(thresholds));
     writer.whole("Observe", POINTWISE, system.outputs().into_iter().map(|leaf| leaf.value));
     writer.whole("Start", ONCE, system.variables().map(|variable| variable.start));
     writer.whole("Require", ONCE, system.requirements.iter().map(|requirement| requirement.truth));
@@ -94,9 +96,8 @@ pub fn kernels(system: &System, mechanics: &Mechanics, graph: &mut Graph) -> (St
         (starts[gauge]..).zip(row_entries(&gauges.all[gauge])).chain(slips.into_iter().flatten()).collect()
     });
 
-    let prepared = writer.storage.prepared.clone();
-    writer.whole("Prepare", Style { holds_switches: false, fixed: Fixed::Preparing }, prepared.iter().copied());
-    (writer.text, prepared.len())
+    writer.prepare(prepared_for_flow);
+    (writer.text, writer.storage.prepared.len())
 }
 
 fn canonical<'a>(system: &'a System, dynamics: &'a Dynamics) -> impl Iterator<Item = Expr> + 'a {
@@ -126,6 +127,17 @@ impl Writer<'_> {
         }
         self.whole(name, HOT, flow.iter().copied());
         flow
+    }
+
+    /// The first values are `for_flow`. The rest may cost far more, such as the diagonal of a long chain's M.
+    fn prepare(&mut self, for_flow: usize) {
+        let (prepared, style) = (self.storage.prepared.clone(), Style { fixed: Fixed::Preparing, ..POINTWISE });
+        self.whole("PrepareFlow", style, prepared[..for_flow].iter().copied());
+        self.whole("PrepareRest", style, prepared[for_flow..].iter().copied());
+        self.add(
+            "Prepare",
+            &format!("r::evaluate::<PrepareFlow, S>(i, out); r::evaluate::<PrepareRest, S>(i, &mut out[{for_flow}..]);"),
+        );
     }
 
     fn mass(&mut self, Mechanics { dynamics, blocks, inertia, .. }: &Mechanics) {

@@ -8,8 +8,9 @@ use quote::quote;
 
 pub fn methods(runtime: &TokenStream, names: &Names, system: &System, graph: &Graph) -> TokenStream {
     let (Names { model, module, .. }, direct) = (names, quote!(#runtime::__private::direct));
-    let own = shared_methods(runtime, names, system, graph, &quote!(&#direct::prepare(self)));
-    let prepared = shared_methods(runtime, names, system, graph, &quote!(&self.values));
+    let afresh = [quote!(&#direct::prepare(self)), quote!(&#direct::prepare_flow(self))];
+    let own = shared_methods(runtime, names, system, graph, &afresh);
+    let prepared = shared_methods(runtime, names, system, graph, &[quote!(&self.values), quote!(&self.values)]);
     let comparisons = comparisons(runtime, names);
     quote! {
         impl #model {
@@ -34,13 +35,13 @@ pub fn methods(runtime: &TokenStream, names: &Names, system: &System, graph: &Gr
     }
 }
 
-/// `prepared` gives the prepared values.
+/// `prepared` gives the prepared values, and `for_flow` at least those of the flow.
 fn shared_methods(
     runtime: &TokenStream,
     names: &Names,
     system: &System,
     graph: &Graph,
-    prepared: &TokenStream,
+    [prepared, for_flow]: &[TokenStream; 2],
 ) -> TokenStream {
     let (Names { model, state, module, .. }, direct) = (names, quote!(#runtime::__private::direct));
     let [n, moving, surfaces] =
@@ -65,7 +66,7 @@ fn shared_methods(
         #[inline]
         #[must_use]
         pub fn accelerations(&self, state: &#state) -> #vector<f64, #n> {
-            #direct::accelerations::<#model, #n>(#prepared, state)
+            #direct::accelerations::<#model, #n>(#for_flow, state)
         }
 
         /// The second derivatives of the Lagrangian by the velocities.
@@ -87,7 +88,7 @@ fn shared_methods(
         #[inline]
         #[must_use]
         pub fn rates(&self, state: &#state) -> #vector<f64, #moving> {
-            #direct::rates::<#model, #moving>(#prepared, state)
+            #direct::rates::<#model, #moving>(#for_flow, state)
         }
 
         /// The gap of each `impact` surface, in the order declared.

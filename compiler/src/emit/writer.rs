@@ -19,7 +19,7 @@ const MOST_SHARED_OPERATIONS: usize = 300;
 /// The most operations of a kernel that are compiled. With more it becomes a tape, and runs a few times slower.
 fn most_compiled(kernel: &str) -> usize {
     match kernel {
-        "Flow" | "Mass" | "MassProduct" | "Rows" | "Inverse" | "Prepare" => usize::MAX,
+        "Flow" | "Mass" | "MassProduct" | "Rows" | "Inverse" | "PrepareFlow" | "PrepareRest" => usize::MAX,
         "Terms" => 0,
         "Noise" | "Canonical" | "Trends" | "Start" | "Require" | "Figures" => 300,
         _ => 1000,
@@ -40,6 +40,9 @@ const LEAST_GAIN: usize = 3;
 /// Loops with a detour through memory for every other task take twice the time of straight-line code, or more. They
 /// take its place only where they spare rustc much: from so many tasks, at such a gain.
 const SLOWED: [(usize, usize); 2] = [(6000, 20), (50_000, LEAST_GAIN)];
+
+/// Nearly all of a run is spent in the flow, so that is spared such loops up to this many tasks, or some ten seconds of rustc.
+const MOST_UNSLOWED_FLOW: usize = 12_000;
 
 /// Loops take the place of a tape if they have at most this many tasks to compile.
 const MOST_ROLLED_FOR_TAPE: usize = 1500;
@@ -73,7 +76,8 @@ fn roll(graph: &Graph, kernel: &str, pieces: &[Piece], most_work: usize) -> Opti
     let is_better = if is_tape {
         rolled.size() <= MOST_ROLLED_FOR_TAPE
     } else {
-        2 * rolled.detours <= tasks || SLOWED.iter().any(|least| tasks >= least.0 && gain >= least.1)
+        let may_slow = kernel != "Flow" || tasks > MOST_UNSLOWED_FLOW;
+        2 * rolled.detours <= tasks || (may_slow && SLOWED.iter().any(|least| tasks >= least.0 && gain >= least.1))
     };
     (is_better && gain >= LEAST_GAIN && rolled.work <= most_work).then_some(rolled)
 }
