@@ -19,6 +19,7 @@ pub fn dot(a: &[f64], b: &[f64]) -> f64 {
 ///
 /// A row is dependent when its pivot is at most `threshold` times its diagonal. It then gets 1/D = 0, so [`solve`]
 /// ignores its equation and sets its unknown to zero.
+#[inline]
 pub fn factor(matrix: &mut [f64], size: usize, threshold: f64) -> Option<usize> {
     (0..size)
         .fold(None, |dependent, i| if factor_row(matrix, i, threshold) { dependent } else { dependent.or(Some(i)) })
@@ -86,11 +87,13 @@ pub fn mass_by_columns<Product: Kernel, S: Scalar, C: Cpu, const N: usize>(
 }
 
 /// Factors a mass matrix, and says whether it is positive definite.
+#[inline]
 pub fn factor_mass(blocks: &[&[usize]], mass: &mut [f64]) -> bool {
     triangles(blocks).all(|(block, range)| factor(&mut mass[range], block.len(), SINGULAR_PIVOT).is_none())
 }
 
 /// Replaces `x` by M⁻¹x.
+#[inline]
 pub fn solve_mass(blocks: &[&[usize]], factored: &[f64], x: &mut [f64]) {
     for (block, range) in triangles(blocks) {
         match *block {

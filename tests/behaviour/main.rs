@@ -48,4 +48,5 @@ mod taylor;
 mod thresholds;
 mod trees;
 mod units;
+mod volleys;
 mod walkers;

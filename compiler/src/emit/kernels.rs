@@ -136,7 +136,9 @@ impl Writer<'_> {
         self.whole("PrepareRest", style, prepared[for_flow..].iter().copied());
         self.add(
             "Prepare",
-            &format!("r::evaluate::<PrepareFlow, S>(i, out); r::evaluate::<PrepareRest, S>(i, &mut out[{for_flow}..]);"),
+            &format!(
+                "r::evaluate::<PrepareFlow, S>(i, out); r::evaluate::<PrepareRest, S>(i, &mut out[{for_flow}..]);"
+            ),
         );
     }
 

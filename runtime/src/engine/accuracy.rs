@@ -79,7 +79,9 @@ pub fn kinds(coordinates: usize, moving: usize) -> [Range<usize>; 3] {
     [0..coordinates, coordinates..2 * coordinates, 2 * coordinates..moving]
 }
 
-#[inline]
+#[inline(always)]
 pub fn grow(sizes: &mut [f64], values: &[f64]) {
-    sizes.iter_mut().zip(values).for_each(|(size, value)| *size = larger(*size, value.abs()));
+    for i in 0..sizes.len().min(values.len()) {
+        sizes[i] = larger(sizes[i], values[i].abs());
+    }
 }

@@ -118,10 +118,6 @@ impl System {
         self.is_in_force(self.barriers.rule(barrier))
     }
 
-    pub fn friction(&self, barrier: usize) -> f64 {
-        self.rules[3 * self.barriers.rule(barrier) + 2]
-    }
-
     pub fn restitution(&self, barrier: usize) -> f64 {
         self.rules[3 * self.barriers.rule(barrier) + 1]
     }

@@ -58,7 +58,14 @@ impl<S: Scalar> Sheet<S> {
     }
 
     #[inline]
-    fn evaluate(&mut self, kernel: Function<S>, group: usize, reads: &[usize], t: S, variable: impl Fn(usize) -> S) {
+    pub fn evaluate(
+        &mut self,
+        kernel: Function<S>,
+        group: usize,
+        reads: &[usize],
+        t: S,
+        variable: impl Fn(usize) -> S,
+    ) {
         for &i in reads {
             self.y[i] = variable(i);
         }

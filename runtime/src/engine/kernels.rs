@@ -2,6 +2,7 @@
 
 use super::cruise::{SailKernel, Voyage};
 use super::integrator::{Expand, Hop, HopKernel, LANES, keep_apart};
+use super::volley::{Volley, VolleyKernel};
 use crate::Model;
 use crate::cpu::{Cpu, fastest};
 use crate::kernel::{Function, Inputs, Kernel, evaluate};
@@ -26,6 +27,7 @@ pub struct Kernels {
     pub(super) hop: Option<HopKernel>,
     pub(super) sail: Option<SailKernel>,
     pub(super) sail_again: Option<SailKernel>,
+    pub(super) volley: Option<VolleyKernel>,
     pub(super) noise: Function<Ball>,
     pub(super) mass: Function<f64>,
     pub(super) constraints: Function<f64>,
@@ -64,6 +66,7 @@ impl Kernels {
             hop: Hop::kernel::<M>(),
             sail: Voyage::kernel::<M, true>(),
             sail_again: Voyage::kernel::<M, false>(),
+            volley: Volley::kernel::<M>(),
             noise: evaluate::<M::Noise, Ball>,
             mass: evaluate::<M::Mass, f64>,
             constraints: evaluate::<M::Constraints, f64>,

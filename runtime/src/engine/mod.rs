@@ -24,6 +24,7 @@ mod integrator;
 mod journal;
 mod kernels;
 mod noise;
+mod pause;
 mod picture;
 mod reader;
 mod record;
@@ -33,6 +34,7 @@ mod sliding;
 mod switches;
 mod system;
 mod vet;
+mod volley;
 mod world;
 
 pub use diagnose::Rounded;

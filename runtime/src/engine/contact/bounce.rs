@@ -10,18 +10,59 @@ use crate::engine::journal::Journal;
 use crate::engine::record::Source;
 use crate::engine::world::World;
 use crate::math::{larger, sqrt};
-use crate::table::Gauge;
+use crate::table::{Gauge, Row, Table};
 
 /// A rebound is plain if it is this many times as fast, and as high, as one that would count as rest.
 const CLEARANCE: f64 = 4.0;
 
 /// An impulse λ on a gap φ, as it is written.
-struct Bounce {
+pub struct Bounce {
     impulse: f64,
     /// φ̇ before it, its part that no coordinate causes, and J M⁻¹Jᵀ.
     rate: f64,
     drift: f64,
     mobility: f64,
+}
+
+impl Bounce {
+    /// That of a surface which is smooth and gives something back, from what the `Rules` kernel wrote.
+    #[inline(always)]
+    pub fn restitution(table: &Table, rules: &[f64], surface: usize) -> Option<f64> {
+        let [restitution, friction] = [rules[3 * surface + 1], rules[3 * surface + 2]];
+        let is_smooth = table.surfaces[surface].slip.is_empty() || (table.steady_friction && friction == 0.0);
+        (is_smooth && restitution > 0.0 && restitution <= 1.0).then_some(restitution)
+    }
+
+    /// Changes the velocities by Newton's law, given M⁻¹Jᵀ.
+    #[inline(always)]
+    pub fn strike(row: Row<'_>, response: &[f64], restitution: f64, velocities: &mut [f64]) -> Option<Self> {
+        let mobility = row.columns.iter().zip(row.gradient).fold(0.0, |sum, (&i, slope)| sum + slope * response[i]);
+        let rate = row.rate(velocities);
+        let impulse = -(1.0 + restitution) * rate / mobility;
+        velocities.iter_mut().zip(response).for_each(|(velocity, response)| *velocity += impulse * response);
+        (rate < 0.0 && (1e-60..1e60).contains(&mobility)).then_some(Self { impulse, rate, drift: row.drift, mobility })
+    }
+
+    /// Whether a gap is sure to open. `sizes` are those that the velocities have had.
+    #[inline(always)]
+    pub fn is_clear(row: Row<'_>, [velocities, sizes, accelerations]: [&[f64]; 3], tolerance: f64, band: f64) -> bool {
+        let still = tolerance * (spread(row, sizes) + spread(row, velocities) + row.drift.abs());
+        let (rate, pull) = (row.rate(velocities), spread(row, accelerations) + row.bias.abs());
+        let is_finite = accelerations.iter().all(|value| value.is_finite());
+        rate > CLEARANCE * still && rate * rate > CLEARANCE * 2.0 * pull * band && is_finite
+    }
+
+    /// Takes the accelerations into the sizes that they have had, and gives those along the gap's gradient.
+    #[inline(always)]
+    pub fn force(row: Row<'_>, accelerations: &[f64], sizes: &mut [f64]) -> f64 {
+        grow(sizes, accelerations);
+        spread(row, sizes)
+    }
+}
+
+#[inline(always)]
+fn spread(row: Row<'_>, sizes: &[f64]) -> f64 {
+    row.columns.iter().zip(row.gradient).fold(0.0, |sum, (&i, slope)| sum + (slope * sizes[i]).abs())
 }
 
 impl Contacts {
@@ -34,37 +75,47 @@ impl Contacts {
         if !is_free || barrier >= table.surfaces.len() || world.system.is_constrained() {
             return Ok(false);
         }
-        let gauge = &table.gauges[barrier];
         let is_shallow = -reading.value <= 0.25 * reading.depth;
-        let bounce = is_shallow.then(|| self.work_out_bounce(world, barrier)).flatten();
-        let Some(Bounce { impulse, rate, drift, mobility }) = bounce else { return Ok(false) };
-        let rebound = self.clear_rebound(world, gauge, reading.band());
+        let Some(bounce) = is_shallow.then(|| self.work_out_bounce(world, barrier)).flatten() else { return Ok(false) };
+        let rebound = self.clear_rebound(world, &table.gauges[barrier], reading.band());
         self.frame.forget_rows();
         let Some(force) = rebound else { return Ok(false) };
+        let struck = core::mem::take(&mut self.struck);
+        let booked = self.book_bounce(world, journal, barrier, &bounce, force, &struck);
+        self.struck = struck;
+        booked.map(|()| true)
+    }
 
+    /// Logs a bounce, and moves on to the variables `after` it.
+    #[inline(always)]
+    pub fn book_bounce(
+        &mut self,
+        world: &mut World,
+        journal: &mut Journal,
+        surface: usize,
+        &Bounce { impulse, rate, drift, mobility }: &Bounce,
+        force: f64,
+        after: &[f64],
+    ) -> Result<(), Stop> {
         journal.begin_round(world);
-        journal.log_impact(world, Source::Surface(barrier))?;
-        copy(&mut world.y, &self.struck);
-        world.accuracy.see(&self.struck);
+        journal.log_impact(world, Source::Surface(surface))?;
+        copy(&mut world.y, after);
+        world.accuracy.see(after);
         journal.totals.impact_loss -= impulse * (rate + 0.5 * impulse * mobility);
         journal.totals.work -= impulse * drift;
         journal.amend_last_impacts(world);
-        let size = gauge.columns.iter().fold(force / sqrt(mobility), |size, &i| larger(size, self.inherited_sizes[i]));
-        gauge.columns.iter().for_each(|&i| self.inherited_sizes[i] = size);
-        Ok(true)
+        let columns = world.system.table.gauges[surface].columns;
+        let size = columns.iter().fold(force / sqrt(mobility), |size, &i| larger(size, self.inherited_sizes[i]));
+        columns.iter().for_each(|&i| self.inherited_sizes[i] = size);
+        Ok(())
     }
 
     /// Leaves the state after it in `struck`.
     #[inline]
     fn work_out_bounce(&mut self, world: &mut World, barrier: usize) -> Option<Bounce> {
         world.system.read_rules(world.t, &world.y);
-        let (system, table, n) = (&world.system, world.system.table, world.system.table.coordinates);
-        let (restitution, gauge) = (system.restitution(barrier), &table.gauges[barrier]);
-        let is_smooth =
-            table.surfaces[barrier].slip.is_empty() || (table.steady_friction && system.friction(barrier) == 0.0);
-        if !(is_smooth && restitution > 0.0 && restitution <= 1.0) {
-            return None;
-        }
+        let (system, table) = (&world.system, world.system.table);
+        let (restitution, gauge) = (Bounce::restitution(table, &system.rules, barrier)?, &table.gauges[barrier]);
         let (row, inertia) = self.frame.row_and_inertia(system, &system.inputs(world.t, &world.y), gauge);
         let response = &mut self.press.spare;
         response.fill(0.0);
@@ -74,17 +125,8 @@ impl Contacts {
                 inertia.respond(inertia.cluster(i), response);
             }
         }
-        let mobility = row.columns.iter().zip(row.gradient).fold(0.0, |sum, (&i, slope)| sum + slope * response[i]);
-        let rate = row.rate(&world.y[n..]);
-        let impulse = -(1.0 + restitution) * rate / mobility;
         copy(&mut self.struck, &world.y);
-        self.struck[n..].iter_mut().zip(&*response).for_each(|(velocity, response)| *velocity += impulse * response);
-        (rate < 0.0 && (1e-60..1e60).contains(&mobility)).then_some(Bounce {
-            impulse,
-            rate,
-            drift: row.drift,
-            mobility,
-        })
+        Bounce::strike(row, response, restitution, &mut self.struck[table.coordinates..])
     }
 
     /// If the gap is sure to open after it, the size that the accelerations have had along the gap's gradient.
@@ -95,17 +137,8 @@ impl Contacts {
         let (row, _) = self.frame.row_and_inertia(system, &system.inputs(world.t, &self.struck), gauge);
         self.press.accelerate(system, world.t, &self.struck);
         self.press.is_current = false;
-        let (accelerations, rate) = (self.press.accelerations(), row.rate(&self.struck[n..]));
-        let spread = |sizes: &[f64]| {
-            row.columns.iter().zip(row.gradient).fold(0.0, |sum, (&i, slope)| sum + (slope * sizes[i]).abs())
-        };
-        let still =
-            accuracy.attainable() * (spread(&accuracy.sizes[n..]) + spread(&self.struck[n..]) + row.drift.abs());
-        let pull = spread(accelerations) + row.bias.abs();
-        let is_clear = rate > CLEARANCE * still && rate * rate > CLEARANCE * 2.0 * pull * band;
-        (is_clear && accelerations.iter().all(|value| value.is_finite())).then(|| {
-            grow(&mut accuracy.accelerations, accelerations);
-            spread(&accuracy.accelerations)
-        })
+        let accelerations = self.press.accelerations();
+        Bounce::is_clear(row, [&self.struck[n..], &accuracy.sizes[n..], accelerations], accuracy.attainable(), band)
+            .then(|| Bounce::force(row, accelerations, &mut accuracy.accelerations))
     }
 }

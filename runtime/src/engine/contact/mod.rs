@@ -25,6 +25,7 @@ mod rest;
 mod sharing;
 mod standings;
 
+pub use bounce::Bounce;
 pub use loads::Loads;
 pub use monitors::Monitor;
 pub use standings::{Standing, Status};
@@ -96,6 +97,8 @@ pub struct Contacts {
     parents: Vec<usize>,
     /// Room for the moving variables after a bounce.
     struck: Vec<f64>,
+    /// Whether the last instant was a plain bounce.
+    pub has_bounced: bool,
     /// The size of each coordinate as the model declares it.
     declared_sizes: Vec<f64>,
     /// The length of the run, as far as that is known.
@@ -131,6 +134,7 @@ impl Contacts {
             parents: vec![0; table.coordinates],
             declared_sizes: declared_start[..table.coordinates].iter().map(|value| value.abs()).collect(),
             struck: vec![0.0; table.moving],
+            has_bounced: false,
             duration: 0.0,
             inherited_sizes: vec![0.0; table.coordinates],
             least_pivot: 1.0,
@@ -214,8 +218,8 @@ impl Contacts {
         self.announced.clear();
         self.gather(world)?;
         self.held.clear();
-        let was_struck =
-            (!has_jumped && self.bounce(world, journal)?) || self.resolve_islands(world, has_jumped, journal)?;
+        self.has_bounced = !has_jumped && self.bounce(world, journal)?;
+        let was_struck = self.has_bounced || self.resolve_islands(world, has_jumped, journal)?;
         self.held.index();
         self.grip.end_instant();
         self.log_changes(world, journal)?;

@@ -5,6 +5,7 @@ mod instant;
 mod limit;
 mod ongoing;
 mod underway;
+mod volleying;
 
 pub use ongoing::{Ongoing, RESERVED_EVENTS};
 pub use underway::Underway;
@@ -22,6 +23,7 @@ use super::integrator::{Integrator, Kind, Path, Request, Special, Stall, Stepper
 use super::journal::Journal;
 use super::kernels::Kernels;
 use super::noise::Noise;
+use super::pause::Pause;
 use super::record::Source;
 use super::search::{Crossing, Exhausted, Search, Trigger};
 use super::sliding::Sliding;
@@ -71,6 +73,7 @@ struct Driver {
     /// What a cruise needs, if the model can have any.
     lookout: Option<Box<Lookout>>,
     tickers: Vec<Ticker>,
+    volley_pause: Pause,
     start_time: f64,
     /// Whether the run is advanced in pieces.
     is_live: bool,
@@ -135,6 +138,7 @@ impl Driver {
             path: Path::default(),
             lookout: start.kernels.sail.map(|_| Lookout::new(&world.system).into()),
             tickers: Vec::new(),
+            volley_pause: Pause::default(),
             start_time: start.t,
             is_live: false,
             ending: None,
@@ -225,6 +229,7 @@ impl Driver {
             }
             self.resolve(Some(crossing))?;
             self.integrator.restart(fraction);
+            self.volley(lap, fraction * self.path.length)?;
         } else if self.world.t == end && (is_appointed || !table.comparisons.is_empty()) {
             if !is_last && self.may_cruise() {
                 self.cruise(lap);

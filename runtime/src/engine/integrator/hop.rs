@@ -34,10 +34,21 @@ pub struct Hop {
 }
 
 impl Hop {
+    pub const TERMS: usize = ORDER + 1;
+
     pub const fn suits(table: &Table) -> bool {
+        Self::fits(table) && table.clocks() > 0
+    }
+
+    /// Whether it takes a polynomial motion of this degree exactly, over any length of time.
+    pub const fn is_exact_for(table: &Table, degree: usize) -> bool {
+        Self::fits(table) && 0 < degree && degree <= ORDER
+    }
+
+    const fn fits(table: &Table) -> bool {
         let (Some(expansion), layout) = (table.expansion, Layout::of(table)) else { return false };
         let is_small = layout.rates <= MOST_RATES && layout.wide_row <= MOST_IN_ROW && layout.origin <= MOST_IN_ROW;
-        is_small && matches!(expansion.hazard, Hazard::None) && table.clocks() > 0
+        is_small && matches!(expansion.hazard, Hazard::None)
     }
 
     pub fn kernel<M: Model>() -> Option<HopKernel> {
@@ -87,23 +98,35 @@ impl<M: Model> Task for Laid<'_, M> {
     fn run<C: Cpu>(self) -> bool {
         let (Self { system, request, path, .. }, mut y) = (self, [0.0; MOST_RATES]);
         copy(&mut y, request.y);
-        Hop::of::<M, C>([request.t, request.until], &y, &system.held, &system.prepared).lay(&y, request, path)
+        Hop::of::<M, C>([request.t, request.until], &y, &system.held, &system.prepared).serve(&y, request, path)
     }
 }
 
 impl Hop {
-    /// Fills the path, and says whether it meets the tolerance.
-    #[inline(never)]
-    fn lay(&self, y: &Values, request: &Request<'_>, path: &mut Path) -> bool {
-        (path.start, path.length, path.finish) = (request.t, request.until - request.t, request.until);
-        path.set_terms(ORDER + 1);
+    /// The coefficient of θᵏ in a variable, for k from 1 on.
+    #[inline(always)]
+    pub fn term(&self, k: usize, variable: usize, length: f64) -> f64 {
+        self.rates[k - 1][variable] * (length * INVERSES[k])
+    }
+
+    /// Fills the path up to the terms of this `degree`.
+    #[inline(always)]
+    pub fn lay(&self, y: &Values, [t, finish]: [f64; 2], degree: usize, path: &mut Path) {
+        (path.start, path.length, path.finish) = (t, finish - t, finish);
+        path.set_terms(degree + 1);
         for (set, (terms, end)) in path.coefficients.iter_mut().zip(&mut path.end).enumerate() {
             let part = |values: &Values| values.as_chunks::<LANES>().0[set];
             (terms[0], *end) = (part(y), part(&self.end));
-            for (k, rates) in (1..).zip(&self.rates) {
+            for (k, rates) in (1..=degree).zip(&self.rates) {
                 terms[k] = part(rates).map(|rate| rate * (path.length * INVERSES[k]));
             }
         }
+    }
+
+    /// Fills the path, and says whether it meets the tolerance.
+    #[inline(never)]
+    fn serve(&self, y: &Values, request: &Request<'_>, path: &mut Path) -> bool {
+        self.lay(y, [request.t, request.until], ORDER, path);
         let tolerance = reach::local(request.tolerance);
         (request.scales.iter().zip(&self.end).zip(&self.errors))
             .all(|((&scale, &end), &error)| error <= allowance(tolerance, scale, end) && end.is_finite())

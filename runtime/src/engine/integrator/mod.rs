@@ -20,7 +20,7 @@ pub use expansion::{Expand, HIGHEST_ORDER, Layout};
 pub use glide::{Glide, Try};
 pub use hop::{Hop, HopKernel, MOST_RATES, Values};
 pub use implicit::is_stiff;
-pub use path::{Kind, LANES, Lanes, Path, copy, horner, horner_of_sets, keep_apart};
+pub use path::{Kind, LANES, Lanes, Path, copy, horner, horner_of_sets, keep_apart, window};
 pub use reach::{allowance, local as local_tolerance};
 pub use retrace::{retrace, scratch_length};
 pub use special::{Special, SpecialKernels};

@@ -242,7 +242,8 @@ impl Path {
 }
 
 /// Substitutes θ = middle + half·s in the first `COUNT` terms, after which all are zero.
-fn window<const COUNT: usize>(mut c: [f64; TERMS], from: f64, to: f64) -> Series {
+#[inline(always)]
+pub fn window<const COUNT: usize>(mut c: [f64; TERMS], from: f64, to: f64) -> Series {
     let (middle, half) = (0.5 * (from + to), 0.5 * (to - from));
     for done in 0..COUNT - 1 {
         for k in (done..COUNT - 1).rev() {

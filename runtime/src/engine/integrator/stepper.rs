@@ -8,6 +8,7 @@ use super::taylor::{Stride, Taylor};
 use super::{Field, Integrator, Request, Stall};
 use crate::Method;
 use crate::cpu::dispatch;
+use crate::engine::pause::Pause;
 use crate::engine::system::System;
 use crate::table::{Expansion, Hazard};
 use alloc::vec::Vec;
@@ -17,9 +18,6 @@ const LEAST_SURPLUS: f64 = 4.0;
 
 /// A series goes about this many times as far as the main method.
 const SERIES_REACH: f64 = 2.5;
-
-/// After each failure in a row a method sits out twice as many steps, up to this many.
-const LONGEST_PAUSE: u32 = 64;
 
 /// Dormand and Prince's method, with a series or the cheap step wherever that is enough.
 #[derive(Clone, Default)]
@@ -32,27 +30,6 @@ pub struct Stepper {
     pub was_brief: bool,
     /// What takes the brief steps in free flight, if the model has its own.
     hop: Option<HopKernel>,
-}
-
-#[derive(Clone, Copy, Default)]
-struct Pause {
-    length: u32,
-    left: u32,
-}
-
-impl Pause {
-    /// Makes a try, unless this step is sat out. Says whether it succeeded.
-    #[inline(always)]
-    fn attempt(&mut self, attempt: impl FnOnce() -> bool) -> bool {
-        if self.left > 0 {
-            self.left -= 1;
-            return false;
-        }
-        let has_succeeded = attempt();
-        self.length = if has_succeeded { 0 } else { (2 * self.length).clamp(1, LONGEST_PAUSE) };
-        self.left = self.length;
-        has_succeeded
-    }
 }
 
 /// Whether the series is as a rule the faster.
@@ -83,7 +60,7 @@ impl Stepper {
     /// Whether the next free step is likely to be a series whose unit of time is known.
     #[inline]
     pub fn wants_series(&self) -> bool {
-        self.taylor_pause.left == 0 && !self.was_brief && self.taylor.as_ref().is_some_and(|own| own.next_length > 0.0)
+        self.taylor_pause.is_over() && !self.was_brief && self.taylor.as_ref().is_some_and(|own| own.next_length > 0.0)
     }
 
     #[inline]
@@ -102,6 +79,11 @@ impl Stepper {
         taylor.follow(unit);
         (taylor.longest, self.taylor_pause) = (longest, Pause::default());
         self.main.follow(unit * (1.0 / SERIES_REACH));
+    }
+
+    /// Goes on from exact steps that were taken elsewhere, given the length of the last.
+    pub fn follow_volley(&mut self, length: f64) {
+        self.taylor.iter_mut().for_each(|taylor| taylor.follow(LEAST_SURPLUS * length));
     }
 
     #[inline]

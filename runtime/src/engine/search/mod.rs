@@ -8,6 +8,7 @@ mod surfaces;
 mod weights;
 
 pub use march::Exhausted;
+pub use roots::Curve;
 
 use super::contact::Contacts;
 use super::geometry::{Broad, Feature, Fence};

@@ -51,6 +51,12 @@ impl Curve {
         Self { powers: *powers, slope: derivative(powers), bernstein }
     }
 
+    /// Its value at −1.
+    #[inline]
+    pub fn start(&self) -> f64 {
+        self.bernstein[0]
+    }
+
     pub fn slope(&self, s: f64) -> f64 {
         horner(&self.slope, s)
     }

@@ -1,25 +1,22 @@
 //! Writes the record as a run goes, and keeps it within its limits.
 
+mod room;
+
 use super::contact::Contact;
 use super::cruise::Voyage;
 use super::integrator::{Kind, LANES, Lanes, Path};
 use super::record::{Entry, Record, Source, Step, Totals};
-use super::sliding::{History, reserved_slides};
+use super::sliding::History;
 use super::world::World;
 use super::{Settings, Stop, diagnose};
 use crate::table::Table;
 use crate::{Cause, EventKind, Method};
 use alloc::{format, vec, vec::Vec};
-use core::ops::RangeInclusive;
 
 /// Unless told otherwise, a run stops at these counts, or before its steps or its events take this many bytes.
 const STEPS: usize = 10_000_000;
 const EVENTS: usize = 1_000_000;
 const BYTES: usize = 1 << 30;
-
-/// A record of this many steps grows by its forecast, but by no more than this factor.
-const FORECAST_STEPS: RangeInclusive<usize> = 64..=1 << 14;
-const MOST_GROWTH: f64 = 128.0;
 
 /// Once the steps' polynomials take this much, each further step with no closed gap or slide keeps only its start. That is an
 /// eighth of the memory, whose first touch would cost about as much as the step.
@@ -115,41 +112,6 @@ impl Journal {
         self.begin_epoch(world, lasting);
     }
 
-    #[inline]
-    fn make_room(&mut self, now: f64) {
-        let steps = &self.record.steps;
-        if steps.len() == steps.capacity() && FORECAST_STEPS.contains(&steps.len()) {
-            self.grow(now);
-        }
-    }
-
-    /// Makes room for the steps that the rest of the run would take at its pace so far. Growing by doubling would copy the
-    /// record again and again, and touch twice the memory.
-    #[cold]
-    fn grow(&mut self, now: f64) {
-        let record = &mut self.record;
-        let factor = (1.25 * (self.horizon - now) / (now - record.start_time)).clamp(0.5, MOST_GROWTH);
-        let more = |length: usize| (factor * length as f64) as usize;
-        let (steps, sets) = (more(record.steps.len()), record.table().moving.div_ceil(LANES));
-        let dense =
-            more(record.coefficients.len()).min(DENSE_SETS.saturating_sub(record.coefficients.len()) + steps * sets);
-        // Where there is not that much room, each list grows as usual.
-        _ = record.steps.try_reserve_exact(steps);
-        _ = record.coefficients.try_reserve(dense);
-        _ = record.held.try_reserve(more(record.held.len()));
-        _ = record.tickers.try_reserve(more(record.tickers.len()));
-    }
-
-    /// Makes room for this many events, so that they allocate nothing when they come.
-    pub fn reserve(&mut self, events: usize) {
-        let (record, moments) = (&mut self.record, 2 * events + 2);
-        record.entries.reserve(events);
-        record.moments.reserve(moments * record.width());
-        record.moment_totals.reserve(moments);
-        record.contacts.reserve(events);
-        record.blends.reserve(reserved_slides(&record.system), record.system.table.switches.len());
-    }
-
     /// The default limits come on top of the fixed steps that this duration takes.
     #[inline]
     pub fn allow_fixed_steps(&mut self, duration: f64) {
@@ -197,6 +159,7 @@ impl Journal {
         before: usize,
         after: usize,
     ) -> Result<(), Stop> {
+        self.make_room_for_event(world.t);
         let entries = &mut self.record.entries;
         if entries.len() >= self.max_events {
             let mut recent: Vec<_> = entries
@@ -288,7 +251,7 @@ impl Journal {
 
     /// Keeps a step. `energies` are the integrals over it of the table's powers, and then in contact of the contacts' work and friction.
     pub fn add_step(&mut self, path: &Path, follows_tick: bool, is_held: bool, energies: &[f64]) {
-        self.make_room(path.start);
+        self.make_room_for_step(path.start);
         let terms = if is_held || self.is_dense() { path.terms() } else { 1 };
         let (table, record) = (self.record.table(), &mut self.record);
         self.has_begun = true;
@@ -328,7 +291,7 @@ impl Journal {
         if !self.keeps_steps {
             return;
         }
-        self.make_room(voyage.t);
+        self.make_room_for_step(voyage.t);
         let (table, record) = (self.record.table(), &mut self.record);
         record.steps.push(Step {
             start: voyage.t,
