@@ -1,6 +1,7 @@
 //! One step of the motion, as a polynomial in the fraction θ of the step.
 
-use crate::scalar::{Ball, Series, TERMS};
+use crate::cpu::{Cpu, Task, dispatch};
+use crate::scalar::{Ball, Scalar, Series, TERMS};
 use alloc::vec::Vec;
 use core::array::from_fn;
 
@@ -123,11 +124,15 @@ impl Path {
 
     /// Writes the rates of each set.
     pub fn write_rates(&self, fraction: f64, rates: &mut [Lanes]) {
-        let pace = 1.0 / self.length;
+        // The weights are the same for every set.
+        let (mut weights, mut power) = ([0.0; MOST_TERMS], 1.0 / self.length);
+        for (k, weight) in (0u8..).zip(&mut weights[..self.terms()]).skip(1) {
+            (*weight, power) = (f64::from(k) * power, power * fraction);
+        }
         for (rate, set) in rates.iter_mut().zip(&self.coefficients) {
-            let terms = set[..self.terms()].iter().enumerate().skip(1).rev();
-            *rate =
-                terms.fold([0.0; LANES], |sum, (k, term)| from_fn(|i| pace * k as f64 * term[i] + fraction * sum[i]));
+            let terms = set[1..self.terms()].iter().zip(&weights[1..]);
+            *rate = terms.rfold([0.0; LANES], |sum, (term, weight)| from_fn(|i| sum[i] + weight * term[i]));
+            keep_apart();
         }
     }
 
@@ -218,10 +223,12 @@ impl Path {
         match self.terms() {
             terms if terms <= CUBIC_TERMS => window::<CUBIC_TERMS>(self.polynomial(variable), from, to),
             terms if terms <= TERMS => window::<TERMS>(self.polynomial(variable), from, to),
-            terms => {
-                let set = &self.coefficients[variable / LANES];
-                long_window(&from_fn::<_, MOST_TERMS, _>(|k| set[k][variable % LANES])[..terms], from, to)
-            }
+            terms => dispatch(LongWindow {
+                terms: &self.coefficients[variable / LANES][..terms],
+                lane: variable % LANES,
+                from,
+                to,
+            }),
         }
     }
 
@@ -260,17 +267,33 @@ pub fn window<const COUNT: usize>(mut c: [f64; TERMS], from: f64, to: f64) -> Se
 
 /// Likewise for more terms than a series holds. Each pass of Horner's rule divides by θ − middle, so what is left of the
 /// polynomial in the end is the factor of (θ − middle)⁸.
-fn long_window(c: &[f64], from: f64, to: f64) -> Series {
-    let (middle, half) = (0.5 * (from + to), 0.5 * (to - from));
-    // The passes run side by side, each one term behind the last.
-    let (mut passes, mut rest) = ([0.0; TERMS], 0.0);
-    for &term in c.iter().rev() {
-        rest = rest * to + f64::abs(passes[TERMS - 1]);
-        passes = from_fn(|pass| passes[pass] * middle + if pass == 0 { term } else { passes[pass - 1] });
+struct LongWindow<'a> {
+    terms: &'a [Lanes],
+    lane: usize,
+    from: f64,
+    to: f64,
+}
+
+impl Task for LongWindow<'_> {
+    type Output = Series;
+
+    #[inline(always)]
+    fn run<C: Cpu>(self) -> Series {
+        let Self { terms, lane, from, to } = self;
+        let (middle, half) = (0.5 * (from + to), 0.5 * (to - from));
+        // The passes run side by side, each one term behind the last.
+        let (mut passes, mut rest) = ([0.0; TERMS], 0.0);
+        for term in terms.iter().rev() {
+            rest = rest.fma::<C>(to, f64::abs(passes[TERMS - 1]));
+            for pass in (0..TERMS).rev() {
+                passes[pass] =
+                    passes[pass].fma::<C>(middle, if pass == 0 { term[lane % LANES] } else { passes[pass - 1] });
+            }
+        }
+        let mut power = 1.0;
+        for term in &mut passes {
+            (*term, power) = (*term * power, power * half);
+        }
+        Series::bounded(passes, rest * power)
     }
-    let mut power = 1.0;
-    for term in &mut passes {
-        (*term, power) = (*term * power, power * half);
-    }
-    Series::bounded(passes, rest * power)
 }
