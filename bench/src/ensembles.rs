@@ -34,10 +34,13 @@ pub fn report() {
     let error = |tolerance, threads| largest_error(ends(tolerance, threads).concat(), exact.concat());
     let tolerance = loosest_tolerance(|tolerance| error(tolerance, 0) <= ERROR).unwrap_or(DEFAULT_TOLERANCE);
     let on = |threads| move || _ = black_box(ends(tolerance, threads));
-    let races = [(); RACES].map(|()| race([&mut on(1), &mut on(2)]));
+    // Two ensembles that share nothing show how much the machine's second core gives at most.
+    let mut apart = || std::thread::scope(|scope| _ = [scope.spawn(on(1)), scope.spawn(on(1))]);
+    let races = [(); RACES].map(|()| race([&mut on(1), &mut on(2), &mut apart]));
+    let best = |contender: usize| races.iter().map(|times| times[contender]).fold(f64::MAX, f64::min);
     for threads in [1, 2] {
-        let time = races.iter().map(|times| times[threads - 1]).fold(f64::MAX, f64::min);
-        let figure = Figure::new(Workload::Ensemble(threads), time);
+        let figure = Figure::new(Workload::Ensemble(threads), best(threads - 1));
         figure.error(error(tolerance, threads)).with("tolerance", tolerance).print();
     }
+    Figure::new(Workload::Ensemble(2), best(2) / 2.0).by("half of two ensembles at once, on a thread each").print();
 }
