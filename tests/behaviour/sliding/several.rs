@@ -96,6 +96,24 @@ routh::model! {
 }
 
 #[test]
+fn a_load_that_is_lost_in_the_rounding_of_the_friction_takes_few_steps() {
+    routh::model! {
+        model Pair {
+            coord x = [0, 0];
+            kinetic der(x[0])^2 / 2 + 1.1 * der(x[1])^2 / 2;
+            dissipation 1000 * abs(der(x[1]) - der(x[0]));
+            force x[0]: t;
+        }
+    }
+    for until in [1e-6, 1e-4, 1e-3, 1e-2] {
+        let pair = Simulation::new(&Pair {}).max_steps(100).run(until).unwrap().end();
+        assert_near!(pair.der.x, [until * until / 4.2; 2], 1e-11 * until);
+        let stack = Simulation::new(&Stack {}).max_steps(100).run(until).unwrap().end();
+        assert_near!(stack.der.x, [until * until / 40.0; 20], 1e-11 * until);
+    }
+}
+
+#[test]
 fn twenty_blocks_break_away_one_after_another() {
     let run = run(Stack {}, 220.0);
     // The j-th from the top goes when the acceleration is j. Below it 20 − j blocks still stick.

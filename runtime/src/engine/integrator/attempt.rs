@@ -18,6 +18,9 @@ pub const LEAST_ALLOWANCE: f64 = 1e-295;
 const STRAY_FACTOR: f64 = 8.0;
 const STRAY_ERROR: f64 = 1e4;
 
+/// An error of this share of the tolerance would still meet it in a step four times as long.
+const NEGLIGIBLE_SHARE: f64 = 1e-4;
+
 /// Each list has one entry for each set of variables, but `noise` one for each variable.
 #[derive(Clone, Default)]
 pub struct Workspace {
@@ -36,6 +39,15 @@ impl Workspace {
     /// One variable's error per unit time in the last attempt.
     pub fn error_of(&self, variable: usize) -> f64 {
         combine::<Portable>(&ERROR_5, &self.slopes[variable / LANES], END)[variable % LANES]
+    }
+
+    /// Whether each error of the last attempt is within what is allowed per unit time, or next to nothing.
+    pub fn is_all_rounding(&self, tolerance: f64, path: &Path) -> bool {
+        let per_size = NEGLIGIBLE_SHARE * tolerance / path.length;
+        (self.slopes.iter().zip(&self.allowances).zip(&path.end)).all(|((slopes, [fixed, per_time]), end)| {
+            let errors = combine::<Portable>(&ERROR_5, slopes, END);
+            (0..LANES).all(|i| errors[i].abs() <= per_time[i] + per_size * larger(fixed[i], end[i].abs()))
+        })
     }
 }
 

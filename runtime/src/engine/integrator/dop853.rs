@@ -18,6 +18,11 @@ const GREATEST_CHANGE: f64 = 10.0;
 /// Rounding can keep the error just under the limit at any length, so it is bounded anew after this many steps.
 const NOISE_PERIOD: usize = 32;
 
+/// An error that is rounding keeps its share of the allowance in a step of any length, so a large share would hold the steps
+/// short for good. Every so many steps they are let grow by this factor instead.
+const ESCAPE_PERIOD: usize = 4;
+const ESCAPE: f64 = 4.0;
+
 #[derive(Clone, Default)]
 pub struct Dop853 {
     pub work: Workspace,
@@ -50,8 +55,11 @@ impl Integrator for Dop853 {
                 1 => dispatch(Attempt::<_, 1> { work: &mut self.work, field, path, request, tolerance, suspect }),
                 _ => dispatch(Attempt::<_, 0> { work: &mut self.work, field, path, request, tolerance, suspect }),
             };
-            let change = SAFETY / sqrt(sqrt(sqrt(error)));
+            let mut change = SAFETY / sqrt(sqrt(sqrt(error)));
             if error <= 1.0 {
+                if self.steps % ESCAPE_PERIOD == ESCAPE_PERIOD - 1 && self.work.is_all_rounding(tolerance, path) {
+                    change = change.max(ESCAPE);
+                }
                 core::mem::swap(&mut self.first_rates, &mut self.work.end_rates);
                 self.steps += 1;
                 (self.last_length, self.next_length) = (path.length, path.length * change.min(greatest_growth));

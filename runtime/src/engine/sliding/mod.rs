@@ -104,7 +104,9 @@ impl Sliding {
     /// Adds the errors that the blend brings, and writes those of the weights, whose integrals begin at `first`.
     pub fn begin_step(&mut self, world: &mut World, booked: f64, first: usize, scales: &mut [f64], slack: &mut [f64]) {
         let (blend, switches) = (&world.system.blend, world.system.table.switches);
-        slack.iter_mut().zip(&self.errors).for_each(|(slack, &error)| *slack = larger(*slack, error));
+        // The weights are solved for together, so each has the rounding of all.
+        let count = blend.slides.len() as f64;
+        slack.iter_mut().zip(&self.errors).for_each(|(slack, &error)| *slack = larger(*slack, count * error));
         for (index, slide) in (first..).zip(&blend.slides) {
             (scales[index], slack[index]) = (0.0, slide.depth);
         }
