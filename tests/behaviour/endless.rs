@@ -73,6 +73,20 @@ fn bounces_by_an_event_never_fall_through_the_floor() {
 }
 
 #[test]
+fn nor_does_a_rebound_that_is_lower_than_the_error_of_locating_its_bounce() {
+    for e in (100..200).map(|k| 10f64.powf(-0.02 * f64::from(k))) {
+        for (floor, tolerance) in [(0.0, 1e-13), (0.0, 1e-16), (3.0, 1e-8), (-7.0, 1e-8)] {
+            let simulation = Simulation::new(&Bouncer { e, floor, least_speed: 0.0 }).tolerance(tolerance);
+            assert_near!(
+                fails(simulation, 200.0, Cause::Accumulation, &["`bounce`"]),
+                0.5 * (1.0 + e) / (1.0 - e),
+                1e-3
+            );
+        }
+    }
+}
+
+#[test]
 fn a_mode_for_rest_is_a_continuation() {
     let end = run(Bouncer { least_speed: 1e-3, ..Bouncer::default() }, 10.0).end();
     assert_eq!((end.mode, end.vy), (BouncerMode::Resting, 0.0));

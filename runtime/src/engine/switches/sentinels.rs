@@ -79,7 +79,7 @@ impl Switches {
                 || (self.latches[switch].seen != [reading.value, 0.0] && !matches!(occasion, Occasion::Arrival(_)));
             let trend = kind.step_at(reading).map(|_| {
                 current_group = None;
-                match trends.trend(world, contacts, comparison) {
+                match trends.trend(world, contacts, comparison, self.latches[switch].last_change == Some(world.t)) {
                     0.0 if is_new => trends.faint_trend(world, contacts, comparison),
                     trend => trend,
                 }
@@ -150,6 +150,9 @@ impl Switches {
         let is_clear = trend.is_none() && margin > 2.0 * latch.play;
         let is_sent_off = matches!(occasion, Occasion::Jump) && seen[1] != 0.0 && seen != latch.seen;
         let latch = &mut self.latches[switch];
+        if differ(value, held) && matches!(occasion, Occasion::Arrival(_)) {
+            latch.last_change = Some(world.t);
+        }
         if differ(value, held) || is_sent_off || matches!(occasion, Occasion::Start) {
             latch.has_left = false;
             if !matches!(occasion, Occasion::Arrival(_)) {

@@ -77,7 +77,7 @@ impl Trends {
             Some(switch) if world.system.uses_switch(switch) => world.system.switch(switch),
             _ => {
                 let [reading, ..] = self.read(world, comparison);
-                let trend = own.kind.step_at(reading).map_or(0.0, |_| self.trend(world, contacts, comparison));
+                let trend = own.kind.step_at(reading).map_or(0.0, |_| self.trend(world, contacts, comparison, false));
                 own.kind.beside(reading, trend)
             }
         };
@@ -86,10 +86,13 @@ impl Trends {
     }
 
     /// The sign of the first of the argument's two rates that is beyond doubt, or else 0.
-    pub fn trend(&mut self, world: &mut World, contacts: &Contacts, comparison: usize) -> f64 {
+    ///
+    /// If it `has_crossed` at this instant, it is off its surface only by the error of locating that.
+    pub fn trend(&mut self, world: &mut World, contacts: &Contacts, comparison: usize, has_crossed: bool) -> f64 {
         let [reading, rates @ ..] = self.read_with_rates(world, contacts, comparison);
         let step = world.system.table.comparisons[comparison].kind.nearest_step(reading.value);
-        let (offset, [rate, bend]) = (reading.value - step, rates.map(|rate| rate.value));
+        let (offset, [rate, bend]) =
+            (if has_crossed { 0.0 } else { reading.value - step }, rates.map(|rate| rate.value));
         // Its parabola turns back short of the surface, as that of any decay towards it does.
         if offset * rate < 0.0 && rate.abs() > rates[0].band() && rate * rate < 2.0 * offset * bend {
             return offset.sign();
