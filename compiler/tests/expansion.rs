@@ -50,6 +50,12 @@ fn a_chain_takes_no_more_operations_than_it_did() {
 }
 
 #[test]
+fn each_further_link_adds_the_same_operations_up_to_two_hundred() {
+    let [short, middling, long] = [20, 40, 200].map(|links| operations(&chain(links)));
+    assert_eq!(long - short, 9 * (middling - short));
+}
+
+#[test]
 fn the_same_text_gives_the_same_code() {
     assert_eq!(chain(6), std::thread::spawn(|| chain(6)).join().unwrap());
 }

@@ -41,7 +41,9 @@ const LEAST_GAIN: usize = 3;
 /// take its place only where they spare rustc much: from so many tasks, at such a gain.
 const SLOWED: [(usize, usize); 2] = [(6000, 20), (50_000, LEAST_GAIN)];
 
-/// Nearly all of a run is spent in the flow, so that is spared such loops up to this many tasks, or some ten seconds of rustc.
+/// Along a recurrence the loops take turns, a row at a time, which doubles that again. The flow is where a run spends its
+/// time, so it is spared loops that do fewer tasks than this in a turn, up to so many tasks or some ten seconds of rustc.
+const SHORTEST_TURN: usize = 32;
 const MOST_UNSLOWED_FLOW: usize = 12_000;
 
 /// Loops take the place of a tape if they have at most this many tasks to compile.
@@ -76,7 +78,8 @@ fn roll(graph: &Graph, kernel: &str, pieces: &[Piece], most_work: usize) -> Opti
     let is_better = if is_tape {
         rolled.size() <= MOST_ROLLED_FOR_TAPE
     } else {
-        let may_slow = kernel != "Flow" || tasks > MOST_UNSLOWED_FLOW;
+        let turns: usize = rolled.arms.iter().map(Vec::len).sum();
+        let may_slow = kernel != "Flow" || tasks > MOST_UNSLOWED_FLOW || tasks >= SHORTEST_TURN * turns;
         2 * rolled.detours <= tasks || (may_slow && SLOWED.iter().any(|least| tasks >= least.0 && gain >= least.1))
     };
     (is_better && gain >= LEAST_GAIN && rolled.work <= most_work).then_some(rolled)
