@@ -141,6 +141,24 @@ fn a_live_run_has_the_same_bounces_however_it_is_cut() {
     }
 }
 
+#[test]
+fn the_rounding_of_a_round_wall_does_not_add_up() {
+    routh::model! {
+        model Drum {
+            coord p = [0.1, 0.2];
+            start der(p) = [1.5, 0.3];
+            kinetic dot(der(p), der(p)) / 2;
+            potential 9.81 * p[1];
+            impact rim: dot(p, p) <= 1;
+        }
+    }
+    let run = Simulation::new(&Drum {}).method(Method::Taylor).without_path().run(20_000.0).unwrap();
+    let energy = |s: DrumState| (s.der.p[0].powi(2) + s.der.p[1].powi(2)) / 2.0 + 9.81 * s.p[1];
+    // A bias of half a rounding in each of the bounces would be over 4e-12.
+    assert!(run.events().len() > 40_000);
+    assert_near!(energy(run.end()) / energy(Drum {}.start()), 1.0, 1.5e-12);
+}
+
 #[track_caller]
 fn agrees_with_runge_kutta<M: Model>(model: &M, until: f64) {
     let [exact, stepped] =

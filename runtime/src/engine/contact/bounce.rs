@@ -38,8 +38,13 @@ impl Bounce {
     pub fn strike(row: Row<'_>, response: &[f64], restitution: f64, velocities: &mut [f64]) -> Option<Self> {
         let mobility = row.columns.iter().zip(row.gradient).fold(0.0, |sum, (&i, slope)| sum + slope * response[i]);
         let rate = row.rate(velocities);
+        let push = |velocities: &mut [f64], impulse: f64| {
+            velocities.iter_mut().zip(response).for_each(|(velocity, response)| *velocity += impulse * response);
+        };
         let impulse = -(1.0 + restitution) * rate / mobility;
-        velocities.iter_mut().zip(response).for_each(|(velocity, response)| *velocity += impulse * response);
+        push(velocities, impulse);
+        // On a round wall the mobility is the same at each bounce, and so is its rounding, which would add up.
+        push(velocities, -(restitution * rate + row.rate(velocities)) / mobility);
         (rate < 0.0 && (1e-60..1e60).contains(&mobility)).then_some(Self { impulse, rate, drift: row.drift, mobility })
     }
 
