@@ -6,7 +6,7 @@
 #[cfg(feature = "alloc")]
 use crate::{
     kernel::{Function, Kernel},
-    scalar::Pack,
+    scalar::{Pack, Scalar},
 };
 
 /// The instruction set that a piece of code is compiled for.
@@ -49,11 +49,17 @@ pub fn dispatch<T: Task>(task: T) -> T::Output {
 /// A hot kernel in the best instructions that this processor has, chosen once for many calls.
 #[cfg(feature = "alloc")]
 pub fn fastest<K: Kernel>() -> Function<f64> {
+    fastest_on::<K, f64>()
+}
+
+/// Likewise for any kind of number.
+#[cfg(feature = "alloc")]
+pub fn fastest_on<K: Kernel, S: Scalar>() -> Function<S> {
     #[cfg(all(feature = "std", target_arch = "x86_64"))]
-    if let Some(function) = x86::with_avx2::<K, f64>() {
+    if let Some(function) = x86::with_avx2::<K, S>() {
         return function;
     }
-    crate::kernel::evaluate::<K, f64>
+    crate::kernel::evaluate::<K, S>
 }
 
 /// A kernel over lanes, if this processor has vectors wide enough to gain by them.

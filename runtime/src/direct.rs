@@ -7,7 +7,7 @@ use crate::cpu::{Cpu, Portable, Task, dispatch};
 use crate::kernel::{Buffer, Inputs, Kernel, evaluate};
 use crate::linear::{at, dot, factor_mass, solve_mass, triangles};
 use crate::linkage::Solver;
-use crate::{Energy, Error, Model};
+use crate::{Energy, Error, Linearization, Model};
 use core::array::from_fn;
 use nalgebra::{SMatrix, SVector};
 
@@ -167,6 +167,14 @@ pub fn inverse_dynamics<M: Model, const N: usize>(
     accelerations: &SVector<f64, N>,
 ) -> SVector<f64, N> {
     Point::<M>::new::<Portable>(prepared, state).get::<M::Inverse, [f64; N]>(accelerations.as_slice(), 0).into()
+}
+
+pub fn linearize<M: Model, const N: usize, const U: usize, const R: usize>(
+    prepared: &M::PreparedBuffer,
+    state: &M::State,
+) -> Linearization<N, U> {
+    let Point { t, variables, .. } = Point::<M>::new::<Portable>(prepared, state);
+    crate::linearization::linearize::<M, N, U, R>(prepared, t, &variables)
 }
 
 pub fn surfaces<M: Model, const N: usize>(prepared: &M::PreparedBuffer, state: &M::State) -> SVector<f64, N> {

@@ -62,7 +62,7 @@ impl Error {
         Self(Problem::Failed { cause, message })
     }
 
-    /// The kind of trouble, if a [`Live`](crate::Live) simulation has failed or has refused a call.
+    /// The kind of trouble, if a [`Live`](crate::Live) simulation has failed, or a call on it or for a derivative is refused.
     #[cfg(feature = "alloc")]
     pub fn cause(&self) -> Option<Cause> {
         if let Problem::Failed { cause, .. } = self.0 { Some(cause) } else { None }

@@ -37,6 +37,8 @@ pub enum Cause {
     StepTooLong,
     /// The run has more than [`max_events`](crate::Simulation::max_events).
     EventLimit,
+    /// A derivative does not exist. This is the cause of an [`Error`](crate::Error), and never ends a run.
+    NoDerivative,
 }
 
 /// Why and when a run ended early, with all that it did until then.

@@ -34,15 +34,24 @@ pub type Function<S> = fn(&Inputs<'_, S>, &mut [S]);
 pub trait Buffer<T = f64>: Copy + AsRef<[T]> + AsMut<[T]> {
     /// All zeros.
     const ZERO: Self;
+
+    /// As many numbers of another kind.
+    fn map<S>(self, change: impl Fn(T) -> S) -> impl AsRef<[S]> + AsMut<[S]>;
 }
 
-impl<const N: usize> Buffer for [f64; N] {
-    const ZERO: Self = [0.0; N];
+macro_rules! buffers {
+    ($($number:ty),*) => {$(
+        impl<const N: usize> Buffer<$number> for [$number; N] {
+            const ZERO: Self = [0 as $number; N];
+
+            fn map<S>(self, change: impl Fn($number) -> S) -> impl AsRef<[S]> + AsMut<[S]> {
+                <[$number; N]>::map(self, change)
+            }
+        }
+    )*};
 }
 
-impl<const N: usize> Buffer<usize> for [usize; N] {
-    const ZERO: Self = [0; N];
-}
+buffers!(f64, usize);
 
 /// Evaluates a kernel that is not worth compiling twice.
 #[inline(never)]

@@ -43,6 +43,7 @@ mod direct;
 mod error;
 mod kernel;
 mod linear;
+mod linearization;
 mod linkage;
 mod math;
 mod model;
@@ -51,6 +52,7 @@ mod table;
 mod tape;
 
 pub use error::Error;
+pub use linearization::Linearization;
 pub use model::{Energy, Equations, Model};
 pub use {approx, nalgebra};
 
@@ -120,8 +122,9 @@ pub mod __private {
     #[cfg(feature = "alloc")]
     pub mod erased {
         pub use crate::engine::{
-            Case, Controller, Entry, Fleet, InputTable, Kernels, Mark, Ongoing, Outcome, Painter, Reader, Record,
-            Rounded, Settings, SpecialKernels, Start, Stop, Stroke, edit_as, simulate, simulate_all, start_values,
+            Case, Controller, Differentiator, Direction, Entry, Fleet, InputTable, JetKernels, Kernels, Mark, Ongoing,
+            Outcome, Painter, Quantity, Reader, Record, Rounded, Seed, Sensitivity, Settings, SpecialKernels, Start,
+            Stop, Stroke, When, edit_as, simulate, simulate_all, start_values,
         };
         pub use crate::method::method_named;
     }

@@ -1,6 +1,6 @@
 //! The result of a simulation.
 
-use crate::engine::{Outcome, Reader, Record};
+use crate::engine::{Differentiator, Outcome, Quantity, Reader, Record, When};
 use crate::event::Scribe;
 use crate::kernel::Buffer;
 use crate::{Error, Event, EventKind, Failure, Ledger, Model};
@@ -99,6 +99,48 @@ impl<M: Model> Run<M> {
         let mut reader = Reader::new(&self.record);
         reader.seek(t)?;
         reader.reaction(name)
+    }
+
+    /// The derivative of a variable or an output at the end, by one of the names that were given to
+    /// [`sensitivity`](crate::Simulation::sensitivity).
+    ///
+    /// If an event ended the run, it follows that event's time and is taken after its body, so it is the derivative of a
+    /// Poincaré map. That of `t` is then the derivative of the time.
+    ///
+    /// # Errors
+    ///
+    /// If a name is unknown, or no derivative exists, as after a graze. The message says from when on, and why.
+    pub fn derivative(&self, of: &str, by: &str) -> Result<f64, Error> {
+        self.differentiate(When::End, of, by)
+    }
+
+    /// Likewise at a fixed time. At an event, it is the derivative just after.
+    ///
+    /// # Errors
+    ///
+    /// Likewise, or if the time is outside the run.
+    pub fn derivative_at(&self, t: f64, of: &str, by: &str) -> Result<f64, Error> {
+        self.differentiate(When::At(t), of, by)
+    }
+
+    /// Likewise just after the event at this index of [`events`](Self::events), and following its time. That time is `t`, and
+    /// a value just before the event is spelled `pre(y)`.
+    ///
+    /// # Errors
+    ///
+    /// Likewise, or if there is no such event.
+    pub fn event_derivative(&self, event: usize, of: &str, by: &str) -> Result<f64, Error> {
+        match of.strip_prefix("pre(").and_then(|rest| rest.strip_suffix(')')) {
+            Some(of) => self.differentiate(When::Before(event), of, by),
+            None => self.differentiate(When::After(event), of, by),
+        }
+    }
+
+    fn differentiate(&self, when: When, of: &str, by: &str) -> Result<f64, Error> {
+        let mut differentiator = Differentiator::new(&self.record)?;
+        let (quantity, direction) = (Quantity::named(M::TABLE, of)?, differentiator.direction(by)?);
+        differentiator.seek(when)?;
+        differentiator.slope(quantity, direction)
     }
 
     /// The number of steps that the integrator took.

@@ -1,9 +1,12 @@
 //! Sets up a run.
 
-use crate::engine::{Controller, InputRow, InputTable, Kernels, Ongoing, Settings, SpecialKernels, Start, simulate};
+use crate::engine::{
+    Controller, Direction, InputRow, InputTable, JetKernels, Kernels, Ongoing, Sensitivity, Settings, SpecialKernels,
+    Start, simulate,
+};
 use crate::kernel::Buffer;
 use crate::{Error, Failure, Live, Method, Model, Run, direct};
-use alloc::string::String;
+use alloc::{string::String, vec, vec::Vec};
 
 /// A model, a start and the settings of a run. Only the end time has no default.
 #[derive(Clone, Debug)]
@@ -31,6 +34,7 @@ impl<M: Model> Simulation<M> {
     /// Starts from `state`, at its time. Contacts and switches are worked out afresh from it.
     pub fn start(mut self, state: M::State) -> Self {
         self.start = Some(state);
+        self.settings.sensitivity.iter_mut().for_each(|own| own.declared.clear());
         self
     }
 
@@ -87,6 +91,31 @@ impl<M: Model> Simulation<M> {
     ) -> Self {
         self.settings.controllers.push(Controller::new::<M>(period, controller));
         self
+    }
+
+    /// Carries along the derivatives by these params and start values, for [`Run::derivative`] and its like. The name `t`
+    /// is the start time. A further call adds its names.
+    ///
+    /// The model's own start values follow the params that they are declared with. A state that is given to
+    /// [`start`](Self::start) stays as it is, apart from what is guessed.
+    pub fn sensitivity(mut self, names: &[impl AsRef<str>]) -> Self {
+        let sensitivity = self.settings.sensitivity.get_or_insert_with(|| Sensitivity {
+            kernels: JetKernels::of::<M>(),
+            directions: Vec::new(),
+            declared: vec![self.start.is_none(); M::TABLE.variables.len()],
+            is_one_sided: false,
+        });
+        for name in names.iter().map(AsRef::as_ref) {
+            if sensitivity.directions.iter().all(|known| known.name != name) {
+                sensitivity.directions.push(Direction { name: name.into(), seeds: Vec::new() });
+            }
+        }
+        self
+    }
+
+    #[doc(hidden)]
+    pub fn parts(&self) -> (&M, Option<&M::State>, &Settings) {
+        (&self.model, self.start.as_ref(), &self.settings)
     }
 
     #[doc(hidden)]

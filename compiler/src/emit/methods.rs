@@ -46,6 +46,7 @@ fn shared_methods(
     let (Names { model, state, module, .. }, direct) = (names, quote!(#runtime::__private::direct));
     let [n, moving, surfaces] =
         [system.coordinates.len(), system.moving(), system.surfaces.len()].map(Literal::usize_unsuffixed);
+    let [inputs, residuals] = [system.inputs.len(), 2 * system.constraints.len()].map(Literal::usize_unsuffixed);
     let vector = quote!(#runtime::nalgebra::SVector);
     let reads = |kinds: Uses| system.outputs().iter().any(|leaf| graph.uses(leaf.value, kinds));
     let reads_reactions = !system.constraints.is_empty() && reads(Uses::REACTION);
@@ -89,6 +90,13 @@ fn shared_methods(
         #[must_use]
         pub fn rates(&self, state: &#state) -> #vector<f64, #moving> {
             #direct::rates::<#model, #moving>(#for_flow, state)
+        }
+
+        /// The derivatives of the `rates` by what moves and by the inputs, with each switch as it is in this state.
+        #[inline]
+        #[must_use]
+        pub fn linearize(&self, state: &#state) -> #runtime::Linearization<#moving, #inputs> {
+            #direct::linearize::<#model, #moving, #inputs, #residuals>(#prepared, state)
         }
 
         /// The gap of each `impact` surface, in the order declared.

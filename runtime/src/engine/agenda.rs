@@ -20,8 +20,8 @@ pub struct Agenda {
 impl Agenda {
     pub fn new(world: &World, settings: &Settings) -> Result<Self, Stop> {
         let mut feeds: Vec<Feed> = Vec::new();
-        for table in &settings.tables {
-            let feed = Feed::new(world.system.table, table)?;
+        for (index, table) in settings.tables.iter().enumerate() {
+            let feed = Feed::new(world.system.table, table, index)?;
             feeds.retain(|earlier| earlier.variable() != feed.variable());
             feeds.push(feed);
         }

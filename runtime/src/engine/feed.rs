@@ -14,16 +14,18 @@ use alloc::{format, string::String, sync::Arc};
 pub struct Feed {
     input: &'static Input,
     rows: Arc<[(f64, f64)]>,
+    /// Its index among the settings' tables.
+    pub index: usize,
     /// How many rows have been reached.
-    passed: usize,
+    pub passed: usize,
 }
 
 impl Feed {
-    pub fn new(table: &'static Table, given: &InputTable) -> Result<Self, Stop> {
+    pub fn new(table: &'static Table, given: &InputTable, index: usize) -> Result<Self, Stop> {
         let (name, rows) = (given.name.as_str(), &given.rows);
         let names = table.inputs.iter().map(|input| table.variables[input.variable].name);
-        let index = names.clone().position(|known| known == name).ok_or_else(|| unknown("input", name, names))?;
-        let input = &table.inputs[index];
+        let place = names.clone().position(|known| known == name).ok_or_else(|| unknown("input", name, names))?;
+        let input = &table.inputs[place];
         let refuse = |trouble: String| Err(Stop::new(Cause::InvalidInput, format!("the table of `{name}` {trouble}")));
         if rows.is_empty() {
             return refuse("has no rows".into());
@@ -47,7 +49,7 @@ impl Feed {
             };
             return refuse(format!("has ({}, {}) at index {index}, {trouble}", row.0, row.1));
         }
-        Ok(Self { input, rows: rows.clone(), passed: 0 })
+        Ok(Self { input, rows: rows.clone(), index, passed: 0 })
     }
 
     pub fn variable(&self) -> usize {

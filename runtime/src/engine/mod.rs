@@ -33,6 +33,7 @@ mod settings;
 mod sliding;
 mod switches;
 mod system;
+mod tangent;
 mod vet;
 mod volley;
 mod world;
@@ -46,6 +47,7 @@ pub use picture::{Mark, Painter, Stroke};
 pub use reader::Reader;
 pub use record::{Checkpoint, Entry, Record, Source, Totals};
 pub use settings::{Controller, InputRow, InputTable, Settings, edit_as};
+pub use tangent::{Differentiator, Direction, JetKernels, Quantity, Seed, Sensitivity, When};
 
 use crate::{Cause, Error};
 use alloc::string::String;

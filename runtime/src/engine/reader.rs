@@ -5,8 +5,8 @@ use super::contact::{Contact, Loads};
 use super::record::{Record, Source};
 use super::sliding::Replay;
 use super::system::System;
+use crate::Error;
 use crate::kernel::Inputs;
-use crate::{Cause, Error};
 use alloc::{vec, vec::Vec};
 
 /// Reads one time of a record after another.
@@ -47,12 +47,7 @@ impl<'a> Reader<'a> {
     /// Moves to a time of the run.
     pub fn seek(&mut self, t: f64) -> Result<(), Error> {
         let record = self.record;
-        let epoch = record.write_at(t, &mut self.values).ok_or_else(|| {
-            match (record.start_time..record.end_time).contains(&t) {
-                true => Error::failed(Cause::InvalidInput, "a run `without_path` knows no time but its end".into()),
-                false => Error::outside(t, record.start_time, record.end_time),
-            }
-        })?;
+        let epoch = record.write_at(t, &mut self.values).ok_or_else(|| record.unknown_time(t))?;
         self.system.held.copy_from_slice(&self.values[record.table().moving..]);
         record.write_blend(t, &mut self.system.blend);
         (self.t, self.contacts) = (t, &record.contacts[record.epochs[epoch].clone()]);
@@ -74,6 +69,11 @@ impl<'a> Reader<'a> {
             );
         }
         &self.outputs
+    }
+
+    /// The largest acceleration or force that the last outputs could read.
+    pub(super) fn largest_load(&self) -> f64 {
+        self.loads.iter().fold(0.0, |largest, load| load.abs().max(largest))
     }
 
     /// Moves to a time, and writes the numbers of the figures there. Says whether the time is in the run.

@@ -7,11 +7,12 @@ use super::cruise::Ticker;
 use super::integrator::{LANES, Lanes, Taylor, horner_of_sets, retrace};
 use super::sliding::{Blend, History};
 use super::system::{System, bring_inputs_to};
+use super::tangent;
 use crate::kernel::Inputs;
 use crate::table::{Power, Table};
-use crate::{Energy, EventKind};
+use crate::{Cause, Energy, Error, EventKind};
 use alloc::borrow::Cow;
-use alloc::{format, vec, vec::Vec};
+use alloc::{format, sync::Arc, vec, vec::Vec};
 use core::ops::Range;
 
 /// What an event comes from.
@@ -128,6 +129,7 @@ pub struct Record {
     pub(super) moment_totals: Vec<Totals>,
     /// The integral of each of the table's powers.
     pub(super) energies: Vec<f64>,
+    pub(super) derivatives: Option<Arc<tangent::History>>,
 }
 
 /// A state that the run passed through, at the start of a step or beside an event.
@@ -202,6 +204,19 @@ impl Record {
             Linkages::new(self.table()).project(&self.system, t, y, held);
         }
         Some(self.steps[index].epoch)
+    }
+
+    /// Why [`Self::write_at`] has written nothing.
+    pub(super) fn unknown_time(&self, t: f64) -> Error {
+        match (self.start_time..self.end_time).contains(&t) {
+            true => Error::failed(Cause::InvalidInput, "a run `without_path` knows no time but its end".into()),
+            false => Error::outside(t, self.start_time, self.end_time),
+        }
+    }
+
+    /// A time that is only rounding before a tick is that of the tick.
+    pub(super) fn snapped_to_tick(&self, t: f64) -> f64 {
+        self.step_at(t).map_or(t, |step| self.steps[step].start.max(t))
     }
 
     fn step_at(&self, t: f64) -> Option<usize> {

@@ -1,6 +1,6 @@
 //! How a run is made, apart from its model and its start.
 
-use super::SpecialKernels;
+use super::{Sensitivity, SpecialKernels};
 use crate::{Method, Model};
 use alloc::{boxed::Box, string::String, sync::Arc, vec::Vec};
 use core::fmt::{self, Debug};
@@ -28,6 +28,8 @@ pub struct Settings {
     pub tables: Vec<InputTable>,
     /// In the order in which they act at one instant.
     pub controllers: Vec<Controller>,
+    /// The derivatives to take, if any.
+    pub sensitivity: Option<Sensitivity>,
 }
 
 impl Default for Settings {
@@ -43,6 +45,7 @@ impl Default for Settings {
             stop_at: Vec::new(),
             tables: Vec::new(),
             controllers: Vec::new(),
+            sensitivity: None,
         }
     }
 }

@@ -42,14 +42,8 @@ impl System {
             barriers: Barriers::new(table),
             rules: vec![0.0; 3 * (table.surfaces.len() + table.collisions.len()) + table.switches.len()],
         };
-        let dimensions = table.bodies.iter().map(|body| body.outline.dimensions()).sum();
-        let dimensions = system.collect(kernels.shapes, 0.0, &[], dimensions);
-        let mut rest = dimensions.as_slice();
-        for body in table.bodies {
-            let own;
-            (own, rest) = rest.split_at(body.outline.dimensions());
-            system.shapes.push(Shape::new(body.outline, own));
-        }
+        let dimensions = system.collect(kernels.shapes, 0.0, &[], <Shape>::dimensions(table));
+        system.shapes = Shape::of_bodies(table, &dimensions, |value| value);
         system
     }
 

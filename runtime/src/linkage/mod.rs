@@ -12,6 +12,8 @@ mod spins;
 pub use assembly::Level;
 pub use assembly::Model;
 pub use spins::carry_spins;
+#[cfg(feature = "alloc")]
+pub use spins::{carry_spin, orientations};
 
 use crate::linear::at;
 use crate::math::{larger, sqrt};

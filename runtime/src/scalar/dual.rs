@@ -1,73 +1,114 @@
-//! A number with its derivative along one direction, which makes any kernel give a column of its exact Jacobian.
+//! A number with its derivatives along some directions, which makes any kernel give columns of its exact Jacobian.
+
+#![allow(clippy::suspicious_arithmetic_impl, reason = "the slope of a product is a sum")]
 
 use super::Scalar;
+use crate::cpu::Cpu;
 use crate::math;
 use core::ops::{Add, Div, Mul, Neg, Sub};
 
-/// value + slope · ε, where ε² = 0.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Dual {
+/// So many slopes fill one vector.
+pub const SLOPES: usize = 4;
+
+pub type Jet = Dual<SLOPES>;
+
+/// value + Σ slopeᵢ · εᵢ, where every product of the εᵢ is zero.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[repr(C)]
+pub struct Dual<const N: usize = 1> {
+    pub slopes: [f64; N],
     pub value: f64,
-    pub slope: f64,
 }
 
-impl Dual {
+impl<const N: usize> Dual<N> {
+    #[inline(always)]
+    pub fn new(value: f64, slope: impl Fn(usize) -> f64) -> Self {
+        let mut slopes = [0.0; N];
+        for i in 0..N {
+            slopes[i] = slope(i);
+        }
+        Self { value, slopes }
+    }
+
     /// The chain rule. What does not move has no slope, even where the function's own is infinite.
-    #[inline]
+    #[inline(always)]
     fn chain(self, value: f64, derivative: f64) -> Self {
-        Self { value, slope: if self.slope == 0.0 { 0.0 } else { derivative * self.slope } }
+        Self::new(value, |i| if self.slopes[i] == 0.0 { 0.0 } else { derivative * self.slopes[i] })
     }
 }
 
-impl Add for Dual {
+#[cfg(feature = "alloc")]
+impl<const N: usize> Dual<N> {
+    pub const ZERO: Self = Self { value: 0.0, slopes: [0.0; N] };
+    pub const ONE: Self = Self { value: 1.0, slopes: [0.0; N] };
+
+    #[inline(always)]
+    pub fn scaled(self, factor: f64) -> Self {
+        Self::new(self.value * factor, |i| self.slopes[i] * factor)
+    }
+
+    /// `self * factor + addend`.
+    #[inline(always)]
+    pub fn scaled_add<C: Cpu>(self, factor: f64, addend: Self) -> Self {
+        Self::new(self.value.fma::<C>(factor, addend.value), |i| self.slopes[i].fma::<C>(factor, addend.slopes[i]))
+    }
+
+    #[inline(always)]
+    pub fn slopes_alone(self) -> Self {
+        Self { value: 0.0, ..self }
+    }
+}
+
+impl<const N: usize> Add for Dual<N> {
     type Output = Self;
 
-    #[inline]
+    #[inline(always)]
     fn add(self, other: Self) -> Self {
-        Self { value: self.value + other.value, slope: self.slope + other.slope }
+        Self::new(self.value + other.value, |i| self.slopes[i] + other.slopes[i])
     }
 }
 
-impl Sub for Dual {
+impl<const N: usize> Sub for Dual<N> {
     type Output = Self;
 
-    #[inline]
+    #[inline(always)]
     fn sub(self, other: Self) -> Self {
-        Self { value: self.value - other.value, slope: self.slope - other.slope }
+        Self::new(self.value - other.value, |i| self.slopes[i] - other.slopes[i])
     }
 }
 
-impl Neg for Dual {
+impl<const N: usize> Neg for Dual<N> {
     type Output = Self;
 
-    #[inline]
+    #[inline(always)]
     fn neg(self) -> Self {
-        Self { value: -self.value, slope: -self.slope }
+        Self::new(-self.value, |i| -self.slopes[i])
     }
 }
 
-impl Mul for Dual {
+impl<const N: usize> Mul for Dual<N> {
     type Output = Self;
 
-    #[inline]
+    #[inline(always)]
     fn mul(self, other: Self) -> Self {
-        Self { value: self.value * other.value, slope: self.slope * other.value + self.value * other.slope }
+        Self::new(self.value * other.value, |i| self.slopes[i] * other.value + self.value * other.slopes[i])
     }
 }
 
-impl Div for Dual {
+impl<const N: usize> Div for Dual<N> {
     type Output = Self;
 
-    #[inline]
+    #[inline(always)]
     fn div(self, other: Self) -> Self {
         let value = self.value / other.value;
-        Self { value, slope: (self.slope - value * other.slope) / other.value }
+        Self::new(value, |i| (self.slopes[i] - value * other.slopes[i]) / other.value)
     }
 }
 
 /// Each function of `x`, with its derivative in terms of `x` and the result `y`.
 macro_rules! with_derivatives {
-    (|$x:ident, $y:ident| $($name:ident => $derivative:expr,)*) => {$(
+    (#[$inlining:meta] |$x:ident, $y:ident| $($name:ident => $derivative:expr,)*) => {$(
+        #[$inlining]
         fn $name(self) -> Self {
             let $x = self.value;
             let $y = Scalar::$name($x);
@@ -76,11 +117,14 @@ macro_rules! with_derivatives {
     )*};
 }
 
-impl Scalar for Dual {
-    with_derivatives! { |x, y|
+impl<const N: usize> Scalar for Dual<N> {
+    with_derivatives! { #[inline(always)] |x, y|
         magnitude => 1f64.copysign(x),
         recip => -y * y,
         sqrt => 0.5 / y,
+    }
+
+    with_derivatives! { #[inline] |x, y|
         exp => y,
         ln => 1.0 / x,
         tan => 1.0 + y * y,
@@ -92,17 +136,17 @@ impl Scalar for Dual {
         tanh => (1.0 / math::cosh(x)).square(),
     }
 
-    #[inline]
+    #[inline(always)]
     fn constant(value: f64) -> Self {
-        Self { value, slope: 0.0 }
+        Self { value, slopes: [0.0; N] }
     }
 
-    #[inline]
+    #[inline(always)]
     fn select(self, yes: Self, no: Self) -> Self {
         if self.value > 0.5 { yes } else { no }
     }
 
-    #[inline]
+    #[inline(always)]
     fn stepwise(self, function: impl Fn(f64) -> f64) -> Self {
         Self::constant(function(self.value))
     }
@@ -111,9 +155,10 @@ impl Scalar for Dual {
         let (x, power) = (self.value, exponent.value);
         let value = math::powf(x, power);
         let by_base = self.chain(value, power * math::powf(x, power - 1.0));
-        Self { value, slope: by_base.slope + exponent.chain(value, value * math::ln(x)).slope }
+        by_base + exponent.chain(0.0, if value == 0.0 { 0.0 } else { value * math::ln(x) })
     }
 
+    #[inline]
     fn sin_cos(self) -> (Self, Self) {
         let (sin, cos) = Scalar::sin_cos(self.value);
         (self.chain(sin, cos), self.chain(cos, -sin))
@@ -121,7 +166,31 @@ impl Scalar for Dual {
 
     fn atan2(self, x: Self) -> Self {
         let (value, square) = (math::atan2(self.value, x.value), self.value * self.value + x.value * x.value);
-        Self { value, slope: self.chain(value, x.value / square).slope - x.chain(value, self.value / square).slope }
+        self.chain(value, x.value / square) - x.chain(0.0, self.value / square)
+    }
+
+    #[inline(always)]
+    fn fma<C: Cpu>(self, factor: Self, addend: Self) -> Self {
+        Self::new(self.value.fma::<C>(factor.value, addend.value), |i| {
+            self.slopes[i].fma::<C>(factor.value, factor.slopes[i].fma::<C>(self.value, addend.slopes[i]))
+        })
+    }
+
+    #[inline(always)]
+    fn square(self) -> Self {
+        Self::new(self.value * self.value, |i| (self.value + self.value) * self.slopes[i])
+    }
+
+    #[inline(always)]
+    fn sin_cos_all<C: Cpu, const ANGLES: usize>(angles: [Self; ANGLES]) -> ([Self; ANGLES], [Self; ANGLES]) {
+        let (mut values, mut sines, mut cosines) = ([0.0; ANGLES], angles, angles);
+        (0..ANGLES).for_each(|k| values[k] = angles[k].value);
+        let (sin, cos) = f64::sin_cos_all::<C, ANGLES>(values);
+        for k in 0..ANGLES {
+            sines[k] = Self::new(sin[k], |i| cos[k] * angles[k].slopes[i]);
+            cosines[k] = Self::new(cos[k], |i| -sin[k] * angles[k].slopes[i]);
+        }
+        (sines, cosines)
     }
 }
 
@@ -144,14 +213,14 @@ mod tests {
     fn each_slope_is_the_limit_of_differences() {
         let (x, step) = (0.4, 1e-6);
         let (below, above) = (functions(x - step), functions(x + step));
-        for (i, dual) in functions(Dual { value: x, slope: 3.0 }).into_iter().enumerate() {
+        for (i, dual) in functions(Dual { value: x, slopes: [3.0, 0.0] }).into_iter().enumerate() {
             assert_eq!(dual.value, functions(x)[i]);
-            assert_relative_eq!(dual.slope, 3.0 * (above[i] - below[i]) / (2.0 * step), max_relative = 1e-8);
+            assert_relative_eq!(dual.slopes[0], 3.0 * (above[i] - below[i]) / (2.0 * step), max_relative = 1e-8);
         }
     }
 
     #[test]
     fn a_root_of_a_constant_zero_has_no_slope() {
-        assert_eq!(Dual::constant(0.0).sqrt(), Dual::constant(0.0));
+        assert_eq!(Dual { value: 0.0, slopes: [0.0, 1.0] }.sqrt().slopes, [0.0, f64::INFINITY]);
     }
 }

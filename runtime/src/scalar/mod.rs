@@ -2,7 +2,6 @@
 
 #[cfg(feature = "alloc")]
 mod ball;
-#[cfg(feature = "alloc")]
 mod dual;
 #[cfg(feature = "alloc")]
 mod pack;
@@ -19,6 +18,8 @@ pub use {
     pack::{PACKED, Pack, write_lane},
     series::{Series, TERMS},
 };
+
+pub use dual::{Jet, SLOPES};
 
 use crate::cpu::Cpu;
 use crate::math;

@@ -2,7 +2,7 @@
 //!
 //! That needs no frame and no solver. Whatever is less plain is left as it was found, for the general rounds.
 
-use super::Contacts;
+use super::{Contact, Contacts};
 use crate::engine::Stop;
 use crate::engine::accuracy::grow;
 use crate::engine::integrator::copy;
@@ -85,6 +85,15 @@ impl Contacts {
         let rebound = self.clear_rebound(world, &table.gauges[barrier], reading.band());
         self.frame.forget_rows();
         let Some(force) = rebound else { return Ok(false) };
+        if let (moment, Some(trace)) = (journal.next_moment(), &mut journal.trace) {
+            trace.note_bounce(
+                world,
+                Contact::new(barrier, None),
+                [bounce.rate, bounce.rate + bounce.impulse * bounce.mobility],
+                reading.band(),
+                moment,
+            );
+        }
         let struck = core::mem::take(&mut self.struck);
         let booked = self.book_bounce(world, journal, barrier, &bounce, force, &struck);
         self.struck = struck;

@@ -55,7 +55,7 @@ impl Contacts {
                 }
                 self.solver.relent(&self.frame.coupling);
             }
-            self.play_round(world, journal, round <= logged_rounds)?;
+            self.play_round(world, journal, round <= logged_rounds, is_plastic)?;
             if is_last || (is_plastic && self.frame.is_rough()) {
                 break;
             }
@@ -176,9 +176,18 @@ impl Contacts {
 
     /// Gives the round's impulses, and logs each barrier that had a part in them, redundant or not. In a long
     /// clatter, the later rounds are logged as one.
-    fn play_round(&mut self, world: &mut World, journal: &mut Journal, is_distinct: bool) -> Result<(), Stop> {
+    fn play_round(
+        &mut self,
+        world: &mut World,
+        journal: &mut Journal,
+        is_distinct: bool,
+        is_plastic: bool,
+    ) -> Result<(), Stop> {
         if is_distinct {
             journal.begin_round(world);
+        }
+        if let (moment, Some(trace)) = (journal.moment_before_round(), &mut journal.trace) {
+            self.trace_round(world, is_plastic, moment, trace);
         }
         for index in 0..self.touches.len() {
             let (barrier, still) = (self.touches[index].contact.barrier, self.still_speed(world, index));

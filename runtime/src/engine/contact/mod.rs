@@ -24,6 +24,7 @@ mod reports;
 mod rest;
 mod sharing;
 mod standings;
+mod tracing;
 
 pub use bounce::Bounce;
 pub use loads::Loads;
@@ -58,8 +59,16 @@ pub struct Contact {
 }
 
 impl Contact {
-    fn new(barrier: usize, feature: Option<Feature>) -> Self {
+    pub fn new(barrier: usize, feature: Option<Feature>) -> Self {
         Self { barrier, feature, island: 0, pressure: 0.0, shear: ORIGIN, sliding: None }
+    }
+
+    pub fn is_same_gap(&self, other: &Self) -> bool {
+        (self.barrier, self.feature) == (other.barrier, other.feature)
+    }
+
+    pub fn sliding(&self) -> Option<Vector> {
+        self.sliding
     }
 }
 

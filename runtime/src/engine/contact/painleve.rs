@@ -9,6 +9,7 @@ use super::held::Island;
 use super::monitors::Watched;
 use crate::engine::Stop;
 use crate::engine::journal::Journal;
+use crate::engine::tangent::Act;
 use crate::engine::world::World;
 use crate::linear::dot;
 
@@ -154,6 +155,7 @@ impl Contacts {
     /// Gives Painlevé's impulse, as an impact at each contact that has a part in it.
     pub(super) fn jolt(&mut self, world: &mut World, journal: &mut Journal) -> Result<(), Stop> {
         journal.begin_round(world);
+        journal.trace.iter_mut().for_each(|trace| trace.note(world, Act::Jolt(self.touches[0].contact)));
         let least = 10.0 * BRIEF_SHARES[0] * largest(&self.solver.multipliers);
         for (touch, _) in self.touches.iter().zip(&self.solver.multipliers).filter(|(_, impulse)| **impulse > least) {
             journal.log_impact(world, world.system.barriers.source(touch.contact.barrier))?;

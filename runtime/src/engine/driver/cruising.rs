@@ -14,7 +14,7 @@ impl Driver {
     #[inline]
     pub(super) fn may_cruise(&self) -> bool {
         let is_remote = self.search.is_remote || self.world.system.table.gauges.is_empty();
-        self.lookout.is_some() && self.integrator.has_hopped() && is_remote
+        self.lookout.is_some() && self.tracker.is_none() && self.integrator.has_hopped() && is_remote
     }
 
     /// Goes from a tick that has yet to be settled to a later one.

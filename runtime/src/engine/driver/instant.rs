@@ -10,6 +10,7 @@ use crate::engine::integrator::Special;
 use crate::engine::record::Source;
 use crate::engine::search::{Crossing, Trigger};
 use crate::engine::switches::{Arrival, Edge, Occasion};
+use crate::engine::tangent::Act;
 use crate::engine::world::World;
 use crate::table::{Cue, Influence};
 use crate::{Cause, EventKind};
@@ -133,7 +134,16 @@ impl Driver {
             return Ok(());
         }
         self.changes.clear();
-        self.agenda.feeds.iter_mut().for_each(|feed| feed.catch_up(&self.world, &mut self.changes));
+        let first = self.journal.trace.as_ref().map_or(0, |trace| trace.rows.len());
+        for feed in &mut self.agenda.feeds {
+            let passed = feed.passed;
+            feed.catch_up(&self.world, &mut self.changes);
+            let traces = self.journal.trace.iter_mut().filter(|_| feed.passed > passed);
+            traces.for_each(|trace| trace.rows.push((feed.index, passed..feed.passed)));
+        }
+        if let Some(trace) = self.journal.trace.as_mut().filter(|trace| trace.rows.len() > first) {
+            trace.note(&self.world, Act::Rows(first..trace.rows.len()));
+        }
         self.jump(None, instant)
     }
 
@@ -145,6 +155,7 @@ impl Driver {
             let (clock, controller) = &mut self.agenda.controllers[index];
             if clock.ticks_at(self.world.t) {
                 self.has_ticked = true;
+                self.journal.trace.iter_mut().for_each(|trace| trace.note(&self.world, Act::Controller));
                 self.changes.set_by(&self.world, "a controller", &mut controller.law)?;
                 self.jump(None, instant)?;
             }
@@ -244,6 +255,7 @@ impl Driver {
         }
         let side = |world: &mut World, comparison: usize| trends.side(world, contacts, comparison);
         let stops = handlers.run(due, world, &journal.record, side, changes)?;
+        journal.trace.iter_mut().for_each(|trace| handlers.trace(due, world, trace));
         let (is_logged, entry) =
             (handler.cue != Cue::Every || stops || self.stops.contains(&source), journal.record.entries.len());
         if self.changes.renew_sizes(&mut self.world, handler.resets) {

@@ -4,6 +4,7 @@ mod cruising;
 mod instant;
 mod limit;
 mod ongoing;
+mod tracking;
 mod underway;
 mod volleying;
 
@@ -29,6 +30,7 @@ use super::search::{Crossing, Exhausted, Search, Trigger};
 use super::sliding::Sliding;
 use super::switches::{Edge, Switches, Trends};
 use super::system::System;
+use super::tangent::Tracker;
 use super::world::World;
 use super::{Outcome, Settings, Start, Stop, constraints, diagnose, vet};
 use crate::Cause;
@@ -87,6 +89,8 @@ struct Driver {
     scales: Vec<f64>,
     slack: Vec<f64>,
     audit: Audit,
+    /// What carries the derivatives along, if any are asked for.
+    tracker: Option<Box<Tracker>>,
 }
 
 /// A whole run, or one piece of a live one.
@@ -115,9 +119,10 @@ impl Driver {
         let checked = vet::vet(&mut world, start.params, &variables, until, settings, assembly).and_then(|()| {
             let agenda = Agenda::new(&world, settings)?;
             agenda.check_periods(&handlers, start.t, until)?;
-            Ok((agenda, vet::stops(&world.system, &settings.stop_at)?))
+            let stops = vet::stops(&world.system, &settings.stop_at)?;
+            Ok((agenda, stops, Tracker::new(&world, start, until, settings, journal.max_steps)?))
         });
-        let (agenda, stops) = match checked {
+        let (agenda, stops, tracker) = match checked {
             Ok(checked) => checked,
             Err(stop) => {
                 journal.finish(&world);
@@ -131,7 +136,7 @@ impl Driver {
             sliding: Sliding::default(),
             trends: Trends::new(&world, &contacts),
             changes: Changes::default(),
-            search: Search::default(),
+            search: Search::new(tracker.is_some()),
             noise: Noise::new(&world),
             integrator: Stepper::new(&world.system, settings.method, settings.tolerance),
             special: Special::new(&world, settings),
@@ -153,8 +158,9 @@ impl Driver {
             handlers,
             agenda,
             stops,
+            tracker,
         };
-        match driver.resolve_start() {
+        match driver.tracked(None, Self::resolve_start) {
             Ok(()) => Ok(driver),
             Err(stop) => Err(driver.into_outcome(Some(stop)).into()),
         }
@@ -166,6 +172,8 @@ impl Driver {
             self.journal.hold_now(&self.world, self.contacts.lasting());
         }
         self.journal.finish(&self.world);
+        let history = self.tracker.map(|tracker| tracker.finish(&self.world, &self.contacts, stop.is_some()));
+        self.journal.record.derivatives = history.map(Into::into);
         Outcome { record: self.journal.record, stop, refused }
     }
 
@@ -221,13 +229,14 @@ impl Driver {
         }
         lap.idle = if fraction > 0.0 { 0 } else { lap.idle + 1 };
         if fraction > 0.0 {
+            self.track_step(fraction);
             self.advance(fraction)?;
         }
         if let Some(crossing) = crossing {
             if lap.idle > 100 + 10 * table.gauges.len() {
                 return Err(self.stuck(crossing));
             }
-            self.resolve(Some(crossing))?;
+            self.tracked(Some(crossing), |driver| driver.resolve(Some(crossing)))?;
             self.integrator.restart(fraction);
             self.volley(lap, fraction * self.path.length)?;
         } else if self.world.t == end && (is_appointed || !table.comparisons.is_empty()) {
@@ -235,7 +244,7 @@ impl Driver {
                 self.cruise(lap);
             }
             self.switches.edge = (is_last && !self.is_live).then_some(Edge::End);
-            self.resolve(None)?;
+            self.tracked(None, |driver| driver.resolve(None))?;
             self.integrator.restart(1.0);
         } else if self.is_held() || self.world.system.is_constrained() {
             self.integrator.restart(1.0);

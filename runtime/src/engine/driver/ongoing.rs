@@ -27,6 +27,12 @@ pub struct Ongoing {
 impl Ongoing {
     /// Settles the first instant. If it `keeps_steps`, each piece's record can be read at any of its times.
     pub fn new(start: &Start<'_>, settings: &Settings, keeps_steps: bool) -> Result<Self, Error> {
+        if settings.sensitivity.is_some() {
+            return Err(Error::failed(
+                Cause::InvalidInput,
+                "a live simulation has no derivatives; `run` takes them".into(),
+            ));
+        }
         let mut driver = Driver::begin(start, start.t, settings).map_err(|outcome| outcome.into_error())?;
         (driver.is_live, driver.journal.keeps_steps) = (true, keeps_steps);
         driver.reserve();

@@ -57,7 +57,8 @@ impl Underway {
         let Driver { world, journal, agenda, handlers, integrator, audit, .. } = &self.driver;
         let table = world.system.table;
         let is_plain = table.gauges.is_empty() && table.constraints.is_empty() && table.round_friction.is_none();
-        let is_left_alone = !journal.keeps_steps && agenda.next(handlers) == f64::INFINITY;
+        let is_left_alone =
+            !journal.keeps_steps && self.driver.tracker.is_none() && agenda.next(handlers) == f64::INFINITY;
         let Some(taylor) = integrator.taylor.as_ref().filter(|_| is_plain && is_left_alone) else { return 0 };
         let (now, totals) = (&mut glide.now, journal.totals);
         write_lane(&mut now.y, lane, world.y.iter().chain(&journal.record.energies));

@@ -11,7 +11,11 @@ impl Driver {
     pub(super) fn volley(&mut self, lap: &mut Lap, last_flight: f64) -> Result<(), Stop> {
         let Self { world, journal, contacts, path, integrator, volley_pause, .. } = self;
         let is_apt = contacts.has_bounced && !self.has_ticked && integrator.taylor.is_some() && self.special.is_none();
-        let Some(play) = world.system.kernels.volley.filter(|_| is_apt && self.stops.is_empty()) else { return Ok(()) };
+        let Some(play) =
+            world.system.kernels.volley.filter(|_| is_apt && self.stops.is_empty() && self.tracker.is_none())
+        else {
+            return Ok(());
+        };
         let limit = self.agenda.next_outside().min(lap.until);
         let limit = limit - 2.0 * rounding(limit, self.start_time);
         let (first, mut outcome) = (lap.steps, Ok(true));

@@ -9,7 +9,7 @@ mod shape;
 pub use broad::Broad;
 pub use feature::{Feature, Motion};
 pub use fence::{Fence, choose_fences};
-pub use nearest::{separation, touching};
+pub use nearest::{nearest, separation, touching};
 pub use shape::Shape;
 
 use crate::scalar::Scalar;
@@ -32,6 +32,11 @@ impl<S: Scalar> Vector<S> {
     #[inline]
     pub fn cross(self, other: Self) -> S {
         self.x * other.y - self.y * other.x
+    }
+
+    #[inline]
+    pub fn times(self, factor: S) -> Self {
+        Self { x: self.x * factor, y: self.y * factor }
     }
 
     /// A quarter turn anticlockwise.
@@ -111,6 +116,12 @@ impl<S: Scalar> Pose<S> {
     #[inline]
     pub fn turn(&self, direction: Vector) -> Vector<S> {
         self.heading * direction.x + self.heading.perpendicular() * direction.y
+    }
+
+    /// Likewise for a direction that is the same kind of number.
+    #[inline]
+    pub fn rotate(&self, direction: Vector<S>) -> Vector<S> {
+        self.heading.times(direction.x) + self.heading.perpendicular().times(direction.y)
     }
 
     /// From `self`'s origin to a point of `other`'s frame. The positions cancel first, which keeps their rounding small.

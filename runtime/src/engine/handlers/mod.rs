@@ -10,6 +10,7 @@ use super::clock::Clock;
 use super::cruise::Ticker;
 use super::record::{Entry, Record, Source};
 use super::switches::Switches;
+use super::tangent::Trace;
 use super::world::World;
 use super::{Stop, diagnose};
 use crate::kernel::Inputs;
@@ -236,6 +237,11 @@ impl Handlers {
             return Err(Stop::new(Cause::NotFinite, format!("the event `{}` sets `{name}` to {value}", handler.name)));
         }
         Ok(self.results[0] > 0.5)
+    }
+
+    /// Notes the body that has just been worked out.
+    pub fn trace(&self, Due { handler, moment }: Due, world: &World, trace: &mut Trace) {
+        trace.note_body(world, handler, &self.arguments, moment);
     }
 
     /// Notes that a handler runs now, and refuses it if its times converge. `is_crossing` says that the motion led here.

@@ -16,16 +16,26 @@ mod symplectic;
 mod tableau;
 mod taylor;
 
-pub use expansion::{Expand, HIGHEST_ORDER, Layout};
+pub use expansion::{Expand, HIGHEST_ORDER, INVERSES, Layout};
 pub use glide::{Glide, Try};
 pub use hop::{Hop, HopKernel, MOST_RATES, Values};
 pub use implicit::is_stiff;
 pub use path::{Kind, LANES, Lanes, Path, copy, horner, horner_of_sets, keep_apart, window};
-pub use reach::{allowance, local as local_tolerance};
+pub use reach::{allowance, local as local_tolerance, order_for};
 pub use retrace::{retrace, scratch_length};
 pub use special::{Special, SpecialKernels};
 pub use stepper::Stepper;
 pub use taylor::{Taylor, Wish};
+
+/// The parts of the two Runge–Kutta methods that the derivatives are integrated with.
+pub mod dormand_prince {
+    pub use super::tableau::{END, ERROR_3, ERROR_5, NODES, STAGES, WEIGHTS};
+}
+pub mod radau {
+    pub use super::implicit::jacobian::Jacobian;
+    pub use super::implicit::resolvent::{Complex, Resolvent};
+    pub use super::implicit::tableau::{EIGENVALUES, FROM_MODES, INTO_MODES, MODES, NODES, STAGES, WEIGHTS};
+}
 
 use super::system::System;
 use alloc::vec::Vec;

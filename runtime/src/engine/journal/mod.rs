@@ -7,11 +7,12 @@ use super::cruise::Voyage;
 use super::integrator::{Kind, LANES, Lanes, Path};
 use super::record::{Entry, Record, Source, Step, Totals};
 use super::sliding::History;
+use super::tangent::Trace;
 use super::world::World;
 use super::{Settings, Stop, diagnose};
 use crate::table::Table;
 use crate::{Cause, EventKind, Method};
-use alloc::{format, vec, vec::Vec};
+use alloc::{boxed::Box, format, vec, vec::Vec};
 
 /// Unless told otherwise, a run stops at these counts, or before its steps or its events take this many bytes.
 const STEPS: usize = 10_000_000;
@@ -39,6 +40,8 @@ pub struct Journal {
     fixed_step: Option<f64>,
     has_begun: bool,
     round: Round,
+    /// What the instant at hand has done, if derivatives are taken.
+    pub trace: Option<Box<Trace>>,
 }
 
 /// The latest round of impacts: where its entries begin, and the moments on either side of it.
@@ -70,6 +73,7 @@ impl Journal {
             moments: Vec::new(),
             moment_totals: Vec::new(),
             energies: vec![0.0; world.system.table.powers.len()],
+            derivatives: None,
         };
         // Two moments, and two more in the typed event.
         let event_bytes = size_of::<Entry>() + 4 * (size_of::<Totals>() + size_of::<f64>() * record.width());
@@ -85,6 +89,7 @@ impl Journal {
             fixed_step: settings.method.fixed_step().filter(|_| settings.max_steps.is_none()),
             has_begun: false,
             round: Round::default(),
+            trace: None,
         };
         journal.begin_again(world, &[]);
         journal
@@ -191,6 +196,14 @@ impl Journal {
 
     pub fn begin_round(&mut self, world: &World) {
         self.round = Round { first_entry: self.record.entries.len(), before: self.moment(world), after: None };
+    }
+
+    pub fn moment_before_round(&self) -> usize {
+        self.round.before
+    }
+
+    pub fn next_moment(&self) -> usize {
+        self.record.moment_totals.len()
     }
 
     /// Logs an impact, unless the round has one at this barrier already.

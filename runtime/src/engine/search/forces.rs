@@ -48,7 +48,10 @@ impl Search {
         }
         self.march.width = 1.0;
         let mut watch = Monitors { path, monitors: contacts.monitors(), first: Contacts::first_impulse(&world.system) };
-        Ok(self.march.first_exit(&mut watch, 0.0, 1.0)?.map(|exit| {
+        let exit = self.march.first_exit(&mut watch, 0.0, 1.0)?;
+        // A force that only touches its bound leaves the motion smooth.
+        self.march.dips.iter_mut().for_each(Vec::clear);
+        Ok(exit.map(|exit| {
             let own = &contacts.monitors()[exit.index];
             let zero = (own.start > 4.0 * exit.depth)
                 .then(|| last_zero(exit, |at| watch.measure(exit.index, at).value))

@@ -5,9 +5,13 @@
 
 use super::roots::Curve;
 use crate::engine::gauges::Reading;
+use crate::engine::integrator::horner;
 use crate::math::sqrt;
 use crate::scalar::Series;
 use alloc::vec::Vec;
+
+/// A minimum is low if it is under this share of its function's size in the window.
+const LOW_SHARE: f64 = 1e-3;
 
 /// Functions of the fraction of a step.
 pub trait Watch {
@@ -37,6 +41,8 @@ pub struct March {
     /// The width of the next window.
     pub width: f64,
     pub windows_left: usize,
+    /// If they are looked for, the functions that have a low minimum, each with where that is.
+    pub dips: Option<Vec<(usize, f64)>>,
 }
 
 /// What one window shows of one function.
@@ -85,12 +91,27 @@ impl March {
                     _ => {}
                 }
             }
+            if let Some(dips) = &mut self.dips {
+                find_dips(&self.functions, [from, to], reached, dips);
+            }
             if exit.is_some() {
                 return Ok(exit);
             }
             from = reached;
         }
         Ok(None)
+    }
+}
+
+/// Those of one window, up to `horizon`.
+#[inline(never)]
+fn find_dips(functions: &[Series], [from, to]: [f64; 2], horizon: f64, dips: &mut Vec<(usize, f64)>) {
+    for (index, function) in functions.iter().enumerate() {
+        let low = function.rest + LOW_SHARE * function.norm();
+        if function.range().lower() < low {
+            let places = Curve::new(&function.c).minima().filter(|&s| horner(&function.c, s) < low);
+            dips.extend(places.map(|s| (index, from + 0.5 * (s + 1.0) * (to - from))).filter(|dip| dip.1 <= horizon));
+        }
     }
 }
 

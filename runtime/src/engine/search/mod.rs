@@ -45,8 +45,18 @@ pub struct Crossing {
     pub beyond: f64,
 }
 
+/// Where the motion has turned back close to a surface.
+#[derive(Clone, Copy)]
+pub struct Dip {
+    /// What a crossing there would have been.
+    pub trigger: Trigger,
+    pub at: f64,
+}
+
 #[derive(Clone, Default)]
 pub struct Search {
+    /// Those of the last step, if they are looked for.
+    pub dips: Vec<Dip>,
     march: March,
     broad: Broad,
     limits: Vec<Limit>,
@@ -67,6 +77,18 @@ struct Scene<'a> {
 }
 
 impl Search {
+    pub fn new(finds_dips: bool) -> Self {
+        Self { march: March { dips: finds_dips.then(Vec::new), ..March::default() }, ..Self::default() }
+    }
+
+    /// Takes in the dips of the last march, given what each of its functions stands for.
+    #[inline]
+    fn keep_dips(march: &mut March, dips: &mut Vec<Dip>, trigger: impl Fn(usize) -> Trigger) {
+        dips.extend(
+            march.dips.iter_mut().flat_map(|own| own.drain(..)).map(|(index, at)| Dip { trigger: trigger(index), at }),
+        );
+    }
+
     /// Makes room to watch each of so many gauges from both sides, or the features of so many gaps.
     pub fn reserve(&mut self, gauges: usize, gaps: usize) {
         self.march.functions.reserve((2 * gauges).max(8 * gaps));
@@ -100,6 +122,7 @@ impl Search {
         if table.gauges.is_empty() {
             return Ok(None);
         }
+        self.dips.clear();
         world.evaluate_ranges(path);
         if !table.bodies.is_empty() && !self.broad.find(&world.system, &world.gauges.ranges, true) {
             return Ok(Some(Crossing { trigger: Trigger::Crowd, at: 0.0, beyond: 0.0 }));

@@ -121,9 +121,9 @@ impl Search {
             pair.fences.extend(
                 self.closed.iter().map(|&feature| Fence::beneath(pair.world.system.pair(bodies), feature, leeway)),
             );
-            let Some(exit) = self.march.first_exit(&mut pair, from, limit)? else {
-                return Ok(None);
-            };
+            let exit = self.march.first_exit(&mut pair, from, limit)?;
+            Self::keep_dips(&mut self.march, &mut self.dips, |_| Trigger::Barrier(barrier));
+            let Some(exit) = exit else { return Ok(None) };
             let fence = pair.fences[exit.index];
             (poses, depth) = pair.poses_and_depth(exit.at);
             if fence.value(&poses).is_nan() {

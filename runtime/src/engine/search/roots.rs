@@ -57,6 +57,20 @@ impl Curve {
         self.bernstein[0]
     }
 
+    /// Where the slope turns from falling to rising, as far as eight samples show.
+    pub fn minima(self) -> impl Iterator<Item = f64> {
+        (0..8).filter_map(move |piece| {
+            let (mut falling, mut rising) = (f64::from(piece) / 4.0 - 1.0, f64::from(piece + 1) / 4.0 - 1.0);
+            (self.slope(falling) < 0.0 && self.slope(rising) >= 0.0).then(|| {
+                while rising - falling > 1e-9 {
+                    let middle = 0.5 * (falling + rising);
+                    *(if self.slope(middle) < 0.0 { &mut falling } else { &mut rising }) = middle;
+                }
+                rising
+            })
+        })
+    }
+
     pub fn slope(&self, s: f64) -> f64 {
         horner(&self.slope, s)
     }

@@ -69,9 +69,13 @@ impl Search {
         let (table, path) = (scene.world.system.table, scene.path);
         let mut watch = Limits { world: scene.world, path, group, limits: &self.limits };
         self.march.width = 1.0;
-        let Some(exit) = self.march.first_exit(&mut watch, 0.0, until)? else {
-            return Ok(None);
-        };
+        let exit = self.march.first_exit(&mut watch, 0.0, until)?;
+        Self::keep_dips(&mut self.march, &mut self.dips, |index| {
+            let Limit { gauge, side, .. } = self.limits[index];
+            let switch = gauge.checked_sub(table.surfaces.len());
+            switch.map_or(Trigger::Barrier(gauge), |switch| Trigger::Switch { switch, is_rising: side < 0.0 })
+        });
+        let Some(exit) = exit else { return Ok(None) };
         let limit = self.limits[exit.index];
         let mut margin = |at: f64| {
             watch.world.evaluate_points(group, path, at);

@@ -17,6 +17,7 @@ mod replay;
 mod screening;
 
 pub use blend::{Blend, History, Order, Slide};
+pub use corners::DRIFT;
 pub use replay::Replay;
 
 use super::contact::Contacts;

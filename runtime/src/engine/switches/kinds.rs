@@ -25,12 +25,12 @@ impl SwitchKind {
         }
     }
 
-    pub(super) fn nearest_step(self, argument: f64) -> f64 {
+    pub(crate) fn nearest_step(self, argument: f64) -> f64 {
         if self == Self::Floor { Scalar::floor(argument + 0.5) } else { 0.0 }
     }
 
     /// The step that the argument is at, within its band.
-    pub(super) fn step_at(self, reading: Reading) -> Option<f64> {
+    pub(crate) fn step_at(self, reading: Reading) -> Option<f64> {
         let step = self.nearest_step(reading.value);
         ((reading.value - step).abs() <= reading.band()).then_some(step)
     }

@@ -19,6 +19,7 @@ use super::journal::Journal;
 use super::record::Source;
 use super::search::{Crossing, Trigger};
 use super::system::System;
+use super::tangent::Act;
 use super::world::World;
 use super::{Stop, diagnose};
 use crate::kernel::Inputs;
@@ -235,6 +236,7 @@ impl Switches {
         }
         let booked = journal.totals.net();
         for _ in 0..MOST_PROJECTIONS {
+            journal.trace.iter_mut().for_each(|trace| trace.note(world, Act::Rejoin));
             if !world.rejoin(&mut journal.totals)? {
                 return Ok(journal.totals.net() - booked);
             }

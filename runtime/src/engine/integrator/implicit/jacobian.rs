@@ -40,6 +40,12 @@ impl Jacobian {
         self.scratch.reserve(2 * variables);
     }
 
+    /// Room for a row for each moving variable, which the caller fills.
+    pub fn square_entries(&mut self) -> &mut [f64] {
+        self.entries.resize(self.columns * self.columns, 0.0);
+        &mut self.entries
+    }
+
     #[inline]
     pub fn row(&self, row: usize) -> &[f64] {
         &self.entries[row * self.columns..][..self.columns]
@@ -81,11 +87,11 @@ impl Jacobian {
         let (held, rest) = rest.split_at_mut(system.held.len());
         let (prepared, rates) = rest.split_at_mut(system.prepared.len());
         for column in 0..self.columns {
-            y[column].slope = 1.0;
+            y[column].slopes = [1.0];
             flow(&Inputs { t: Dual::constant(request.t), y, held, prepared, extra: &[], group: 0 }, rates);
-            y[column].slope = 0.0;
+            y[column].slopes = [0.0];
             for (row, rate) in rates.iter().enumerate() {
-                self.entries[row * self.columns + column] = rate.slope;
+                self.entries[row * self.columns + column] = rate.slopes[0];
             }
         }
     }

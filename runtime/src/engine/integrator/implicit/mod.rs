@@ -1,10 +1,10 @@
 //! The implicit method, Radau IIA with seven stages: the choice of each step's length.
 
 mod collocation;
-mod jacobian;
-mod resolvent;
+pub(super) mod jacobian;
+pub(super) mod resolvent;
 mod stiffness;
-mod tableau;
+pub(super) mod tableau;
 
 pub use stiffness::is_stiff;
 
