@@ -4,7 +4,7 @@ use super::types::lower_case;
 use super::{constraints, figures, handlers};
 use crate::graph::{Expr, Function, Graph, Node, TRUE, Uses};
 use crate::layout::SlotKind;
-use crate::mechanics::{Gauge, Gauges, Mechanics, Power};
+use crate::mechanics::{Dynamics, Gauge, Gauges, Mechanics, Power};
 use crate::syntax::Model;
 use crate::system::{Shape, System, Variable};
 use rustc_hash::FxHashMap;
@@ -69,6 +69,7 @@ pub fn table(
         ("blocks", slice(blocks, |block| format!("&{block:?}"))),
         ("steady_mass", dynamics.mass.iter().flatten().all(|entry| !graph.uses(entry.1, Uses::MOVING)).to_string()),
         ("steady_friction", system.rules().all(|rule| !graph.uses(rule.friction, Uses::MOVING)).to_string()),
+        ("has_still_kinks", has_still_kinks(system, dynamics, graph).to_string()),
         ("surfaces", surfaces(system, gauges)),
         ("switches", slice(0..gauges.switches.len(), |index| describe_switch(system, mechanics, graph, index))),
         ("bodies", slice(&gauges.bodies, |&body| describe_body(system, body))),
@@ -111,6 +112,12 @@ pub fn table(
             + "type LinkageBuffer = [f64; __kernels::TABLE.linkage_numbers()];
                type SequenceBuffer = [usize; __kernels::TABLE.room.sequences];",
     )
+}
+
+fn has_still_kinks(system: &System, dynamics: &Dynamics, graph: &Graph) -> bool {
+    let rates = dynamics.forces.iter().copied().chain(system.flowing.iter().map(|state| state.1));
+    let is_step = |node: Expr| matches!(graph.node(node), Node::Unary(Function::Sign | Function::Floor, _));
+    graph.reach(rates, |_| true).into_iter().any(|node| is_step(node) && !graph.is_switch(node))
 }
 
 fn requirements(system: &System, graph: &Graph) -> String {

@@ -52,6 +52,8 @@ pub struct Table {
     pub steady_mass: bool,
     /// Whether the coefficients of friction do so too.
     pub steady_friction: bool,
+    /// Whether the flow has a step function of what does not move, which is no switch.
+    pub has_still_kinks: bool,
     /// The constraints, element by element.
     pub constraints: &'static [Constraint],
     /// The sets of them that act on each other.

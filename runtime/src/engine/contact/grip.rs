@@ -330,6 +330,7 @@ impl Contacts {
         if slow != Slow::Nothing && has_moved && (is_unclean || loss > 16.0 * stored) {
             return None;
         }
+        self.trace_stop(world, journal);
         self.give_impulses(world, journal);
         self.frame.round_to_rest(world);
         Some(has_moved)

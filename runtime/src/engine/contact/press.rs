@@ -169,6 +169,7 @@ impl Contacts {
             }
         }
         core::mem::swap(&mut self.solver.multipliers, &mut self.press.multipliers);
+        self.trace_stop(world, journal);
         self.give_impulses(world, journal);
         Ok(dot(&self.solver.multipliers, &self.solver.multipliers) > 0.0)
     }

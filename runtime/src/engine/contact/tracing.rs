@@ -1,6 +1,7 @@
 //! Notes a round of impacts for the derivatives.
 
 use super::Contacts;
+use crate::engine::journal::Journal;
 use crate::engine::tangent::{Act, Grip, Strike, Trace};
 use crate::engine::world::World;
 use crate::linear::dot;
@@ -31,6 +32,33 @@ impl Contacts {
             trace.strikes.extend(part.into_iter().map(|(_, strike)| strike));
             trace.note(world, Act::Round { strikes: first..trace.strikes.len(), share, moment });
         }
+    }
+
+    /// Likewise for impulses that stop what is too slow to rebound or to slide on.
+    #[inline]
+    pub(super) fn trace_stop(&self, world: &World, journal: &mut Journal) {
+        let (Some(trace), impulses) = (&mut journal.trace, &self.solver.multipliers) else { return };
+        if (0..self.touches.len()).all(|own| {
+            let cone = &self.frame.cones[own];
+            cone.tangents().chain([own]).all(|line| impulses[line].abs() <= self.still_speed(world, own))
+        }) {
+            return;
+        }
+        let first = trace.strikes.len();
+        for (index, cone) in self.frame.cones.iter().enumerate() {
+            let is_gripped = cone.tangents().any(|line| impulses[line] != 0.0);
+            if is_gripped || impulses[index] != 0.0 {
+                // The bounces that such a stop stands for would have had their friction.
+                let strike = self.strike_of(world, index);
+                let grip = match strike.grip {
+                    _ if is_gripped => Grip::Stuck,
+                    Grip::Stuck => Grip::Smooth,
+                    other => other,
+                };
+                trace.strikes.push(Strike { is_approaching: false, is_loaded: true, is_faint: true, grip, ..strike });
+            }
+        }
+        trace.note(world, Act::Round { strikes: first..trace.strikes.len(), share: 0.0, moment: usize::MAX });
     }
 
     fn strike_of(&self, world: &World, index: usize) -> Strike {

@@ -57,16 +57,17 @@ impl Curve {
         self.bernstein[0]
     }
 
-    /// Where the slope turns from falling to rising, as far as eight samples show.
+    /// Where the slope turns from falling to rising, as far as eight samples show. One that is just outside counts.
     pub fn minima(self) -> impl Iterator<Item = f64> {
+        let edge = |piece: u8| 1.001 * (f64::from(piece) / 4.0 - 1.0);
         (0..8).filter_map(move |piece| {
-            let (mut falling, mut rising) = (f64::from(piece) / 4.0 - 1.0, f64::from(piece + 1) / 4.0 - 1.0);
+            let (mut falling, mut rising) = (edge(piece), edge(piece + 1));
             (self.slope(falling) < 0.0 && self.slope(rising) >= 0.0).then(|| {
                 while rising - falling > 1e-9 {
                     let middle = 0.5 * (falling + rising);
                     *(if self.slope(middle) < 0.0 { &mut falling } else { &mut rising }) = middle;
                 }
-                rising
+                rising.clamp(-1.0, 1.0)
             })
         })
     }

@@ -204,7 +204,8 @@ impl Tracker {
         };
         let (is_on, touch) = measure(self, dip.at)?;
         // What has only just left a surface has not come back to it.
-        let was_clear = is_on && [0.0, 0.5 * dip.at].into_iter().any(|at| measure(self, at).is_some_and(|own| !own.0));
+        let earlier = [0.0, 0.5 * dip.at].into_iter().chain((self.last_change < world.t).then_some(-0.25));
+        let was_clear = is_on && earlier.into_iter().any(|at| measure(self, at).is_some_and(|own| !own.0));
         was_clear.then_some(touch)
     }
 

@@ -18,7 +18,8 @@ use alloc::{format, string::String, vec, vec::Vec};
 /// Outputs that are worked out in two ways agree if they differ by under this share, or by the root of the tolerance.
 const AGREEMENT: f64 = 1e-6;
 
-static FREE: Regime = Regime { closed: Vec::new(), blend: Blend { slides: Vec::new(), members: Vec::new() } };
+static FREE: Regime =
+    Regime { closed: Vec::new(), blend: Blend { slides: Vec::new(), members: Vec::new() }, still: 0.0 };
 
 /// A number of a run.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

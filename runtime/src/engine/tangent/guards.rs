@@ -13,6 +13,9 @@ use alloc::{vec, vec::Vec};
 /// A crossing is plain if its rate hardly changes in the time that it takes to go this many bands deep.
 const PLAIN_BANDS: f64 = 64.0;
 
+/// One that only gets faster in that time is plain too, unless it does so by this factor: it fell from within a band.
+const PRESSED_GAIN: f64 = 32.0;
+
 #[derive(Clone, Copy)]
 pub enum Guard {
     Gap(Contact),
@@ -139,6 +142,7 @@ impl Tracker {
             () if earlier * later > 0.0 && later * rate >= 0.0 => {
                 Approach::Flat(delay.min(1e-3 * self.margins.moment()))
             }
+            () if (1.0..PRESSED_GAIN).contains(&(later / rate)) => Approach::Plain(rate),
             () if later * rate > 0.0 => Approach::Pressed,
             () => Approach::Grazing,
         }

@@ -88,6 +88,7 @@ pub enum Flaw {
     Redundant(Subject),
     Frictionless(Subject),
     Painleve(Subject),
+    Kink(usize),
     Controller,
     Undetermined,
     NotFinite,
@@ -148,6 +149,10 @@ impl Flaw {
             Self::Painleve(own) => {
                 format!("no force is consistent with the sliding of {} (Painlevé's case)", own.name(table))
             }
+            Self::Kink(own) => format!(
+                "the run stays right on a kink or a step of the rate of `{}`, so the two sides of the change differ",
+                table.variables[own].name
+            ),
             Self::Controller => {
                 "a controller is Rust code, which cannot be differentiated; write its law in the model, under `every`"
                     .into()

@@ -9,6 +9,7 @@ mod differentiator;
 mod guards;
 mod history;
 mod instant;
+mod kinks;
 mod margins;
 mod mechanics;
 mod point;
@@ -31,6 +32,7 @@ use super::system::System;
 use super::world::World;
 use super::{Settings, Start, Stop};
 use crate::Method;
+use crate::math::larger;
 use crate::scalar::{Jet, SLOPES};
 use crate::table::Input;
 use alloc::{boxed::Box, sync::Arc, vec, vec::Vec};
@@ -69,6 +71,8 @@ pub struct Tracker {
     budget: usize,
     steps: usize,
     last_length: f64,
+    /// The time of the last instant at which anything happened.
+    last_change: f64,
     /// The places of a point whose values are the run's.
     shared: Vec<usize>,
     arrival: Arrival,
@@ -115,6 +119,7 @@ impl Tracker {
             budget: max_steps.saturating_mul(2 * strands.len()).saturating_add(1),
             steps: 0,
             last_length: 0.0,
+            last_change: world.t,
             shared: shared_places(table, probe.values.len()),
             arrival: Arrival::default(),
             causes: Causes::default(),
@@ -160,9 +165,14 @@ impl Tracker {
         }
     }
 
-    fn regime_of(&self, system: &System, contacts: &Contacts) -> Arc<Regime> {
-        let is_same = self.regime.closed == contacts.closed() && self.regime.blend == system.blend;
-        if is_same { self.regime.clone() } else { Regime::of(system, contacts).into() }
+    fn regime_of(&self, world: &World, contacts: &Contacts) -> Arc<Regime> {
+        if self.regime.closed == contacts.closed() && self.regime.blend == world.system.blend {
+            return self.regime.clone();
+        }
+        let n = world.system.table.coordinates;
+        let gains = world.accuracy.accelerations.iter().map(|pull| pull * self.margins.span.min(1.0));
+        let speed = world.accuracy.sizes[n..2 * n].iter().copied().chain(gains).fold(0.0, larger);
+        Regime::of(&world.system, contacts, self.margins.slack() * speed).into()
     }
 
     /// Takes the run's values, which its projections have moved, in place of the strands' own.
@@ -183,7 +193,7 @@ impl Tracker {
             self.strands[index].point.t.value = world.t;
             self.strands[index].point.take_values(&self.shared, &self.arrival.state);
         }
-        self.regime = self.regime_of(&world.system, contacts);
+        self.regime = self.regime_of(world, contacts);
     }
 
     /// Follows a step of the run up to a fraction of it. The world is still at its start.
@@ -199,7 +209,7 @@ impl Tracker {
         self.arrival.first_entry = record.entries().len();
         self.catch_up(world, contacts);
         (self.steps, self.last_length) = (self.steps + 1, until - world.t);
-        self.margins.span = crate::math::larger(until - record.start_time(), path.length.min(contacts.duration));
+        self.margins.span = larger(until - record.start_time(), path.length.min(contacts.duration));
         if self.steps.is_multiple_of(STEPS_PER_PROJECTION) {
             for strand in &mut self.strands {
                 strand.size_up(world, &self.params);
@@ -208,17 +218,20 @@ impl Tracker {
             self.check_memory();
         }
         dips.sort_unstable_by(|a, b| a.at.total_cmp(&b.at));
-        for dip in dips.iter().filter(|dip| dip.at < fraction) {
+        for dip in dips.iter().filter(|dip| dip.at < fraction || fraction == 1.0) {
             let Some(touch) = self.find_touch(world, contacts, path, dip) else { continue };
-            self.advance(world, path, touch.t);
+            self.advance(world, path, [touch.t, 0.0]);
             for index in 0..self.strands.len() {
                 self.require_level(index, touch.guard, touch.band, Flaw::Graze(Subject::Event(touch.source)));
             }
         }
-        self.advance(world, path, until);
+        self.advance(world, path, [until, fraction * path.length - (until - world.t)]);
+        if !self.is_one_sided && until - world.t > self.margins.moment().min(0.5 * path.length) {
+            self.check_resting_switches(world, world.t);
+        }
     }
 
-    fn advance(&mut self, world: &World, path: &Path, until: f64) {
+    fn advance(&mut self, world: &World, path: &Path, [until, lag]: [f64; 2]) {
         let table = world.system.table;
         let [manner, fallback] = match path.kind {
             _ if self.is_stiff => [Manner::Stiff; 2],
@@ -247,6 +260,7 @@ impl Tracker {
             keeps_path: self.keeps_path,
             event: self.arrival.first_entry,
             until,
+            lag,
             manner,
             fallback,
         };
@@ -267,7 +281,7 @@ impl Tracker {
             if !strand.is_lost()
                 && strand.point.t.slopes == [0.0; SLOPES]
                 && world.system.is_constrained()
-                && self.last.t < world.t
+                && self.last_change < world.t
             {
                 self.mechanics.project(&self.regime, &mut strand.point, [&strand.track.constants, &self.level]);
             }

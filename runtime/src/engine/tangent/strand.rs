@@ -34,6 +34,8 @@ pub struct Strand {
 /// One step of the run.
 pub struct Stretch<'a> {
     pub until: f64,
+    /// What the rounding of that time has cut off the step.
+    pub lag: f64,
     pub manner: Manner,
     /// What is tried if that fails.
     pub fallback: Manner,
@@ -134,7 +136,8 @@ impl Strand {
             let (t, longest) = (self.point.t.value, larger(shortest, self.longest));
             let finish = if t + 1.01 * longest >= until || self.is_dormant { until } else { t + longest };
             let course = &mut Course { mechanics, regime, constants: &self.track.constants, path };
-            stepper.attempt(course, manner, &self.point, finish - t, &self.yardstick);
+            let length = finish - t + if finish == until { stretch.lag } else { 0.0 };
+            stepper.attempt(course, manner, &self.point, length, &self.yardstick);
             let mut error = if self.is_dormant {
                 0.0
             } else {

@@ -95,7 +95,7 @@ impl Tracker {
             self.lose_all(flaw);
         } else if let Some(plan) = self.plan(scene, trace) {
             (0..self.strands.len()).for_each(|strand| self.pass(scene, trace, &plan, strand));
-            self.regime = plan.after;
+            (self.regime, self.last_change) = (plan.after, self.arrival.t);
         }
         self.arrival.is_start = false;
         self.check_memory();
@@ -105,7 +105,7 @@ impl Tracker {
     /// Gives nothing if nothing has happened.
     fn plan(&mut self, scene: &Scene<'_>, trace: &mut Trace) -> Option<Plan> {
         let (system, moving, before) = (&scene.world.system, scene.world.y.len(), self.regime.clone());
-        let after = self.regime_of(system, scene.contacts);
+        let after = self.regime_of(scene.world, scene.contacts);
         let is_held_otherwise = !before.has_same_holds(&after);
         let has_switched = trace.state(0)[moving..] != self.arrival.state[moving..];
         let has_entries = scene.record.entries().len() > self.arrival.first_entry;
@@ -307,6 +307,10 @@ impl Tracker {
             let strand = &mut self.strands[index];
             self.mechanics.project(&plan.after, &mut strand.point, [&strand.track.constants, &self.level]);
             self.check_contacts(scene, &plan.after, index);
+        }
+        let is_news = self.arrival.is_start || !plan.events.is_empty() || !trace.rows.is_empty();
+        if is_news && plan.ending.is_none() && !self.is_one_sided {
+            self.check_still_kinks(scene.world, index);
         }
         let struck = trace.strikes.iter().map(|strike| &strike.contact);
         struck.chain(&plan.after.closed).for_each(|contact| self.check_friction(scene.world, contact, index));

@@ -1,7 +1,7 @@
 //! One round of impacts, in which the run has found which gaps take an impulse and which of those stick.
 
 use super::mobility::Equation;
-use super::{Mechanics, level};
+use super::{Mechanics, Regime, level};
 use crate::engine::tangent::point::{At, Constants, Point};
 use crate::engine::tangent::trace::{Grip, Strike};
 use crate::linkage::Level;
@@ -13,7 +13,13 @@ impl Mechanics {
     pub fn strike(&mut self, strikes: &[Strike], share: f64, point: &mut Point, constants: &Constants) {
         let faint: Vec<_> = strikes.iter().filter(|own| own.is_loaded && own.is_faint).map(|own| own.contact).collect();
         if !faint.is_empty() {
-            self.close(&faint, Level::Positions, point, constants, Jet::slopes_alone);
+            self.close(
+                &Regime { closed: faint, ..Regime::default() },
+                Level::Positions,
+                point,
+                constants,
+                Jet::slopes_alone,
+            );
         }
         let (at, n) = (point.at(constants), self.table.coordinates);
         self.begin();

@@ -31,11 +31,13 @@ use rows::Rows;
 pub struct Regime {
     pub closed: Vec<Contact>,
     pub blend: Blend,
+    /// A slip under this speed has no direction of its own.
+    pub still: f64,
 }
 
 impl Regime {
-    pub fn of(system: &System, contacts: &Contacts) -> Self {
-        Self { closed: contacts.closed().to_vec(), blend: system.blend.clone() }
+    pub fn of(system: &System, contacts: &Contacts, still: f64) -> Self {
+        Self { closed: contacts.closed().to_vec(), blend: system.blend.clone(), still }
     }
 
     #[inline]
@@ -104,7 +106,7 @@ impl Mechanics {
         if regime.is_free() {
             return (self.kernels.flow)(&at.inputs(), rates);
         }
-        self.hold(&regime.closed, at);
+        self.hold(regime, at);
         if regime.blend.is_empty() {
             (self.kernels.flow)(&at.inputs(), rates);
         } else {
@@ -125,17 +127,17 @@ impl Mechanics {
     }
 
     /// Gets ready to hold these gaps shut, with the constraints that the flow keeps.
-    fn hold(&mut self, closed: &[Contact], at: At<'_>) {
+    fn hold(&mut self, Regime { closed, still, .. }: &Regime, at: At<'_>) {
         self.begin();
         if !closed.is_empty() {
-            closed.iter().for_each(|contact| self.add_contact(at, contact));
+            closed.iter().for_each(|contact| self.add_contact(at, contact, *still));
             let thresholds = &at.held[self.table.first_threshold()..];
             self.mobility.keep_constraints(&mut self.rows, at, |own| thresholds[own].value < 1.0);
             self.mobility.factor(&mut self.rows, at);
         }
     }
 
-    fn add_contact(&mut self, at: At<'_>, contact: &Contact) {
+    fn add_contact(&mut self, at: At<'_>, contact: &Contact, still: f64) {
         let (rows, equations) = (&mut self.rows, &mut self.mobility.equations);
         let (first, normal, [_, friction]) =
             (equations.len(), rows.of_contact(at, contact, None), rows.rule(at, contact));
@@ -146,8 +148,11 @@ impl Mechanics {
                 (0..rows.components(contact)).map(|own| Equation::holding(rows.of_contact(at, contact, Some(own)))),
             ),
             Some(known) => {
-                let direction =
-                    if rows.components(contact) == 2 { onward(rows.slip(at, contact), known) } else { level(known) };
+                let direction = if rows.components(contact) == 2 {
+                    onward(rows.slip(at, contact), known, still)
+                } else {
+                    level(known)
+                };
                 let drag = rows.of_slip(at, contact, direction);
                 equations[first].push = rows.combine([(Jet::ONE, normal), (-friction, drag)]);
             }
@@ -213,11 +218,7 @@ impl Mechanics {
 }
 
 /// The direction of a slip on a round cone. Where it has just begun or ended, that is the one which is `known`.
-fn onward(slip: Vector<Jet>, known: Vector) -> Vector<Jet> {
-    let ahead = slip.dot(level(known)).value;
-    if ahead.abs() > 0.1 * slip.length().value {
-        slip.times(slip.length().recip().scaled(ahead.signum()))
-    } else {
-        level(known)
-    }
+fn onward(slip: Vector<Jet>, known: Vector, still: f64) -> Vector<Jet> {
+    let (ahead, speed) = (slip.dot(level(known)).value, slip.length());
+    if speed.value > still { slip.times(speed.recip().scaled(ahead.signum())) } else { level(known) }
 }

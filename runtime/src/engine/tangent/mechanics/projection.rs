@@ -2,11 +2,10 @@
 
 use super::mobility::Equation;
 use super::{Mechanics, Regime};
-use crate::engine::contact::Contact;
 use crate::engine::tangent::point::{At, Constants, Point};
 use crate::linkage::{Level, carry_spin, orientations};
 use crate::scalar::{Jet, Scalar};
-use alloc::vec::Vec;
+use alloc::{vec, vec::Vec};
 
 /// Newton's method brings a jump back to the constraints in at most so many steps.
 const MOST_STEPS: usize = 30;
@@ -22,8 +21,8 @@ impl Mechanics {
     /// Moves the slopes alone.
     pub fn project(&mut self, regime: &Regime, point: &mut Point, constants: [&Constants; 2]) {
         if !regime.closed.is_empty() || !self.table.constraints.is_empty() {
-            self.close(&regime.closed, Level::Positions, point, constants[0], Jet::slopes_alone);
-            self.close(&regime.closed, Level::Velocities, point, constants[0], Jet::slopes_alone);
+            self.close(regime, Level::Positions, point, constants[0], Jet::slopes_alone);
+            self.close(regime, Level::Velocities, point, constants[0], Jet::slopes_alone);
         }
         if !regime.blend.is_empty() {
             self.return_to_slides(regime, point, constants);
@@ -33,7 +32,7 @@ impl Mechanics {
     /// Takes one step of Newton's method on a `part` of each excess, and says by how much that moves the values.
     pub(super) fn close(
         &mut self,
-        closed: &[Contact],
+        regime: &Regime,
         level: Level,
         point: &mut Point,
         constants: &Constants,
@@ -41,12 +40,12 @@ impl Mechanics {
     ) -> f64 {
         let (table, at, n) = (self.table, point.at(constants), self.table.coordinates);
         self.begin();
-        for contact in closed {
+        for contact in &regime.closed {
             match level {
                 Level::Positions => {
                     self.mobility.equations.push(Equation::holding(self.rows.of_contact(at, contact, None)))
                 }
-                Level::Velocities => self.add_contact(at, contact),
+                Level::Velocities => self.add_contact(at, contact, regime.still),
             }
         }
         let is_wanted = |own: usize| level == Level::Velocities || table.constraints[own].holonomic;
@@ -55,7 +54,7 @@ impl Mechanics {
             return 0.0;
         }
         self.mobility.factor(&mut self.rows, at);
-        let mut change = alloc::vec![Jet::ZERO; n];
+        let mut change = vec![Jet::ZERO; n];
         let miss = |own: &Equation| if level == Level::Positions { own.row.value } else { self.rows.rate(own.row, at) };
         self.mobility.cancel(|_, own, _| part(miss(own)), &mut change);
         point.values[level.first(n)..].iter_mut().zip(&change).for_each(|(own, &change)| *own = *own + change);
@@ -66,7 +65,7 @@ impl Mechanics {
     pub fn rejoin(&mut self, point: &mut Point, constants: &Constants) {
         let (before, mut last) = (point.values.clone(), f64::INFINITY);
         for _ in 0..MOST_STEPS {
-            let moved = self.close(&[], Level::Positions, point, constants, |excess| excess);
+            let moved = self.close(&Regime::default(), Level::Positions, point, constants, |excess| excess);
             let size: f64 = point.values[..self.table.coordinates].iter().map(|own| own.value.abs()).sum();
             if moved <= f64::EPSILON * size || !(moved < last || moved > 1e-8 * size) {
                 break;
@@ -74,7 +73,7 @@ impl Mechanics {
             last = moved;
         }
         self.carry_spins(&before, point);
-        self.close(&[], Level::Velocities, point, constants, |excess| excess);
+        self.close(&Regime::default(), Level::Velocities, point, constants, |excess| excess);
     }
 
     fn carry_spins(&self, before: &[Jet], point: &mut Point) {
@@ -99,7 +98,7 @@ impl Mechanics {
             let is_pinned = |i: usize| table.guessed.binary_search(&(level.first(n) + i)).is_err();
             self.mobility.pinned =
                 if movable == Movable::Guessed { (0..n).map(is_pinned).collect() } else { Vec::new() };
-            self.close(&[], level, point, constants, Jet::slopes_alone);
+            self.close(&Regime::default(), level, point, constants, Jet::slopes_alone);
         }
         self.mobility.pinned.clear();
     }

@@ -78,15 +78,16 @@ impl Yardstick {
     pub fn judge(&self, end: &[Jet], errors: &[Slopes], length: f64, sizes: &[f64]) -> f64 {
         let (mut worst, mut poison) = ([0.0; SLOPES], [0.0; SLOPES]);
         for kind in kinds(self.coordinates, self.sizes.len()) {
-            let mut peers = [0.0; SLOPES];
+            let (mut peers, mut peer) = ([0.0; SLOPES], 0.0);
             for i in kind.clone() {
                 peers = core::array::from_fn(|k| larger(peers[k], larger(self.sizes[i][k], end[i].slopes[k].abs())));
+                peer = larger(peer, larger(sizes[i], end[i].value.abs()));
             }
             for i in kind {
                 let is_position = i < self.coordinates;
                 let (noise, span) = if is_position { (self.coordinates + i, length * length) } else { (i, length) };
                 for k in 0..SLOPES {
-                    let least = PEER_SHARE * larger(peers[k], self.units[k] * sizes[i]);
+                    let least = PEER_SHARE * larger(peers[k], self.units[k] * larger(sizes[i], PEER_SHARE * peer));
                     let size = larger(larger(self.sizes[i][k], end[i].slopes[k].abs()), least);
                     let allowed = self.tolerance * size + span * self.noise[noise][k] + f64::MIN_POSITIVE;
                     worst[k] = larger(worst[k], errors[i][k].abs() / allowed);
