@@ -1,0 +1,34 @@
+//! Constrained optimization over routh models, with exact derivatives through impacts.
+//!
+//! ```
+//! use routh_optimize::{Problem, Status};
+//!
+//! // The can of one litre that takes the least metal.
+//! let mut problem = Problem::new();
+//! let radius = problem.variable("radius", 0.1, 0.0..);
+//! let height = problem.variable("height", 0.1, 0.0..);
+//! let solution = problem.solve(|trial| {
+//!     let (r, h) = (trial[radius], trial[height]);
+//!     trial.minimize(r * r + r * h);
+//!     trial.equal(std::f64::consts::PI * r * r * h, 0.001);
+//!     Ok(())
+//! })?;
+//! assert_eq!(solution.status(), Status::Optimal);
+//! assert!((solution[height] / solution[radius] - 2.0).abs() < 1e-6);
+//! # Ok::<(), routh_optimize::Error>(())
+//! ```
+
+mod error;
+mod number;
+mod operators;
+mod problem;
+mod solution;
+mod solver;
+mod tape;
+mod trial;
+
+pub use error::Error;
+pub use number::Number;
+pub use problem::{Problem, Variable};
+pub use solution::{Iterate, Solution, Status};
+pub use trial::Trial;
