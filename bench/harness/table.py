@@ -45,6 +45,9 @@ def targets(row):
     if row == "pong":
         yield Target("Pong", "Pong", ("fixed steps by hand",), must=1 / 5, aim=1 / 2)
         yield Target("Pong, with no path", "Pong", ("fixed steps by hand",), must=1 / 5, aim=1 / 2, own="routh, as a `Live`")
+    if row == "cubics":
+        for p in (0.25, 0.5):
+            yield Target(f"Two cubics, p = {p}", f"two-cubics p={p}", ("CasADi with Ipopt",), must=1, error=1e-7)
     if row == "build":
         for n in (10, 20):
             yield Target(f"Build, N = {n}", f"build N={n}", ("SymPy",), must=5)

@@ -20,6 +20,8 @@ pub enum Workload<'a> {
     Birds(&'a str),
     /// Pong's standard run.
     Pong,
+    /// One solve of `two-cubics`, for this p.
+    TwoCubics(f64),
 }
 
 impl fmt::Display for Workload<'_> {
@@ -32,6 +34,7 @@ impl fmt::Display for Workload<'_> {
             Self::Ensemble(threads) => write!(f, "W5 threads={threads}"),
             Self::Birds(scenario) => write!(f, "birds {scenario}"),
             Self::Pong => write!(f, "Pong"),
+            Self::TwoCubics(p) => write!(f, "two-cubics p={p}"),
         }
     }
 }

@@ -14,6 +14,7 @@ mod figures;
 mod gas;
 #[cfg(feature = "studies")]
 mod horde;
+mod optima;
 #[cfg(feature = "studies")]
 mod orrery;
 mod pong;
@@ -27,12 +28,14 @@ mod table;
 mod timing;
 mod whole_runs;
 
-/// Two files of the gallery, which spares building the rest of it.
+/// Three files of the gallery, which spares building the rest of it.
 #[allow(dead_code, reason = "the games are not timed")]
 #[path = "../../models/src"]
 mod gallery {
     pub mod angry_birds_space;
     pub mod pong;
+    #[path = "problems/two_cubics.rs"]
+    pub mod two_cubics;
 }
 
 use std::process::ExitCode;
@@ -45,6 +48,7 @@ const WORKLOADS: &[(&str, fn())] = &[
     ("w5", ensembles::report),
     ("birds", scenarios::report),
     ("pong", pong::report),
+    ("cubics", optima::report),
     #[cfg(feature = "studies")]
     ("orrery", orrery::report),
     #[cfg(feature = "studies")]

@@ -100,16 +100,28 @@ pub fn grammar() -> Command {
             .action(ArgAction::SetTrue)
             .help("Print the end state, the events and the energy as JSON"),
     ]);
+    let optimize = Command::new("optimize").about("Solve a problem of optimization").args_override_self(true).args([
+        Arg::new("problem").value_name("PROBLEM").help("The problem, as `list` names it; the only one needs no name"),
+        option("set", "NAME=VALUE", "Set a setting of the problem, or a param or a start value of its model")
+            .action(ArgAction::Append)
+            .value_parser(setting),
+        option("seed", "N", "Fix the model's random draws [default: the problem's]")
+            .allow_hyphen_values(true)
+            .value_parser(seed),
+        file("out", "FILE.csv", "Write every iterate to a file").action(ArgAction::Append),
+        Arg::new("json").long("json").action(ArgAction::SetTrue).help("Print the outcome and the variables as JSON"),
+    ]);
     Command::new("routh")
         .version(env!("CARGO_PKG_VERSION"))
         .about("Run models that are written as their physics")
         .subcommand_required(true)
         .arg_required_else_help(true)
         .subcommands([
-            Command::new("list").about("List the models and their scenarios"),
+            Command::new("list").about("List the models, their scenarios and the problems"),
             run,
             sweep,
             join,
+            optimize,
             play,
             Command::new("equations").about("Print the equations that were derived from a model").arg(model),
         ])

@@ -1,7 +1,8 @@
-//! The models of a command line, by name.
+//! The models and the problems of a command line, by name.
 
 use crate::exit::Trouble;
 use crate::game::Rules;
+use crate::optimization::Optimization;
 use crate::scenario::{Plan, Scenario};
 use routh::__private::erased::{Fleet, Kernels};
 use routh::{Equations, Model};
@@ -12,6 +13,7 @@ const LONGEST_LIST: usize = 40;
 #[derive(Default)]
 pub struct Catalogue {
     pub entries: Vec<Entry>,
+    pub optimizations: Vec<Optimization>,
 }
 
 pub struct Entry {
@@ -45,16 +47,30 @@ impl Catalogue {
         &mut self.entries[index]
     }
 
-    /// The only model needs no name.
     pub fn find(&self, name: Option<&str>) -> Result<&Entry, Trouble> {
-        match (name, self.entries.as_slice()) {
-            (None, [only]) => Ok(only),
-            (None, entries) => {
-                let names: Vec<&str> = entries.iter().map(|entry| entry.name.as_str()).collect();
-                Err(Trouble::Input(format!("name a model: {}", names.join(", "))))
-            }
-            (Some(name), entries) => find("model", name, entries, |entry| &entry.name),
+        choose("model", name, &self.entries, |entry| &entry.name)
+    }
+
+    pub fn optimization(&self, name: Option<&str>) -> Result<&Optimization, Trouble> {
+        choose("problem", name, &self.optimizations, |optimization| &optimization.name)
+    }
+}
+
+/// The only one needs no name.
+fn choose<'a, T>(
+    kind: &str,
+    name: Option<&str>,
+    items: &'a [T],
+    name_of: impl Fn(&T) -> &String,
+) -> Result<&'a T, Trouble> {
+    match (name, items) {
+        (None, [only]) => Ok(only),
+        (None, []) => Err(Trouble::Input(format!("this program has no {kind}s"))),
+        (None, _) => {
+            let names: Vec<&str> = items.iter().map(|item| name_of(item).as_str()).collect();
+            Err(Trouble::Input(format!("name a {kind}: {}", names.join(", "))))
         }
+        (Some(name), _) => find(kind, name, items, name_of),
     }
 }
 

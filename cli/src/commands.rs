@@ -1,10 +1,10 @@
 //! What each command does.
 
 use crate::catalogue::{Catalogue, Entry};
-use crate::exit::{Trouble, complaint, print};
+use crate::exit::{Trouble, complaint, conclude, print};
 use crate::samples::Sampling;
 use crate::setup::Setup;
-use crate::{json, play, samples, summary, sweep};
+use crate::{json, optimize, play, sheet, summary, sweep};
 use clap::ArgMatches;
 use routh::__private::erased::simulate;
 use std::path::PathBuf;
@@ -15,6 +15,10 @@ pub fn carry_out(catalogue: &Catalogue, arguments: &ArgMatches) -> Result<(), Tr
         Some(("run", arguments)) => run(entry(arguments)?, arguments),
         Some(("sweep", arguments)) => sweep::sweep(entry(arguments)?, arguments),
         Some(("join", arguments)) => sweep::join(arguments),
+        Some(("optimize", arguments)) => {
+            let name = arguments.get_one::<String>("problem").map(String::as_str);
+            optimize::optimize(catalogue.optimization(name)?, arguments)
+        }
         Some(("play", arguments)) => play::play(entry(arguments)?, arguments),
         Some(("equations", arguments)) => {
             entry(arguments).and_then(|entry| print(|out| write!(out, "{}", entry.equations)))
@@ -28,7 +32,7 @@ fn run(entry: &Entry, arguments: &ArgMatches) -> Result<(), Trouble> {
     let (until, every) = (setup.until, arguments.get_one("every").copied());
     let files: Vec<&PathBuf> = arguments.get_many("out").into_iter().flatten().collect();
     let sampling = Sampling::new(every.or(setup.every.filter(|_| !files.is_empty())), until - setup.start().t)?;
-    files.iter().try_for_each(|file| samples::check_destination(file))?;
+    files.iter().try_for_each(|file| sheet::check_destination(file))?;
 
     let outcome = simulate(&setup.start(), until, &setup.settings);
     let (record, complaint) = (&outcome.record, complaint(&outcome));
@@ -43,9 +47,5 @@ fn run(entry: &Entry, arguments: &ArgMatches) -> Result<(), Trouble> {
         summary::run(out, &setup.title, record)?;
         if every.is_some() && files.is_empty() { sampling.write_table(out, record) } else { Ok(()) }
     })?;
-    match (written.into_iter().find_map(Result::err), complaint) {
-        (Some(lost), Some(complaint)) => Err(Trouble::Input(format!("{lost}; and {complaint}"))),
-        (Some(lost), None) => Err(Trouble::Input(lost)),
-        (None, complaint) => complaint.map_or(Ok(()), |complaint| Err(Trouble::Run(complaint))),
-    }
+    conclude(written.into_iter().find_map(Result::err), complaint)
 }

@@ -5,7 +5,7 @@ use std::fmt::Display;
 use std::io::{self, Write};
 
 pub enum Trouble {
-    /// The run could not go on.
+    /// The run could not go on, or no optimum was found.
     Run(String),
     /// Bad usage or input, or a file that cannot be written.
     Input(String),
@@ -39,6 +39,15 @@ pub fn complaint(outcome: &Outcome) -> Option<String> {
     outcome
         .complaint()
         .map(|text| text.replace("`max_steps`", "`--max-steps`").replace("`max_events`", "`--max-events`"))
+}
+
+/// A file that was lost outweighs a failure.
+pub fn conclude(lost: Option<String>, complaint: Option<String>) -> Result<(), Trouble> {
+    match (lost, complaint) {
+        (Some(lost), Some(complaint)) => Err(Trouble::Input(format!("{lost}; and {complaint}"))),
+        (Some(lost), None) => Err(Trouble::Input(lost)),
+        (None, complaint) => complaint.map_or(Ok(()), |complaint| Err(Trouble::Run(complaint))),
+    }
 }
 
 pub fn finish(result: Result<(), Trouble>) -> ! {

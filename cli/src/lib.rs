@@ -1,4 +1,4 @@
-//! A command line for any routh model: `list`, `run`, `sweep`, `join`, `play` and `equations`.
+//! A command line for any routh model: `list`, `run`, `sweep`, `join`, `optimize`, `play` and `equations`.
 //!
 //! ```no_run
 //! routh::model! {
@@ -16,7 +16,7 @@
 //! }
 //! ```
 //!
-//! [`Cli`] serves several models, and gives them [`Scenario`]s and [`Game`]s.
+//! [`Cli`] serves several models, and gives them [`Scenario`]s and [`Game`]s. It also serves [`Optimization`]s.
 
 mod arguments;
 mod catalogue;
@@ -26,15 +26,19 @@ mod files;
 mod game;
 mod given;
 mod json;
+mod optimization;
+mod optimize;
 mod play;
 mod samples;
 mod scenario;
 mod setup;
+mod sheet;
 mod slots;
 mod summary;
 mod sweep;
 
 pub use game::{Game, Key};
+pub use optimization::{Given, Optimization};
 pub use scenario::Scenario;
 
 use catalogue::Catalogue;
@@ -76,7 +80,14 @@ impl Cli {
         self
     }
 
-    /// Carries out the program's arguments, and exits: with 0 when done, 1 if the run failed, and 2 on bad usage or input.
+    /// Adds a problem for `optimize`.
+    pub fn optimization(mut self, optimization: Optimization) -> Self {
+        self.catalogue.optimizations.push(optimization);
+        self
+    }
+
+    /// Carries out the program's arguments, and exits: with 0 when done, 1 if the run failed or no optimum was found, and 2 on
+    /// bad usage or input.
     pub fn main(self) -> ! {
         exit::finish(commands::carry_out(&self.catalogue, &arguments::grammar().get_matches()))
     }

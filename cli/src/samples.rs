@@ -1,10 +1,11 @@
 //! A run as rows at even times.
 
 use crate::exit::Trouble;
+use crate::sheet;
 use crate::slots::{show, word};
 use routh::__private::Slot;
 use routh::__private::erased::{Reader, Record, Rounded};
-use std::fs::{self, File};
+use std::fs::File;
 use std::io::{self, Write};
 use std::path::Path;
 
@@ -32,19 +33,6 @@ pub fn read(reader: &mut Reader<'_>, t: f64) -> Vec<f64> {
     values
 }
 
-/// Refuses before the run what would fail after it.
-pub fn check_destination(path: &Path) -> Result<(), Trouble> {
-    let problem = match path.parent().filter(|folder| !folder.as_os_str().is_empty()) {
-        _ if !path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("csv")) => {
-            "its extension picks the format, which must be `.csv`"
-        }
-        _ if path.is_dir() => "it is a folder",
-        Some(folder) if !folder.is_dir() => "its folder does not exist",
-        _ => return Ok(()),
-    };
-    Err(Trouble::Input(format!("cannot write `{}`: {problem}", path.display())))
-}
-
 impl Sampling {
     pub fn new(every: Option<f64>, duration: f64) -> Result<Self, Trouble> {
         let refuse =
@@ -69,22 +57,8 @@ impl Sampling {
             .map(move |t| (t, read(&mut reader, t)))
     }
 
-    /// An earlier file is replaced only by a whole new one.
     pub fn write_file(&self, path: &Path, record: &Record) -> Result<(), String> {
-        let target = fs::canonicalize(path).unwrap_or_else(|_| path.into());
-        let draft = target.with_extension(format!("{}.partial", std::process::id()));
-        let written = match fs::metadata(&target) {
-            Ok(old) if !old.is_file() || old.permissions().readonly() => {
-                File::create(&target).and_then(|file| self.write_csv(file, record))
-            }
-            old => File::create_new(&draft).and_then(|file| {
-                let kept = old.map_or(Ok(()), |old| file.set_permissions(old.permissions()));
-                kept.and_then(|()| self.write_csv(file, record))
-                    .and_then(|()| fs::rename(&draft, &target))
-                    .inspect_err(|_| _ = fs::remove_file(&draft))
-            }),
-        };
-        written.map_err(|error| format!("cannot write `{}`: {error}", path.display()))
+        sheet::replace(path, |file| self.write_csv(file, record))
     }
 
     /// Each number is written with the digits that give it back exactly. Names start with a letter, so none is a formula.

@@ -33,7 +33,7 @@ pub struct Beginning {
 
 impl Beginning {
     /// The params are set first, since the declared start values may use them.
-    fn new(
+    pub fn new(
         kernels: Kernels,
         params: &[f64],
         edit: &ErasedEdit,

@@ -1,6 +1,7 @@
 //! What is printed for a person.
 
 use crate::catalogue::Catalogue;
+use crate::optimization::Optimization;
 use crate::samples::{columns, read};
 use crate::slots::show;
 use routh::__private::erased::{Reader, Record, Rounded};
@@ -11,7 +12,7 @@ use std::io::{self, Write};
 const FIRST_EVENTS: usize = 16;
 const LAST_EVENTS: usize = 4;
 
-fn widest<'a>(names: impl Iterator<Item = &'a str>) -> usize {
+pub fn widest<'a>(names: impl Iterator<Item = &'a str>) -> usize {
     names.map(|name| name.chars().count()).max().unwrap_or(0)
 }
 
@@ -27,7 +28,27 @@ pub fn list(out: &mut dyn Write, catalogue: &Catalogue) -> io::Result<()> {
     }
     let games: Vec<&str> =
         catalogue.entries.iter().filter(|entry| entry.game.is_some()).map(|entry| entry.name.as_str()).collect();
-    if games.is_empty() { Ok(()) } else { writeln!(out, "\nGames for `play`: {}", games.join(", ")) }
+    if !games.is_empty() {
+        writeln!(out, "\nGames for `play`: {}", games.join(", "))?;
+    }
+    problems(out, &catalogue.optimizations)
+}
+
+/// Each has its settings beneath it, with their defaults.
+fn problems(out: &mut dyn Write, problems: &[Optimization]) -> io::Result<()> {
+    if !problems.is_empty() {
+        writeln!(out, "\nProblems for `optimize`:")?;
+    }
+    let width = widest(problems.iter().map(|problem| problem.name.as_str()));
+    for Optimization { name, description, settings, .. } in problems {
+        writeln!(out, "{}", format!("{name:width$}  {description}").trim_end())?;
+        let settings: Vec<String> =
+            settings.iter().map(|&(name, value)| format!("{name}={}", Rounded(value))).collect();
+        if !settings.is_empty() {
+            writeln!(out, "{:width$}  {}", "", settings.join(" "))?;
+        }
+    }
+    Ok(())
 }
 
 pub fn run(out: &mut dyn Write, title: &str, record: &Record) -> io::Result<()> {

@@ -14,6 +14,7 @@ pub mod newtons_cradle;
 pub mod orrery;
 pub mod pendulum;
 pub mod pong;
+pub mod problems;
 pub mod rimless_wheel;
 pub mod rocking_block;
 pub mod rolling_disc;

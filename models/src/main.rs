@@ -2,7 +2,7 @@
 
 use routh_models::{
     angry_birds_space, arm, ball, bicycle, cart_pole, double_pendulum, flappy_arcade, flappy_bird, horde, lander,
-    newtons_cradle, orrery, pendulum, pong, rimless_wheel, rocking_block, rolling_disc, slider_crank, tower,
+    newtons_cradle, orrery, pendulum, pong, problems, rimless_wheel, rocking_block, rolling_disc, slider_crank, tower,
     tumbling_box, walker, woodpecker,
 };
 
@@ -35,5 +35,6 @@ fn main() {
         .scenarios(arm::scenarios())
         .scenarios(tumbling_box::scenarios())
         .scenarios(bicycle::scenarios())
+        .optimization(problems::two_cubics::optimization())
         .main()
 }

@@ -1,7 +1,7 @@
 //! Where a sweep's rows go.
 
 use crate::exit::{Trouble, note};
-use crate::samples::check_destination;
+use crate::sheet::check_destination;
 use std::fs::{self, File, TryLockError};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};

@@ -102,14 +102,8 @@ impl Line {
         }
     }
 
-    /// What a spreadsheet would take for a formula gets an apostrophe, also after a semicolon, where some start a cell.
     fn text(&mut self, text: &str) {
-        let inert = |piece: &str| {
-            let is_formula = piece.trim_start_matches([' ', '"']).starts_with(['=', '+', '-', '@']);
-            let is_number = piece.parse().is_ok_and(f64::is_finite);
-            format!("{}{piece}", if is_formula && !is_number { "'" } else { "" })
-        };
-        let text = text.replace(char::is_control, " ").split(';').map(inert).collect::<Vec<_>>().join(";");
+        let text = crate::sheet::inert(text);
         if text.contains([',', ';', '"']) {
             self.plain(format_args!("\"{}\"", text.replace('"', "\"\"")));
         } else {

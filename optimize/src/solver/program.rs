@@ -149,7 +149,8 @@ impl<'a> Program<'a> {
     fn add_bounds(&self, point: &mut Point) {
         for (variable, declared) in self.free.iter().enumerate() {
             for (bound, value) in [(declared.lower, 1.0), (declared.upper, -1.0)] {
-                if bound.is_finite() {
+                // A bound such as `f64::MAX` stands for none, and its barrier would overflow.
+                if bound.abs() < 1e100 {
                     let slope = Slope { variable, value, is_curved: false };
                     point.push_row(value * (point.x[variable] - bound), |gradient| gradient.push(slope));
                 }

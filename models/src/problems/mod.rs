@@ -1,0 +1,3 @@
+//! The problems of `routh optimize`.
+
+pub mod two_cubics;
