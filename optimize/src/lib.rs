@@ -17,18 +17,24 @@
 //! assert!((solution[height] / solution[radius] - 2.0).abs() < 1e-6);
 //! # Ok::<(), routh_optimize::Error>(())
 //! ```
+//!
+//! A [`Shot`] runs a model within a problem.
 
 mod error;
 mod number;
 mod operators;
 mod problem;
+mod shot;
 mod solution;
 mod solver;
 mod tape;
+mod trajectory;
 mod trial;
 
 pub use error::Error;
 pub use number::Number;
 pub use problem::{Problem, Variable};
+pub use shot::Shot;
 pub use solution::{Iterate, Solution, Status};
+pub use trajectory::{Event, Trajectory};
 pub use trial::Trial;

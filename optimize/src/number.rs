@@ -61,6 +61,15 @@ impl Number {
         self.value
     }
 
+    /// What stands for a variable as an operand. Its value is not that of the variable.
+    pub(crate) fn variable(index: usize) -> Self {
+        Self::new(0.0, tape::variable(index))
+    }
+
+    pub(crate) fn varies(self) -> bool {
+        tape::varies(self.place)
+    }
+
     pub(crate) fn write_gradient(self, gradient: &mut Vec<Slope>) {
         tape::write_gradient(self.place, gradient);
     }

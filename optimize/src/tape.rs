@@ -55,7 +55,6 @@ struct Tape {
 
 /// The tape of one trial. It puts back that of an enclosing trial when it is dropped, so solves may nest.
 pub struct Recording {
-    trial: u64,
     enclosing: Option<Tape>,
 }
 
@@ -68,12 +67,8 @@ impl Recording {
             tape.edges.clear();
             tape.nodes.clear();
             tape.nodes.resize(variables, Node::default());
-            Self { trial, enclosing }
+            Self { enclosing }
         })
-    }
-
-    pub fn variable(&self, index: usize) -> Place {
-        Place { trial: self.trial, node: index as u32 }
     }
 }
 
@@ -90,6 +85,16 @@ impl Tape {
     fn holds(&self, place: Place) -> bool {
         place.trial == self.trial && self.trial != 0
     }
+}
+
+/// The place of a variable in the present trial.
+pub fn variable(index: usize) -> Place {
+    Place { trial: TAPE.with_borrow(|tape| tape.trial), node: index as u32 }
+}
+
+/// Whether a number was computed from the variables of the present trial.
+pub fn varies(place: Place) -> bool {
+    TAPE.with_borrow(|tape| tape.holds(place))
 }
 
 /// Records a function of some operands, given its derivative by each. It is curved if at least `curved_from` of them vary.

@@ -1,7 +1,7 @@
 //! A problem as the solver sees it: rows of values and sparse gradients, over the variables that are not fixed.
 
 use crate::problem::Declared;
-use crate::tape::{Recording, Slope};
+use crate::tape::{self, Recording, Slope};
 use crate::{Error, Number, Problem, Trial};
 
 pub type Statement<'a> = dyn FnMut(&mut Trial) -> Result<(), Box<dyn std::error::Error>> + 'a;
@@ -111,8 +111,8 @@ impl<'a> Program<'a> {
         for (x, variable) in x.iter_mut().zip(&self.free) {
             *x = x.clamp(variable.lower.next_up(), variable.upper.next_down());
         }
-        let recording = Recording::begin(x.len());
-        let mut trial = self.trial(x, &recording);
+        let _recording = Recording::begin(x.len());
+        let mut trial = self.trial(x);
         if let Err(failure) = (self.statement)(&mut trial) {
             self.failure = Some(failure.to_string());
             return Ok(None);
@@ -137,8 +137,8 @@ impl<'a> Program<'a> {
         Ok(Some(point))
     }
 
-    fn trial(&self, x: Vec<f64>, recording: &Recording) -> Trial {
-        let mut free = x.iter().enumerate().map(|(index, &value)| Number::new(value, recording.variable(index)));
+    fn trial(&self, x: Vec<f64>) -> Trial {
+        let mut free = x.iter().enumerate().map(|(index, &value)| Number::new(value, tape::variable(index)));
         let number =
             |variable: &Declared| is_free(variable).then(|| free.next()).flatten().unwrap_or(variable.lower.into());
         let (variables, [rows, slopes]) = (self.declared.iter().map(number).collect(), self.shape.unwrap_or_default());

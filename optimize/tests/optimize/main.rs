@@ -3,6 +3,7 @@
 mod hock_schittkowski;
 mod numbers;
 mod outcomes;
+mod runs;
 mod units;
 
 use routh_optimize::{Number, Problem, Solution, Trial};
