@@ -4,6 +4,7 @@ from dataclasses import dataclass
 GENERATORS = ("SymPy", "CasADi", "MuJoCo", "Pinocchio")
 HEYOKA, HEYOKA_BY_HAND = ("heyoka from the Lagrangian",), ("heyoka, equations by hand",)
 BIRDS = ("one-pig-impact", "alpha-1.0", "alpha-0.85", "two-pig-impact", "miss", "flat-side", "pig-corner")
+SLOPES = {"Double pendulum": (1, 4, 8), "Angry Birds": (1, 4, 19), "Walker": (1, 4), "Woodpecker": (1, 4), "Ball": (1, 4)}
 MEMORY_LIMIT = 4e9
 
 # Errors below this are rounding alone, and count as equal. The peers' own reach 4e-13 on W1.
@@ -45,6 +46,12 @@ def targets(row):
     if row == "pong":
         yield Target("Pong", "Pong", ("fixed steps by hand",), must=1 / 5, aim=1 / 2)
         yield Target("Pong, with no path", "Pong", ("fixed steps by hand",), must=1 / 5, aim=1 / 2, own="routh, as a `Live`")
+    if row == "slopes":
+        yield Target("Transition matrix", "transition", HEYOKA, must=1, error=1e-8)
+        yield Target("Transition matrix", "transition", HEYOKA_BY_HAND, must=1, error=1e-8)
+        for name, counts in SLOPES.items():
+            for k in counts:
+                yield Target(f"{name}, k = {k}", f"slopes {name} k={k}", ("1 + k plain runs",), must=1, aim=2)
     if row == "cubics":
         for p in (0.25, 0.5):
             yield Target(f"Two cubics, p = {p}", f"two-cubics p={p}", ("CasADi with Ipopt",), must=1, error=1e-7)

@@ -1,4 +1,4 @@
-"""W3 and W5: heyoka.py, on the chain with N = 2. The argument `reference` writes chain2_reference.json instead."""
+"""W3, W5 and the transition matrix: heyoka.py, on the chain with N = 2. The argument `reference` writes chain2_reference.json instead."""
 import json
 import sys
 
@@ -42,10 +42,14 @@ def reference():
         ta = hy.taylor_adaptive(model(), np.array(Y0, quad), pars=np.array(PARAMS, quad), fp_type=quad, compact_mode=True)
         ta.propagate_until(quad(T_END))
         finals.append(ta.state.copy())
+    varied = hy.taylor_adaptive(hy.var_ode_sys(by_hand(), hy.var_args.vars), np.array(Y0, quad), pars=np.array(PARAMS, quad),
+                                fp_type=quad, compact_mode=True)
+    varied.propagate_until(quad(T_END))
     (HERE / "chain2_reference.json").write_text(json.dumps(dict(
         source=f"heyoka.py {hy.__version__}, binary128, default tolerance; the inputs are the binary64 values below",
         order=["q0", "q1", "v0", "v1"], g=G, masses=PARAMS[:2], lengths=PARAMS[2:], initial_state=Y0, t_end=T_END,
         final_state=[float(x) for x in finals[0]], final_state_digits=[str(x) for x in finals[0]],
+        transition_by_rows=[float(x) for x in varied.state[4:]],
         difference_between_two_formulations=float(abs(finals[0] - finals[1]).max())), indent=1) + "\n")
 
 
@@ -66,6 +70,25 @@ def w3():
             while targets and error <= float(targets[0]):
                 emit(f"W3 to {targets.pop(0)}", peer, best(run, 200)[0], error, tolerance=tolerance)
             if not targets:
+                break
+
+
+def transition():
+    """By the variational equations. The error is that of the matrix, as a share of its largest entry."""
+    exact = np.array(json.loads((HERE / "chain2_reference.json").read_text())["transition_by_rows"])
+    for peer, model in PEERS.items():
+        for tolerance in 10 ** (-np.arange(14, 33) / 2):
+            integrator = hy.taylor_adaptive(hy.var_ode_sys(model(), hy.var_args.vars), Y0, pars=PARAMS, tol=tolerance)
+            start = integrator.state.copy()
+
+            def run():
+                integrator.time, integrator.state[:] = 0.0, start
+                integrator.propagate_until(T_END)
+                return integrator.state[4:]
+
+            error = abs(run() - exact).max() / abs(exact).max()
+            if error <= 1e-8:
+                emit("transition", peer, best(run, 50)[0], error, tolerance=tolerance)
                 break
 
 
@@ -97,4 +120,4 @@ def w5():
 
 
 hy.set_nthreads(1)
-{"w3": w3, "w5": w5, "reference": reference}[sys.argv[1]]()
+{"w3": w3, "w5": w5, "slopes": transition, "reference": reference}[sys.argv[1]]()

@@ -20,6 +20,10 @@ pub enum Workload<'a> {
     Birds(&'a str),
     /// Pong's standard run.
     Pong,
+    /// The double pendulum's state-transition matrix.
+    Transition,
+    /// One run of a model with so many sensitivities.
+    Slopes(&'a str, usize),
     /// One solve of `two-cubics`, for this p.
     TwoCubics(f64),
 }
@@ -34,6 +38,8 @@ impl fmt::Display for Workload<'_> {
             Self::Ensemble(threads) => write!(f, "W5 threads={threads}"),
             Self::Birds(scenario) => write!(f, "birds {scenario}"),
             Self::Pong => write!(f, "Pong"),
+            Self::Transition => write!(f, "transition"),
+            Self::Slopes(model, count) => write!(f, "slopes {model} k={count}"),
             Self::TwoCubics(p) => write!(f, "two-cubics p={p}"),
         }
     }

@@ -21,6 +21,7 @@ mod pong;
 #[cfg(feature = "studies")]
 mod rebuilds;
 mod scenarios;
+mod slopes;
 #[cfg(feature = "stiff")]
 mod stiff;
 #[cfg(any(feature = "studies", feature = "stiff"))]
@@ -28,14 +29,17 @@ mod table;
 mod timing;
 mod whole_runs;
 
-/// Three files of the gallery, which spares building the rest of it.
+/// Some files of the gallery, which spares building the rest of it.
 #[allow(dead_code, reason = "the games are not timed")]
 #[path = "../../models/src"]
 mod gallery {
     pub mod angry_birds_space;
+    pub mod ball;
     pub mod pong;
     #[path = "problems/two_cubics.rs"]
     pub mod two_cubics;
+    pub mod walker;
+    pub mod woodpecker;
 }
 
 use std::process::ExitCode;
@@ -48,6 +52,7 @@ const WORKLOADS: &[(&str, fn())] = &[
     ("w5", ensembles::report),
     ("birds", scenarios::report),
     ("pong", pong::report),
+    ("slopes", slopes::report),
     ("cubics", optima::report),
     #[cfg(feature = "studies")]
     ("orrery", orrery::report),

@@ -7,8 +7,8 @@ use ode_solvers::{Dop853, OutputType, System, Vector4};
 use routh::{Run, Simulation};
 use std::hint::black_box;
 
-const START: [f64; 2] = [1.0, 0.5];
-const END: f64 = 100.0;
+pub const START: [f64; 2] = [1.0, 0.5];
+pub const END: f64 = 100.0;
 
 /// The angles and their rates at the end, from a Taylor integrator in 128-bit arithmetic.
 const REFERENCE: [f64; 4] =

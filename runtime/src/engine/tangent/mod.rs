@@ -28,7 +28,6 @@ use super::contact::Contacts;
 use super::integrator::{Kind, Path, order_for};
 use super::record::Record;
 use super::search::Dip;
-use super::system::System;
 use super::world::World;
 use super::{Settings, Start, Stop};
 use crate::Method;
