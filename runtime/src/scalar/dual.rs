@@ -182,6 +182,12 @@ impl<const N: usize> Scalar for Dual<N> {
     }
 
     #[inline(always)]
+    fn square_add<C: Cpu>(self, addend: Self) -> Self {
+        let twice = self.value + self.value;
+        Self::new(self.value.square_add::<C>(addend.value), |i| twice.fma::<C>(self.slopes[i], addend.slopes[i]))
+    }
+
+    #[inline(always)]
     fn sin_cos_all<C: Cpu, const ANGLES: usize>(angles: [Self; ANGLES]) -> ([Self; ANGLES], [Self; ANGLES]) {
         let (mut values, mut sines, mut cosines) = ([0.0; ANGLES], angles, angles);
         (0..ANGLES).for_each(|k| values[k] = angles[k].value);

@@ -215,6 +215,7 @@ impl Driver {
             lap.until = appointment;
         }
         let end = if is_last { lap.until } else { appointment };
+        self.begin_tracked_step();
         let crossing = self.step(end, is_appointed || self.is_live)?;
         let fraction = crossing.map_or(1.0, |crossing| crossing.at);
         if let Some(Crossing { trigger: Trigger::Crowd, .. }) = crossing {

@@ -6,6 +6,16 @@ use crate::engine::search::Crossing;
 use crate::engine::tangent::Scene;
 
 impl Driver {
+    #[inline]
+    pub(super) fn begin_tracked_step(&mut self) {
+        let is_held = self.is_held();
+        if let Some(tracker) = self.tracker.as_mut().filter(|tracker| !tracker.is_lost()) {
+            let is_series = !is_held && self.special.is_none() && self.integrator.wants_series();
+            let taylor = self.integrator.taylor.as_mut().filter(|_| is_series);
+            tracker.begin_step(&self.world, &self.contacts, &self.journal.record, taylor);
+        }
+    }
+
     /// Call this before the present moves along the step.
     #[inline]
     pub(super) fn track_step(&mut self, fraction: f64) {

@@ -7,17 +7,22 @@ use super::path::{LANES, MOST_TERMS};
 use crate::Model;
 use crate::cpu::Cpu;
 use crate::kernel::{Inputs, Kernel};
-use crate::scalar::Scalar;
+use crate::scalar::{Jet, Scalar};
 use crate::table::{Hazard, Table};
 use core::marker::PhantomData;
 
 pub const HIGHEST_ORDER: usize = MOST_TERMS - 1;
 
 /// The compiler gives no model more.
-const MOST_HISTORIES: usize = 128;
+pub const MOST_HISTORIES: usize = 128;
 
 /// So many sums of a run alone stay in registers.
 const BLOCK: usize = 32;
+
+/// Likewise over lanes. A number with slopes takes two registers.
+const fn wide_block<S>() -> usize {
+    if size_of::<S>() == size_of::<Jet>() { 7 } else { 20 }
+}
 
 /// 1/k for each order.
 pub const INVERSES: [f64; HIGHEST_ORDER + 1] = {
@@ -33,7 +38,7 @@ pub const INVERSES: [f64; HIGHEST_ORDER + 1] = {
 #[derive(Clone, Copy, Default)]
 pub struct Layout {
     pub rates: usize,
-    histories: usize,
+    pub histories: usize,
     pub row: usize,
     /// That of a row over lanes.
     pub wide_row: usize,
@@ -87,7 +92,7 @@ impl<M: Model, const IS_WIDE: bool> Kernel for Expand<M, IS_WIDE> {
 impl<M: Model, const IS_WIDE: bool> Expand<M, IS_WIDE> {
     const LAYOUT: Layout = Layout::of(M::TABLE);
     const ROW: usize = if IS_WIDE { Self::LAYOUT.wide_row } else { Self::LAYOUT.row };
-    const PAIRS: &'static [[u16; 2]] = match M::TABLE.expansion {
+    pub const PAIRS: &'static [[u16; 2]] = match M::TABLE.expansion {
         Some(expansion) => expansion.histories,
         None => &[],
     };
@@ -110,7 +115,7 @@ impl<M: Model, const IS_WIDE: bool> Expand<M, IS_WIDE> {
         let inverse = S::constant(INVERSES[k]);
         (extra[0], extra[1]) = (unit * inverse, if k == 1 { unit } else { zero });
         (extra[2], extra[3]) = (S::constant(k as f64), inverse);
-        Self::write_histories::<S, C>(done, k, &mut extra[LANES..]);
+        Self::write_histories::<S, C>([done, done], k, &mut extra[LANES..]);
         let inputs = Inputs { t: unit, y: &done[(k - 1) * row..], held: origin, prepared, extra, group: 0 };
         M::Recurrence::eval::<S, C>(&inputs, next);
         if const { !IS_WIDE } {
@@ -121,12 +126,13 @@ impl<M: Model, const IS_WIDE: bool> Expand<M, IS_WIDE> {
         }
     }
 
+    /// The first factor of each is from the first rows, and the second from the others.
     #[inline(always)]
-    fn write_histories<S: Scalar, C: Cpu>(rows: &[S], k: usize, sums: &mut [S]) {
+    pub fn write_histories<S: Scalar, C: Cpu>(rows: [&[S]; 2], k: usize, sums: &mut [S]) {
         macro_rules! wide_blocks {
-            ($($first:literal)*) => {$(
-                if const { IS_WIDE && $first < Self::PAIRS.len() } {
-                    Self::write_wide_block::<S, C, $first>(rows, k, sums);
+            ($($index:literal)*) => {$(
+                if const { IS_WIDE && $index * wide_block::<S>() < Self::PAIRS.len() } {
+                    Self::write_wide_block::<S, C, $index>(rows, k, sums);
                 }
             )*};
         }
@@ -137,7 +143,7 @@ impl<M: Model, const IS_WIDE: bool> Expand<M, IS_WIDE> {
                 }
             )*};
         }
-        wide_blocks!(0 20 40 60 80 100 120);
+        wide_blocks!(0 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15 16 17 18);
         if const { !IS_WIDE && Self::LAYOUT.histories >= BLOCK } {
             for block in 0..Self::LAYOUT.histories / BLOCK {
                 Self::write_block::<S, C, BLOCK>(rows, k, block * BLOCK, sums);
@@ -148,7 +154,7 @@ impl<M: Model, const IS_WIDE: bool> Expand<M, IS_WIDE> {
 
     /// Σ aⱼbₖ₋ⱼ for `SIZE` histories, whose factors lie side by side.
     #[inline(always)]
-    fn write_block<S: Scalar, C: Cpu, const SIZE: usize>(rows: &[S], k: usize, first: usize, sums: &mut [S]) {
+    fn write_block<S: Scalar, C: Cpu, const SIZE: usize>(rows: [&[S]; 2], k: usize, first: usize, sums: &mut [S]) {
         let Layout { wide_row, histories, .. } = Self::LAYOUT;
         let mut block = [S::constant(0.0); SIZE];
         Self::for_each_product(
@@ -167,11 +173,11 @@ impl<M: Model, const IS_WIDE: bool> Expand<M, IS_WIDE> {
 
     /// Likewise over lanes, for as many as stay in registers.
     #[inline(always)]
-    fn write_wide_block<S: Scalar, C: Cpu, const FIRST: usize>(rows: &[S], k: usize, sums: &mut [S]) {
+    fn write_wide_block<S: Scalar, C: Cpu, const INDEX: usize>(rows: [&[S]; 2], k: usize, sums: &mut [S]) {
         macro_rules! each {
             ($i:ident => $body:expr) => { each!($i => $body; 0 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15 16 17 18 19) };
             ($i:ident => $body:expr; $($number:literal)*) => {{$(
-                if const { FIRST + $number < Self::PAIRS.len() } {
+                if const { $number < wide_block::<S>() && INDEX * wide_block::<S>() + $number < Self::PAIRS.len() } {
                     let $i = $number;
                     $body;
                 }
@@ -184,25 +190,24 @@ impl<M: Model, const IS_WIDE: bool> Expand<M, IS_WIDE> {
             #[inline(always)]
             |a, b| {
                 each!(i => {
-                    let [first, second] = Self::PAIRS[FIRST + i];
+                    let [first, second] = Self::PAIRS[INDEX * wide_block::<S>() + i];
                     block[i] = a[usize::from(first)].fma::<C>(b[usize::from(second)], block[i])
                 })
             },
         );
-        each!(i => sums[FIRST + i] = block[i]);
+        each!(i => sums[INDEX * wide_block::<S>() + i] = block[i]);
     }
 
     /// Visits rows j and k − j for 0 < j < k. The newest row comes last, so that the rest need not wait for it.
     #[inline(always)]
-    fn for_each_product<S>(rows: &[S], k: usize, mut add: impl FnMut(&[S], &[S])) {
-        let row = |j: usize| &rows[j * Self::ROW..][..Self::ROW];
+    fn for_each_product<S>(rows: [&[S]; 2], k: usize, mut add: impl FnMut(&[S], &[S])) {
+        let row = |factor: usize, j: usize| &rows[factor][j * Self::ROW..][..Self::ROW];
         if k.is_multiple_of(2) {
-            add(row(k / 2), row(k / 2));
+            add(row(0, k / 2), row(1, k / 2));
         }
         for j in k / 2 + 1..k {
-            let (low, high) = (row(k - j), row(j));
-            add(low, high);
-            add(high, low);
+            add(row(0, k - j), row(1, j));
+            add(row(0, j), row(1, k - j));
         }
     }
 }

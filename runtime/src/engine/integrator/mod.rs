@@ -16,7 +16,7 @@ mod symplectic;
 mod tableau;
 mod taylor;
 
-pub use expansion::{Expand, HIGHEST_ORDER, INVERSES, Layout};
+pub use expansion::{Expand, HIGHEST_ORDER, INVERSES, Layout, MOST_HISTORIES};
 pub use glide::{Glide, Try};
 pub use hop::{Hop, HopKernel, MOST_RATES, Values};
 pub use implicit::is_stiff;
@@ -25,7 +25,7 @@ pub use reach::{allowance, local as local_tolerance, order_for};
 pub use retrace::{retrace, scratch_length};
 pub use special::{Special, SpecialKernels};
 pub use stepper::Stepper;
-pub use taylor::{Taylor, Wish};
+pub use taylor::{Rows, Taylor, Wish};
 
 /// The parts of the two Runge–Kutta methods that the derivatives are integrated with.
 pub mod dormand_prince {

@@ -20,16 +20,20 @@ use core::array::from_fn;
 const MOST_TRIES: usize = 3;
 
 /// A list with a set to spare, so that it can begin where no cache line divides a set.
-struct Rows(Vec<f64>);
+pub struct Rows(Vec<f64>);
 
 impl Rows {
+    pub fn new(length: usize) -> Self {
+        Self(vec![0.0; length + LANES])
+    }
+
     #[inline]
     fn skipped(&self) -> usize {
         self.0.as_ptr().addr().wrapping_neg() % size_of::<Lanes>() / size_of::<f64>()
     }
 
     #[inline]
-    fn get(&mut self) -> &mut [f64] {
+    pub fn get(&mut self) -> &mut [f64] {
         let skipped = self.skipped();
         &mut self.0[skipped..]
     }
@@ -82,7 +86,7 @@ impl Taylor {
             is_exact: expansion.degree.is_some(),
             origin: vec![0.0; layout.origin],
             is_continuing: false,
-            rows: Rows(vec![0.0; order * layout.row + LANES]),
+            rows: Rows::new(order * layout.row),
             is_supplied: false,
             work: vec![[0.0; LANES]; 4 * layout.rates / LANES],
             noise: vec![[0.0; LANES]; layout.rates / LANES],
@@ -139,6 +143,13 @@ impl Taylor {
             }
         }
         self.is_supplied = true;
+    }
+
+    /// Lets `expand` work out the next step's series, given its order and its unit of time. It writes the rates to the rows.
+    pub fn borrow_series(&mut self, expand: impl FnOnce(usize, f64, &mut [f64])) {
+        if !core::mem::replace(&mut self.is_supplied, true) {
+            expand(self.order, self.next_length, self.rows.get());
+        }
     }
 
     /// Moves `y` on from the time `t` into a step of which only the start was kept.

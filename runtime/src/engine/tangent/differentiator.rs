@@ -258,7 +258,13 @@ impl<'a> Differentiator<'a> {
             };
             let (mechanics, stepper) = self.tools();
             stepper.attempt(
-                &mut Course { mechanics, regime: &snapshot.regime, constants: &track.constants, path },
+                &mut Course {
+                    mechanics,
+                    regime: &snapshot.regime,
+                    constants: &track.constants,
+                    is_single: false,
+                    path,
+                },
                 manner,
                 &point,
                 length,

@@ -25,13 +25,13 @@ pub use request::{Direction, JetKernels, Seed, Sensitivity};
 pub use trace::{Act, Grip, Strike, Trace};
 
 use super::contact::Contacts;
-use super::integrator::{Kind, Path, order_for};
+use super::integrator::{Kind, Layout, Path, Taylor, order_for};
 use super::record::Record;
 use super::search::Dip;
 use super::world::World;
 use super::{Settings, Start, Stop};
 use crate::Method;
-use crate::math::larger;
+use crate::math::{larger, ln};
 use crate::scalar::{Jet, SLOPES};
 use crate::table::Input;
 use alloc::{boxed::Box, sync::Arc, vec, vec::Vec};
@@ -195,6 +195,33 @@ impl Tracker {
         self.regime = self.regime_of(world, contacts);
     }
 
+    /// Gets ready for a step of the run. If that is to be a series, it is expanded here, once for the run and a strand.
+    pub fn begin_step(&mut self, world: &World, contacts: &Contacts, record: &Record, taylor: Option<&mut Taylor>) {
+        (self.arrival.first_entry, self.steps) = (record.entries().len(), self.steps + 1);
+        self.catch_up(world, contacts);
+        if self.steps.is_multiple_of(STEPS_PER_PROJECTION) {
+            for strand in &mut self.strands {
+                strand.size_up(world, &self.params);
+                self.mechanics.project(&self.regime, &mut strand.point, [&strand.track.constants, &self.level]);
+            }
+            self.check_memory();
+        }
+        let (strand, series) = (&mut self.strands[0], &mut self.stepper.series);
+        strand.expanded = None;
+        let Some(taylor) = taylor.filter(|_| !strand.is_dormant && !strand.is_lost()) else { return };
+        taylor.borrow_series(|order, unit, rows| {
+            series.expand(
+                &self.mechanics,
+                strand.point.at(&strand.track.constants),
+                strand.directions.len() == 1,
+                order,
+                unit,
+            );
+            series.write_values(Layout::of(world.system.table), rows);
+            strand.expanded = Some(order as u8);
+        });
+    }
+
     /// Follows a step of the run up to a fraction of it. The world is still at its start.
     pub fn follow(
         &mut self,
@@ -205,17 +232,8 @@ impl Tracker {
         dips: &mut [Dip],
     ) {
         let until = if fraction == 1.0 { path.finish } else { path.time(fraction) };
-        self.arrival.first_entry = record.entries().len();
-        self.catch_up(world, contacts);
-        (self.steps, self.last_length) = (self.steps + 1, until - world.t);
+        self.last_length = until - world.t;
         self.margins.span = larger(until - record.start_time(), path.length.min(contacts.duration));
-        if self.steps.is_multiple_of(STEPS_PER_PROJECTION) {
-            for strand in &mut self.strands {
-                strand.size_up(world, &self.params);
-                self.mechanics.project(&self.regime, &mut strand.point, [&strand.track.constants, &self.level]);
-            }
-            self.check_memory();
-        }
         dips.sort_unstable_by(|a, b| a.at.total_cmp(&b.at));
         for dip in dips.iter().filter(|dip| dip.at < fraction || fraction == 1.0) {
             let Some(touch) = self.find_touch(world, contacts, path, dip) else { continue };
@@ -238,7 +256,10 @@ impl Tracker {
                 Some(degree) => [Manner::Series(degree.max(1) as u8); 2],
                 None => {
                     let order = order_for(world.accuracy.tolerance) as u8;
-                    [Manner::Series(order.min(terms + 1)), Manner::Series(order)]
+                    // Each term is about a quarter of the one before, and less in a step that is cut short.
+                    let share = (until - world.t) / path.length;
+                    let needed = f64::from(order) * ln(0.25) / ln(0.25 * share);
+                    [Manner::Series((needed as u8 + 2).max(4).min(order).min(terms + 1)), Manner::Series(order)]
                 }
             },
             // Friction turns a slow slip on a round cone at a rate that has no bound.

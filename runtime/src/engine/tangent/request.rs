@@ -1,5 +1,6 @@
 //! What a run is to be differentiated by, and the kernels that this takes.
 
+use super::steps::{Expander, expander};
 use crate::cpu::fastest_on;
 use crate::engine::Stop;
 use crate::engine::diagnose::unknown;
@@ -101,6 +102,7 @@ pub struct JetKernels {
     pub(super) flow: Function<Jet>,
     pub(super) origin: Function<Jet>,
     pub(super) expand: Function<Jet>,
+    pub(super) expand_one: Expander,
     pub(super) mass: Function<Jet>,
     pub(super) constraints: Function<Jet>,
     pub(super) resultants: Function<Jet>,
@@ -123,6 +125,7 @@ impl JetKernels {
             flow: fastest_on::<M::Flow, Jet>(),
             origin: fastest_on::<M::Origin, Jet>(),
             expand: fastest_on::<Expand<M, true>, Jet>(),
+            expand_one: expander::<M>(),
             mass: evaluate::<M::Mass, Jet>,
             constraints: evaluate::<M::Constraints, Jet>,
             resultants: evaluate::<M::Resultants, Jet>,

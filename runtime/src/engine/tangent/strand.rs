@@ -28,6 +28,8 @@ pub struct Strand {
     pub periods: Vec<Jet>,
     /// Whether it has no slope yet, as before the row of a table that it is by.
     pub is_dormant: bool,
+    /// The order of the series that the stepper holds for its point, if it does.
+    pub expanded: Option<u8>,
     longest: f64,
 }
 
@@ -68,6 +70,7 @@ impl Strand {
             directions: directions.to_vec(),
             losses: Default::default(),
             is_dormant: false,
+            expanded: None,
             longest: f64::INFINITY,
             point,
         }
@@ -108,6 +111,7 @@ impl Strand {
 
     /// Ends an instant.
     pub fn settle(&mut self, event: usize) {
+        self.expanded = None;
         for lane in 0..SLOPES {
             if !self.point.values.iter().all(|own| own.slopes[lane].is_finite()) {
                 self.lose(lane, Loss { t: self.point.t.value, event, flaw: Flaw::NotFinite });
@@ -135,9 +139,21 @@ impl Strand {
         while self.point.t.value < until && !self.is_lost() {
             let (t, longest) = (self.point.t.value, larger(shortest, self.longest));
             let finish = if t + 1.01 * longest >= until || self.is_dormant { until } else { t + longest };
-            let course = &mut Course { mechanics, regime, constants: &self.track.constants, path };
+            let course = &mut Course {
+                mechanics,
+                regime,
+                constants: &self.track.constants,
+                is_single: self.directions.len() == 1,
+                path,
+            };
             let length = finish - t + if finish == until { stretch.lag } else { 0.0 };
-            stepper.attempt(course, manner, &self.point, length, &self.yardstick);
+            match core::mem::take(&mut self.expanded).filter(|_| matches!(manner, Manner::Series(_))) {
+                Some(order) => {
+                    manner = Manner::Series(order);
+                    stepper.sum_series(course.mechanics.table, &self.point.values, length);
+                }
+                None => stepper.attempt(course, manner, &self.point, length, &self.yardstick),
+            }
             let mut error = if self.is_dormant {
                 0.0
             } else {

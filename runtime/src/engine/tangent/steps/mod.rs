@@ -5,7 +5,10 @@
 
 mod explicit;
 mod series;
+mod single;
 mod stiff;
+
+pub use single::{Expander, expander};
 
 use super::mechanics::{Mechanics, Regime};
 use super::point::{At, Constants, Point, Slopes, scatter};
@@ -14,6 +17,7 @@ use crate::math::{larger, powf};
 use crate::scalar::{Jet, SLOPES};
 use crate::table::Table;
 use alloc::{vec, vec::Vec};
+use series::Series;
 use stiff::Collocation;
 
 /// No slope counts as smaller than this share of the largest of its kind, or of what its variable's size suggests.
@@ -39,6 +43,8 @@ pub struct Course<'a> {
     pub mechanics: &'a mut Mechanics,
     pub regime: &'a Regime,
     pub constants: &'a Constants,
+    /// Whether the strand has only one direction.
+    pub is_single: bool,
     /// Writes the run's moving variables at a time.
     pub path: &'a dyn Fn(f64, &mut [f64]),
 }
@@ -128,7 +134,8 @@ pub struct Stepper {
     /// The moving variables after the last attempt, and the errors of their slopes.
     pub end: Vec<Jet>,
     pub errors: Vec<Slopes>,
-    /// The stages or the rows of a series, and one more list.
+    pub series: Series,
+    /// The rates of the stages, and one more list.
     rows: Vec<Jet>,
     scratch: Vec<Jet>,
     collocation: Option<Collocation>,
@@ -145,7 +152,7 @@ impl Manner {
 impl Stepper {
     pub fn new(table: &Table) -> Self {
         let (end, errors) = (vec![Jet::ZERO; table.moving], vec![[0.0; SLOPES]; table.moving]);
-        Self { end, errors, rows: Vec::new(), scratch: Vec::new(), collocation: None }
+        Self { end, errors, series: Series::default(), rows: Vec::new(), scratch: Vec::new(), collocation: None }
     }
 
     #[inline]
@@ -153,7 +160,10 @@ impl Stepper {
         let at: At<'_> = point.at(course.constants);
         match manner {
             Manner::Dormant => self.end.copy_from_slice(at.y),
-            Manner::Series(order) => self.by_series(course.mechanics, at, order.into(), length),
+            Manner::Series(order) => {
+                self.series.expand(course.mechanics, at, course.is_single, order.into(), length);
+                self.sum_series(course.mechanics.table, at.y, length);
+            }
             Manner::Explicit => self.by_stages(course, at, length),
             Manner::Stiff => self.by_collocation(course, at, length, goal),
         }
