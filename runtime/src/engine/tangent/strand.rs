@@ -112,15 +112,19 @@ impl Strand {
     /// Ends an instant.
     pub fn settle(&mut self, event: usize) {
         self.expanded = None;
+        let (mut poison, mut size) = (Jet::ZERO, Jet::ZERO);
+        for own in &self.point.values {
+            (poison, size) = (poison + own.scaled(0.0), size + Jet::new(0.0, |lane| own.slopes[lane].abs()));
+        }
         for lane in 0..SLOPES {
-            if !self.point.values.iter().all(|own| own.slopes[lane].is_finite()) {
+            if poison.slopes[lane].is_nan() {
                 self.lose(lane, Loss { t: self.point.t.value, event, flaw: Flaw::NotFinite });
             } else if self.losses[lane].is_some() {
                 self.point.clear_lane(lane);
             }
         }
-        self.is_dormant =
-            self.point.values.iter().chain(&self.track.constants.prepared).all(|own| own.slopes == [0.0; SLOPES]);
+        let is_level = |own: &Jet| own.slopes == [0.0; SLOPES];
+        self.is_dormant = is_level(&size) && self.track.constants.prepared.iter().all(is_level);
         self.yardstick.see(&self.point.values);
     }
 

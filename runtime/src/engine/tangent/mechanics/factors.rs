@@ -20,9 +20,17 @@ impl Factors {
     }
 
     /// Once no pivot is over `least`, the equations that are left count as redundant, and their unknowns as zero.
+    #[inline]
     pub fn factor(&mut self, least: f64) {
-        let (size, matrix) = (self.size, &mut self.matrix);
         self.swaps.clear();
+        match &mut self.matrix[..] {
+            [only] => *only = if only.value.abs() > least { only.recip() } else { Jet::ZERO },
+            _ => self.eliminate(least),
+        }
+    }
+
+    fn eliminate(&mut self, least: f64) {
+        let (size, matrix) = (self.size, &mut self.matrix);
         for k in 0..size {
             let (mut best, mut height) = ([k, k], 0.0);
             for i in k..size {
@@ -36,8 +44,10 @@ impl Factors {
                 return;
             }
             self.swaps.push(best);
-            (0..size).for_each(|j| matrix.swap(k * size + j, best[0] * size + j));
-            (0..size).for_each(|i| matrix.swap(i * size + k, i * size + best[1]));
+            if best != [k, k] {
+                (0..size).for_each(|j| matrix.swap(k * size + j, best[0] * size + j));
+                (0..size).for_each(|i| matrix.swap(i * size + k, i * size + best[1]));
+            }
             let (pivot, below) = matrix[k * size..].split_at_mut(size);
             pivot[k] = pivot[k].recip();
             for row in below.chunks_exact_mut(size).filter(|row| row[k] != Jet::ZERO) {
@@ -48,7 +58,15 @@ impl Factors {
         }
     }
 
+    #[inline]
     pub fn solve(&self, x: &mut [Jet]) {
+        match self.matrix[..] {
+            [only] => x[0] = x[0] * only,
+            _ => self.substitute(x),
+        }
+    }
+
+    fn substitute(&self, x: &mut [Jet]) {
         let (size, rank) = (self.size, self.swaps.len());
         self.swaps.iter().enumerate().for_each(|(k, swap)| x.swap(k, swap[0]));
         x[rank..size].fill(Jet::ZERO);

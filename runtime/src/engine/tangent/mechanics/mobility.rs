@@ -7,7 +7,7 @@ use super::rows::{Row, Rows};
 use crate::engine::tangent::point::At;
 use crate::linear::{at as place_in_triangle, triangles};
 use crate::math::{larger, sqrt};
-use crate::scalar::Jet;
+use crate::scalar::{Jet, Scalar};
 use crate::table::{Linkage, Table};
 use alloc::{vec, vec::Vec};
 
@@ -136,6 +136,10 @@ impl Mobility {
         for index in 0..self.clusters.len() {
             let members = self.clusters[index].members;
             if members.iter().all(|&i| x[i] == Jet::ZERO) {
+                continue;
+            }
+            if let (&[only], None) = (members, self.clusters[index].linkage) {
+                x[only] = x[only] * self.mass[self.clusters[index].start].recip();
                 continue;
             }
             if core::mem::replace(&mut self.clusters[index].stamp, self.stamp) != self.stamp {
