@@ -1,6 +1,7 @@
 //! The grammar of the command line.
 
 use clap::{Arg, ArgAction, ArgGroup, Command, value_parser};
+pub use routh_tables::number;
 use std::ops::Range;
 use std::path::PathBuf;
 
@@ -125,14 +126,6 @@ pub fn grammar() -> Command {
             play,
             Command::new("equations").about("Print the equations that were derived from a model").arg(model),
         ])
-}
-
-pub fn number(text: &str) -> Result<f64, String> {
-    // The minus sign of a document is as good as that of a keyboard.
-    text.trim().replace('−', "-").parse().map_err(|_| {
-        let hint = if text.contains(',') { ", with a point and no comma" } else { "" };
-        format!("expected a number such as 0.5 or 1e-3{hint}")
-    })
 }
 
 pub fn seed(text: &str) -> Result<u64, String> {

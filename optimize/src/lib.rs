@@ -18,21 +18,29 @@
 //! # Ok::<(), routh_optimize::Error>(())
 //! ```
 //!
-//! A [`Shot`] runs a model within a problem.
+//! A [`Shot`] runs a model within a problem. [`Fit`], [`Orbit`] and [`Equilibrium`] are ready-made problems.
 
+mod equilibrium;
 mod error;
+mod fit;
+mod least_squares;
 mod number;
 mod operators;
+mod orbit;
 mod problem;
 mod shot;
 mod solution;
 mod solver;
+mod spectrum;
 mod tape;
 mod trajectory;
 mod trial;
 
+pub use equilibrium::Equilibrium;
 pub use error::Error;
+pub use fit::{Estimate, Fit, Fitted};
 pub use number::Number;
+pub use orbit::Orbit;
 pub use problem::{Problem, Variable};
 pub use shot::Shot;
 pub use solution::{Iterate, Solution, Status};

@@ -78,7 +78,7 @@ impl Problem {
         solver::solve(self, &mut state)
     }
 
-    fn check(&self) -> Result<(), String> {
+    pub(crate) fn check(&self) -> Result<(), String> {
         if !(1e-14..=0.1).contains(&self.tolerance) {
             return Err(format!("the tolerance is {:e}, but it must be from 1e-14 to 0.1", self.tolerance));
         }

@@ -3,7 +3,7 @@
 use crate::tape::Slope;
 use crate::{Error, Number, Trajectory};
 use routh::__private::erased::{
-    Direction, InputTable, JetKernels, Kernels, Seed, Sensitivity, Settings, Start, simulate, start_values,
+    Direction, InputTable, JetKernels, Kernels, Record, Seed, Sensitivity, Settings, Start, simulate, start_values,
 };
 use routh::__private::{Buffer, SlotKind, nearest};
 use routh::{Model, Simulation};
@@ -40,12 +40,12 @@ use std::fmt::{self, Debug};
 #[derive(Clone)]
 #[must_use = "a shot does nothing until it is run"]
 pub struct Shot {
-    kernels: Kernels,
+    pub(crate) kernels: Kernels,
     jets: JetKernels,
-    params: Vec<f64>,
+    pub(crate) params: Vec<f64>,
     /// The time and the variables, unless the start is the model's own.
-    start: Option<(f64, Vec<f64>)>,
-    settings: Settings,
+    pub(crate) start: Option<(f64, Vec<f64>)>,
+    pub(crate) settings: Settings,
     given: Vec<(Seed, Number)>,
     /// The first name that was refused.
     mistake: Option<Error>,
@@ -83,7 +83,7 @@ impl Shot {
         self
     }
 
-    fn seed(&self, name: &str) -> Result<Seed, String> {
+    pub(crate) fn seed(&self, name: &str) -> Result<Seed, String> {
         let table = self.kernels.table;
         let slots = (0..).map(Seed::Param).zip(table.params).chain((0..).map(Seed::Variable).zip(table.variables));
         match slots.clone().find(|(_, slot)| slot.name == name) {
@@ -120,7 +120,22 @@ impl Shot {
     /// # Errors
     ///
     /// If a name is unknown, and as for [`Simulation::run`].
-    pub fn run(mut self, until: impl Into<Number>) -> Result<Trajectory, Error> {
+    pub fn run(self, until: impl Into<Number>) -> Result<Trajectory, Error> {
+        let (until, (causes, directions)) = (until.into(), self.directions().into_iter().unzip());
+        Ok(Trajectory { record: self.simulate(directions, until.value())?, causes, until })
+    }
+
+    /// Runs with these numbers set, and with the derivatives by each in turn.
+    pub(crate) fn run_by(&self, numbers: impl Iterator<Item = (Seed, f64)>, until: f64) -> Result<Record, Error> {
+        let (mut shot, mut directions) = (self.clone(), Vec::new());
+        for (seed, value) in numbers {
+            shot.given.push((seed, value.into()));
+            directions.push(Direction { name: self.name(seed), seeds: vec![(seed, 1.0)] });
+        }
+        shot.simulate(directions, until)
+    }
+
+    fn simulate(mut self, mut directions: Vec<Direction>, until: f64) -> Result<Record, Error> {
         self.mistake.take().map_or(Ok(()), Err)?;
         for &(seed, number) in &self.given {
             if let Seed::Param(param) = seed {
@@ -137,17 +152,15 @@ impl Shot {
                 _ => {}
             }
         }
-        let (causes, mut directions): (Vec<_>, Vec<_>) = self.directions().into_iter().unzip();
         if directions.is_empty() {
             // Rates in time are read with the derivatives, so there has to be one.
             directions.push(Direction { name: "t".into(), seeds: vec![(Seed::Time, 0.0)] });
         }
         self.settings.sensitivity = Some(Sensitivity { kernels: self.jets, directions, declared, is_one_sided: true });
-        let until = until.into();
         let start = Start { kernels: self.kernels, params: &self.params, t, variables: &variables };
-        let outcome = simulate(&start, until.value(), &self.settings);
+        let outcome = simulate(&start, until, &self.settings);
         outcome.complaint().map_or(Ok(()), |complaint| Err(Error::new(complaint)))?;
-        Ok(Trajectory { record: outcome.record, causes, until })
+        Ok(outcome.record)
     }
 
     /// The numbers that the run is differentiated by: the problem's variables that reach it, or those given if they are fewer.

@@ -174,7 +174,14 @@ pub fn linearize<M: Model, const N: usize, const U: usize, const R: usize>(
     state: &M::State,
 ) -> Linearization<N, U> {
     let Point { t, variables, .. } = Point::<M>::new::<Portable>(prepared, state);
-    crate::linearization::linearize::<M, N, U, R>(prepared, t, &variables)
+    Linearization::of::<M, R>(prepared, (t, &variables))
+}
+
+/// The rates, their Jacobian and the projection onto the constraints, the last two by columns.
+#[cfg(feature = "alloc")]
+pub fn jacobians<M: Model>(prepared: &M::PreparedBuffer, state: &M::State) -> [alloc::vec::Vec<f64>; 3] {
+    let Point { t, variables, .. } = Point::<M>::new::<Portable>(prepared, state);
+    crate::linearization::jacobians::<M>(prepared, (t, &variables))
 }
 
 pub fn surfaces<M: Model, const N: usize>(prepared: &M::PreparedBuffer, state: &M::State) -> SVector<f64, N> {

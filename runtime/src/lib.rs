@@ -124,7 +124,7 @@ pub mod __private {
         pub use crate::engine::{
             Case, Controller, Differentiator, Direction, Entry, Fleet, InputTable, JetKernels, Kernels, Mark, Ongoing,
             Outcome, Painter, Quantity, Reader, Record, Rounded, Seed, Sensitivity, Settings, SpecialKernels, Start,
-            Stop, Stroke, When, edit_as, simulate, simulate_all, start_values,
+            Stop, Stroke, When, edit_as, projected, simulate, simulate_all, start_values,
         };
         pub use crate::method::method_named;
     }

@@ -1,12 +1,12 @@
 //! A CSV file with one run to a row. It is read once to check it and once to run it, and never held in memory.
 
-use super::mistake;
-use super::table::{DELIMITERS, Flaw, Numbers, Row, rows, unnamed};
+use super::{mistake, value_of};
 use crate::arguments::{number, seed};
 use crate::exit::{Trouble, note};
 use crate::given::{Cell, Column};
 use crate::slots;
 use routh::__private::{SlotKind, Table};
+use routh_tables::{DELIMITERS, Flaw, Numbers, Row, rows, unnamed};
 use std::fs::File;
 use std::io::{self, Read, Seek};
 use std::path::{Path, PathBuf};
@@ -156,7 +156,7 @@ impl CasesFile {
                 None if place == 0 || text.is_empty() => continue,
                 None => return Err(unnamed(text)),
                 _ if text.is_empty() => Cell::Empty,
-                Some(Column::Value(_, slot)) => Cell::Value(numbers.read(slot, text)?),
+                Some(Column::Value(_, slot)) => Cell::Value(numbers.read(text, |text| value_of(slot, text))?),
                 Some(Column::Seed) => {
                     let whole = text.strip_suffix(".0").or(text.strip_suffix(",0")).unwrap_or(text);
                     Cell::Seed(

@@ -1,11 +1,11 @@
 //! A CSV file with a column `t` and one for each input that it drives.
 
-use super::table::{self, DELIMITERS, Flaw, Numbers, Row, unnamed};
-use super::{in_order, mistake, read_text};
+use super::{in_order, mistake, read_text, value_of};
 use crate::exit::Trouble;
 use crate::slots::{self, TIME};
 use routh::__private::erased::InputTable;
 use routh::__private::{Slot, Table};
+use routh_tables::{Flaw, Numbers, Row, find_header, plain_rows, unnamed};
 use std::path::Path;
 
 pub fn read_inputs(path: &Path, table: &'static Table) -> Result<Vec<InputTable>, Trouble> {
@@ -13,23 +13,12 @@ pub fn read_inputs(path: &Path, table: &'static Table) -> Result<Vec<InputTable>
     parse(&text, table).map_err(|(line, cause)| mistake(path, line, cause))
 }
 
-fn rows(text: &str, delimiter: u8) -> impl Iterator<Item = Result<Row, Flaw>> {
-    table::rows(text.as_bytes(), delimiter).filter(|row| !row.as_ref().is_ok_and(Row::is_comment))
-}
-
 fn parse(text: &str, table: &'static Table) -> Result<Vec<InputTable>, Flaw> {
     let is_input = |name: &str| slots::input(table, name).is_ok();
-    let is_time =
-        |name: &String| (name.eq_ignore_ascii_case("t") || name.eq_ignore_ascii_case("time")) && !is_input(name);
-    let header_by = |delimiter| {
-        let mut top = rows(text, delimiter).map_while(Result::ok).take_while(Row::may_be_title);
-        Some((top.find(|row| row.cells.len() > 1 && row.cells.iter().any(is_time))?, delimiter))
-    };
-    let Some((Row { line: first_line, cells: header }, delimiter)) =
-        DELIMITERS.into_iter().filter_map(header_by).min_by_key(|found| found.0.line)
-    else {
+    let is_time = |name: &str| (name.eq_ignore_ascii_case("t") || name.eq_ignore_ascii_case("time")) && !is_input(name);
+    let Some((Row { line: first_line, cells: header }, delimiter)) = find_header(text, is_time) else {
         let example = table.inputs.first().map_or("u", |input| table.variables[input.variable].name);
-        let line = rows(text, b',').next().transpose()?.map_or(1, |row| row.line);
+        let line = plain_rows(text, b',').next().transpose()?.map_or(1, |row| row.line);
         return Err((
             line,
             format!("expected a header with the column `t` and one for each input, as in `t,{example}`"),
@@ -51,8 +40,8 @@ fn parse(text: &str, table: &'static Table) -> Result<Vec<InputTable>, Flaw> {
 
     let (mut courses, mut last_time) = (vec![Vec::new(); columns.len()], f64::NEG_INFINITY);
     let mut numbers = Numbers::new(delimiter);
-    let time_column = header.iter().position(is_time).unwrap_or(0);
-    for row in rows(text, delimiter).filter(|row| !row.as_ref().is_ok_and(|row| row.line <= first_line)) {
+    let time_column = header.iter().position(|name| is_time(name)).unwrap_or(0);
+    for row in plain_rows(text, delimiter).filter(|row| !row.as_ref().is_ok_and(|row| row.line <= first_line)) {
         let row @ Row { line, .. } = row?;
         let values = read_row(&mut numbers, &columns, &row).map_err(|cause| (line, cause))?;
         let t = values[time_column].ok_or("this row has no time".into()).and_then(|t| in_order(t, last_time));
@@ -88,7 +77,7 @@ fn read_row(numbers: &mut Numbers, columns: &[Option<&Slot>], row: &Row) -> Resu
     row.check_width(columns.iter().rposition(Option::is_some).map_or(0, |last| last + 1))?;
     let read = |(place, (slot, cell)): (usize, (&Option<&Slot>, &String))| match slot {
         _ if cell.is_empty() => Ok(None),
-        Some(slot) => numbers.read(slot, cell).map(Some),
+        Some(slot) => numbers.read(cell, |text| value_of(slot, text)).map(Some),
         // A first column with no name holds the rows' numbers, as pandas and R write them.
         None if place == 0 => Ok(None),
         None => Err(unnamed(cell)),

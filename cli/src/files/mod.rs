@@ -3,7 +3,6 @@
 mod cases;
 mod config;
 mod inputs;
-mod table;
 mod values;
 
 pub use cases::CasesFile;
@@ -16,22 +15,12 @@ use routh::__private::Slot;
 use std::fmt::Display;
 use std::path::Path;
 
-/// A file's text with `\n` as its line end. A byte order mark gives the encoding, which is otherwise UTF-8.
 fn read_text(path: &Path) -> Result<String, Trouble> {
-    let bytes =
-        std::fs::read(path).map_err(|error| Trouble::Input(format!("cannot read `{}`: {error}", path.display())))?;
-    let (text, ..) = encoding_rs::UTF_8.decode(&bytes);
-    if text.contains('\0') {
-        return Err(Trouble::Input(format!("`{}` is not plain text; save it as UTF-8", path.display())));
-    }
-    if text.trim().is_empty() {
-        return Err(mistake(path, 1, "the file is empty"));
-    }
-    Ok(text.replace("\r\n", "\n").replace('\r', "\n"))
+    routh_tables::read_text(path).map_err(Trouble::Input)
 }
 
 fn mistake(path: &Path, line: usize, cause: impl Display) -> Trouble {
-    Trouble::Input(format!("{}, line {line}: {cause}", path.display()))
+    Trouble::Input(routh_tables::mistake(path, line, cause))
 }
 
 fn value_of(slot: &Slot, text: &str) -> Result<f64, String> {

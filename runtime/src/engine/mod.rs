@@ -38,6 +38,7 @@ mod vet;
 mod volley;
 mod world;
 
+pub use constraints::projected;
 pub use diagnose::Rounded;
 pub use driver::{Ongoing, RESERVED_EVENTS, simulate, start_values};
 pub use fleet::{Case, Fleet, simulate_all};

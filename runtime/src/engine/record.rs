@@ -206,6 +206,13 @@ impl Record {
         Some(self.steps[index].epoch)
     }
 
+    /// Whether a lasting contact or a slide holds the motion at a time of the run.
+    pub fn is_held_at(&self, t: f64) -> bool {
+        let mut blend = Blend::default();
+        self.write_blend(t, &mut blend);
+        !blend.is_empty() || self.step_at(t).is_some_and(|step| !self.epochs[self.steps[step].epoch].is_empty())
+    }
+
     /// Why [`Self::write_at`] has written nothing.
     pub(super) fn unknown_time(&self, t: f64) -> Error {
         match (self.start_time..self.end_time).contains(&t) {

@@ -8,10 +8,10 @@ mod violations;
 
 pub use violations::{assemble, singular};
 
-use super::Stop;
 use super::record::Totals;
 use super::system::System;
 use super::world::World;
+use super::{Start, Stop};
 use crate::kernel::Inputs;
 use crate::linkage::{LINKED_SHARE, Level, Solver, carry_spins};
 use crate::math::larger;
@@ -60,6 +60,17 @@ impl Linkages {
             }
         }
     }
+}
+
+/// The variables of a start, moved to the nearest that meet the constraints.
+pub fn projected(start: &Start<'_>) -> Vec<f64> {
+    let (mut system, mut variables) = (System::new(start.kernels, start.params), start.variables.to_vec());
+    let (y, discrete) = variables.split_at_mut(system.table.moving);
+    if system.is_constrained() {
+        system.take_held(start.t, y, discrete);
+        Linkages::new(system.table).project(&system, start.t, y, &system.held);
+    }
+    variables
 }
 
 fn model<'a>(system: &'a System, t: f64, held: &'a [f64]) -> impl FnMut(&[f64], &mut [f64], &mut [f64]) + 'a {

@@ -147,9 +147,8 @@ impl Taylor {
 
     /// Lets `expand` work out the next step's series, given its order and its unit of time. It writes the rates to the rows.
     pub fn borrow_series(&mut self, expand: impl FnOnce(usize, f64, &mut [f64])) {
-        if !core::mem::replace(&mut self.is_supplied, true) {
-            expand(self.order, self.next_length, self.rows.get());
-        }
+        expand(self.order, self.next_length, self.rows.get());
+        self.is_supplied = true;
     }
 
     /// Moves `y` on from the time `t` into a step of which only the start was kept.

@@ -1,9 +1,7 @@
-//! The rows and the numbers of a CSV file, however a person or a spreadsheet saved it.
+//! The rows of a CSV file, however a person or a spreadsheet saved it.
 
-use super::value_of;
-use crate::arguments::number;
+use crate::number;
 use encoding_rs_io::DecodeReaderBytesBuilder;
-use routh::__private::Slot;
 use std::io::{self, Read};
 
 pub const DELIMITERS: [u8; 4] = [b',', b';', b'\t', b'|'];
@@ -61,6 +59,20 @@ pub fn rows(bytes: impl Read, delimiter: u8) -> impl Iterator<Item = Result<Row,
     std::iter::from_fn(next).filter(|row| !row.as_ref().is_ok_and(|row| row.cells.iter().all(String::is_empty)))
 }
 
+/// Those of a text that are not comments.
+pub fn plain_rows(text: &str, delimiter: u8) -> impl Iterator<Item = Result<Row, Flaw>> {
+    rows(text.as_bytes(), delimiter).filter(|row| !row.as_ref().is_ok_and(Row::is_comment))
+}
+
+/// The first row with several cells of which one `is_key`, and the delimiter that gives it. Only titles may stand above it.
+pub fn find_header(text: &str, is_key: impl Fn(&str) -> bool) -> Option<(Row, u8)> {
+    let header_by = |delimiter| {
+        let mut top = plain_rows(text, delimiter).map_while(Result::ok).take_while(Row::may_be_title);
+        Some((top.find(|row| row.cells.len() > 1 && row.cells.iter().any(|cell| is_key(cell)))?, delimiter))
+    };
+    DELIMITERS.into_iter().filter_map(header_by).min_by_key(|found| found.0.line)
+}
+
 /// The CSV reader leaves the quotes on a cell that has a space before them.
 fn unquoted(cell: String) -> String {
     let inside = cell.strip_prefix('"').and_then(|rest| rest.strip_suffix('"'));
@@ -90,35 +102,6 @@ impl<R: Read> Read for LineFeeds<R> {
             if kept > 0 || count == 0 {
                 return Ok(kept);
             }
-        }
-    }
-}
-
-/// Reads numbers with either decimal mark, as long as a file keeps to one.
-pub struct Numbers {
-    mark: Option<char>,
-    is_comma_usual: bool,
-}
-
-impl Numbers {
-    pub fn new(delimiter: u8) -> Self {
-        Self { mark: None, is_comma_usual: delimiter == b';' }
-    }
-
-    pub fn read(&mut self, slot: &Slot, cell: &str) -> Result<f64, String> {
-        let value = value_of(slot, &cell.replacen(',', ".", 1)).or_else(|_| value_of(slot, cell))?;
-        let Some(mark) = cell.chars().find(|&letter| letter == '.' || letter == ',') else { return Ok(value) };
-        let (whole, fraction) = cell.trim_start_matches(['-', '+', '−']).split_once(mark).unwrap_or_default();
-        let may_be_thousands = fraction.len() == 3 && (1..=3).contains(&whole.len()) && !whole.starts_with('0');
-        match self.mark.replace(mark) {
-            Some(known) if known != mark => {
-                Err(format!("`{cell}` has `{mark}` as its decimal mark, but an earlier number has `{known}`"))
-            }
-            None if may_be_thousands && mark == ',' && !self.is_comma_usual => Err(format!(
-                "`{cell}` could be {value} or {}; write it with a point and no comma",
-                cell.replace(',', "")
-            )),
-            _ => Ok(value),
         }
     }
 }

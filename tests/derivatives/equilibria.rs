@@ -1,0 +1,107 @@
+//! Equilibria and their eigenvalues.
+
+use crate::support::assert_near;
+use routh::Model;
+use routh_models::{ball::Ball, bicycle::Bicycle, cart_pole::CartPole};
+use routh_optimize::Equilibrium;
+
+routh::model! {
+    model Bob {
+        input wind = 7.5;
+        coord x = 0.1;
+        coord y = -2;
+        kinetic (der(x)^2 + der(y)^2) / 2;
+        potential 10 * y;
+        force x: wind;
+        constraint rod: x^2 + y^2 == 4;
+    }
+
+    model Lorenz {
+        state p = [5, 5, 20];
+        der(p) = [10 * (p[1] - p[0]), p[0] * (28 - p[2]) - p[1], p[0] * p[1] - 8 / 3 * p[2]];
+    }
+
+    model Circuit {
+        coord q = 1e-9;
+        kinetic 1e-6 * der(q)^2 / 2;
+        potential q^2 / (2 * 1e-12) - 5 * q;
+        dissipation 1200 * der(q)^2 / 2;
+    }
+
+    model Ring {
+        state x = [1, 2, 3, 4];
+        der(x) = [x[1], x[2], x[3], x[0]];
+    }
+
+    model Buried {
+        coord y = 1;
+        kinetic der(y)^2 / 2;
+        potential y^2 / 2 + y;
+        impact floor: y >= 0;
+    }
+}
+
+fn parts<M: Model>(found: &Equilibrium<M>) -> Vec<f64> {
+    found.eigenvalues.iter().flat_map(|own| [own.re, own.im]).collect()
+}
+
+#[test]
+fn a_constrained_pendulum_in_the_wind() {
+    // It hangs along the force of 12.5, on a rod of 2.
+    let found = Equilibrium::near(&Bob {}, &Bob {}.start()).unwrap();
+    assert_near!([found.state.x, found.state.y, found.state.der.x], [1.2, -1.6, 0.0], 1e-12);
+    assert_near!(parts(&found), [0.0, 2.5, 0.0, -2.5], 1e-12);
+}
+
+#[test]
+fn the_cart_pole_has_exact_zeros_for_its_cart() {
+    let found = Equilibrium::near(&CartPole::default(), &CartPole::default().start()).unwrap();
+    let rate = f64::sqrt(9.81 * 1.2 / 0.5);
+    assert_near!(parts(&found), [rate, 0.0, 0.0, 0.0, 0.0, 0.0, -rate, 0.0], 1e-12);
+    assert_near!([found.state.x, found.state.theta, found.state.der.x], [0.0; 3], 1e-12);
+}
+
+#[test]
+fn flowing_states_and_small_units() {
+    let found = Equilibrium::near(&Lorenz {}, &Lorenz {}.start()).unwrap();
+    assert_near!(found.state.p, [72f64.sqrt(), 72f64.sqrt(), 27.0], 1e-12);
+    assert_near!(found.eigenvalues.iter().product::<routh::nalgebra::Complex<f64>>().re, -1440.0, 1e-9);
+    let found = Equilibrium::near(&Circuit {}, &Circuit {}.start()).unwrap();
+    assert_near!(found.state.q * 1e12, 5.0, 1e-12);
+    assert_near!(parts(&found), [-6e8, 8e8, -6e8, -8e8], 1e-4);
+    let found = Equilibrium::near(&Ring {}, &Ring {}.start()).unwrap();
+    assert_near!(parts(&found), [1.0, 0.0, 0.0, 1.0, 0.0, -1.0, -1.0, 0.0], 1e-12);
+}
+
+#[test]
+fn the_bicycle_is_stable_between_its_published_speeds() {
+    let upright = |speed: f64| {
+        let bicycle = Bicycle { speed, ..Bicycle::default() };
+        let mut guess = bicycle.start();
+        guess.der.lean = 0.0;
+        Equilibrium::near(&bicycle, &guess).unwrap()
+    };
+    let mut at_five = parts(&upright(5.0));
+    assert_eq!(at_five.drain(..12).collect::<Vec<_>>(), [0.0; 12]);
+    let (weave, turning) = (-0.77534188219585, 4.46486771378823);
+    assert_near!(at_five, [-0.32286642900409, 0.0, weave, turning, weave, -turning, -14.07838969279822, 0.0], 1e-10);
+    for (mut unstable, expected) in [(4.0, 4.29238253634111), (7.0, 6.02426201538837)] {
+        let mut stable = 5.0;
+        for _ in 0..33 {
+            let middle = f64::midpoint(stable, unstable);
+            *(if upright(middle).eigenvalues[0].re > 0.0 { &mut unstable } else { &mut stable }) = middle;
+        }
+        assert_near!(stable, expected, 1e-8);
+    }
+}
+
+#[test]
+fn where_there_is_none_the_error_says_what_moves() {
+    let error = Equilibrium::near(&Ball::default(), &Ball::default().start()).unwrap_err().to_string();
+    assert!(error.contains("the rate of `der(y)` is -9.81"), "{error}");
+    let error = Equilibrium::near(&Buried {}, &Buried {}.start()).unwrap_err().to_string();
+    assert!(error.contains("`floor`"), "{error}");
+    let error =
+        Equilibrium::near(&Lorenz {}, &LorenzState { p: [f64::NAN; 3], ..Lorenz {}.start() }).unwrap_err().to_string();
+    assert!(error.contains("not finite"), "{error}");
+}
