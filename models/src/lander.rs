@@ -3,6 +3,10 @@
 use routh::Simulation;
 use routh_cli::{Game, Key, Scenario};
 
+/// The model's `GROUND`, and the two lower corners of its rocket, for those who plan a path.
+pub(crate) const GROUND: [f64; 11] = [45.0, 22.0, 30.0, 9.0, 0.0, 0.0, 0.0, 14.0, 8.0, 33.0, 50.0];
+pub(crate) const FEET: [[f64; 2]; 2] = [[-3.0, -2.0], [3.0, -2.0]];
+
 routh::model! {
     /// A rocket that has to be set down on a pad between hills, on the fuel that it has.
     pub model Lander {

@@ -36,5 +36,9 @@ fn main() {
         .scenarios(tumbling_box::scenarios())
         .scenarios(bicycle::scenarios())
         .optimization(problems::two_cubics::optimization())
+        .optimization(problems::aim::optimization())
+        .optimization(problems::flappy_autopilot::optimization())
+        .optimization(problems::swing_up::optimization())
+        .optimization(problems::soft_landing::optimization())
         .main()
 }

@@ -3,6 +3,7 @@
 mod cases;
 mod files;
 mod methods;
+mod optimize;
 mod play;
 mod runs;
 mod sweeps;

@@ -52,9 +52,11 @@ struct Baseline {
 
 impl Search<'_> {
     pub(super) fn residuals(&self, point: &Point, slacks: &[f64]) -> Vec<f64> {
-        let rows = self.program.kinds.iter().zip(&point.values).zip(slacks);
-        rows.map(|((kind, value), slack)| if matches!(kind, Kind::Term | Kind::Bound) { 0.0 } else { value - slack })
-            .collect()
+        let residual = |(row, kind): (usize, &Kind)| match kind {
+            Kind::Term | Kind::Bound => 0.0,
+            _ => self.room(point, row) - slacks[row],
+        };
+        self.program.kinds.iter().enumerate().map(residual).collect()
     }
 
     /// θ and φ, in units of the scales.
@@ -62,7 +64,7 @@ impl Search<'_> {
         let (mut violation, mut logarithms) = (0.0, 0.0);
         for (row, kind) in self.program.kinds.iter().enumerate() {
             if matches!(kind, Kind::Equality | Kind::Inequality) {
-                violation += (point.values[row] - slacks[row]).abs() / self.scales.rows[row];
+                violation += (self.room(point, row) - slacks[row]).abs() / self.scales.rows[row];
             }
             if kind.has_slack() {
                 logarithms += (slacks[row] / self.scales.rows[row]).ln();
@@ -86,9 +88,9 @@ impl Search<'_> {
         for (row, &kind) in self.program.kinds.iter().enumerate() {
             if kind.has_slack() {
                 slacks[row] += share * step.slacks[row];
-                // A slack below its row's value is raised to it, which lowers both θ and φ.
-                if kind == Kind::Inequality {
-                    slacks[row] = slacks[row].max(point.values[row]);
+                // Where an inequality holds with room to spare, the barrier is better off seeing its true value.
+                if kind == Kind::Inequality && self.room(&point, row) > 0.1 * slacks[row] {
+                    slacks[row] = self.room(&point, row);
                 }
                 let central = self.barrier / slacks[row];
                 multipliers[row] =

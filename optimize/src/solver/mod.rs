@@ -53,6 +53,8 @@ struct Search<'a> {
     stride: f64,
     /// The distance from feasibility that the last restoration left.
     restored: f64,
+    /// By how much the inequalities are loosened, in units of their sizes.
+    leeway: f64,
     short_steps: usize,
     idle_steps: usize,
     /// How often an apparent optimum has been doubted, for its sizes and as a saddle.
@@ -100,6 +102,7 @@ impl<'a> Search<'a> {
             damping: 0.0,
             stride: 2.0,
             restored: f64::INFINITY,
+            leeway: 0.0,
             short_steps: 0,
             idle_steps: 0,
             revisions: 0,
@@ -135,7 +138,23 @@ impl<'a> Search<'a> {
         if self.present_error(0.0) <= optimality::LENIENCE * self.tolerance {
             return Ok(Some(Status::Optimal));
         }
-        if is_feasible { Ok(Some(Status::Stalled)) } else { self.restore() }
+        if !is_feasible {
+            return self.restore();
+        }
+        // Inequalities that leave no room between them have no barrier, so they are given a little.
+        if self.leeway == 0.0 && self.program.kinds.contains(&Kind::Inequality) {
+            self.leeway = 0.2 * self.tolerance;
+            self.barrier = self.barrier.min(self.leeway * self.scales.objective);
+            self.centre();
+            return Ok(None);
+        }
+        Ok(Some(Status::Stalled))
+    }
+
+    /// What a row's slack should be, or what an equality misses by.
+    fn room(&self, point: &Point, row: usize) -> f64 {
+        let leeway = if self.program.kinds[row] == Kind::Inequality { self.leeway } else { 0.0 };
+        point.values[row] + leeway * self.scales.rows[row]
     }
 
     /// Takes a step if there is one: with the second derivatives at hand, then with fresh ones, then with a clean filter and damping.
@@ -213,7 +232,7 @@ impl<'a> Search<'a> {
             let slack = match kind {
                 Kind::Term => return (0.0, -1.0),
                 Kind::Equality => return (0.0, 0.0),
-                Kind::Inequality => self.point.values[row].abs().max(least * self.scales.rows[row]),
+                Kind::Inequality => self.room(&self.point, row).abs().max(least * self.scales.rows[row]),
                 Kind::Bound => self.point.values[row],
             };
             (slack, self.barrier / slack.max(least * self.scales.rows[row]))

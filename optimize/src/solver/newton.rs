@@ -4,7 +4,7 @@
 //! c = 0 and s λ = μ. Eliminating Δs leaves
 //!
 //!   [H + δ   Jᵀ] [ Δx]   [−∇L]
-//!   [  J    −D ] [−Δλ] = [  b ],   where D = s / λ and b = μ / λ − s − c, or for an equality D ≈ 0 and b = −c.
+//!   [  J    −D ] [−Δλ] = [  b ],   where D = s / λ and b = μ / λ − s − c, or for an equality D = 0 and b = −c.
 //!
 //! The damping δ is raised until the matrix has one negative eigenvalue for each row, which makes the step one of descent.
 
@@ -15,8 +15,8 @@ use super::symmetric::{Factors, Symmetric};
 /// A row whose scaled D is larger is eliminated too, so constraints that are far from binding cost little.
 const LOOSE: f64 = 1e-3;
 
-/// The scaled D of an equality. It keeps the matrix regular where equalities are redundant.
-const EQUALITY_GIVE: f64 = 1e-12;
+/// Added to the scaled D, it keeps the matrix regular where constraints are redundant.
+const LEAST_GIVE: f64 = 1e-12;
 
 const FIRST_DAMPING: f64 = 1e-4;
 const LEAST_DAMPING: f64 = 1e-14;
@@ -47,7 +47,7 @@ impl Search<'_> {
         let place = |(row, &kind): (usize, &Kind)| {
             let give = match kind {
                 Kind::Term => return (f64::INFINITY, None),
-                Kind::Equality => EQUALITY_GIVE,
+                Kind::Equality => 0.0,
                 _ => self.slacks[row] / self.scales.rows[row] / self.scaled_multiplier(row),
             };
             let is_kept = give < LOOSE && kind != Kind::Bound;
@@ -80,7 +80,7 @@ impl Search<'_> {
         for (row, &(give, place)) in layout.rows.iter().enumerate() {
             if let Some(place) = place {
                 self.scaled_gradient(row).for_each(|(j, slope)| matrix.add(place, j, slope));
-                matrix.add(place, place, -give);
+                matrix.add(place, place, -give - LEAST_GIVE);
             } else if give.is_finite() {
                 self.add_square(&mut matrix, row, 1.0 / give);
             }

@@ -25,10 +25,12 @@ impl Search<'_> {
                 (*sum, *parts) = (*sum + part, *parts + part.abs());
             }
             if matches!(kind, Kind::Equality | Kind::Inequality) {
-                error = error.max((point.values[row] - slacks[row]).abs() / scales.rows[row]);
+                error = error.max((self.room(point, row) - slacks[row]).abs() / scales.rows[row]);
             }
             if kind.has_slack() {
-                error = error.max((slacks[row] * multipliers[row] - barrier).abs() / scales.objective);
+                // With no barrier these add up to the error of the objective, so each must be smaller.
+                let weight = if barrier == 0.0 { 10.0 } else { 1.0 };
+                error = error.max(weight * (slacks[row] * multipliers[row] - barrier).abs() / scales.objective);
             }
         }
         // A slope toward a bound that is near can gain only as much as the room there allows.

@@ -17,6 +17,10 @@ const FLAT: f64 = 1e-6;
 /// Where no step helps, a slope under this share is put down to noise and not to a kink or a failure.
 const NEARLY_FLAT: f64 = 1e-3;
 
+/// So many steps in a row that each gain less than this share are as good as none.
+const MOST_CRAWLING: usize = 8;
+const CRAWL: f64 = 1e-6;
+
 const MOST_DAMPING: f64 = 1e12;
 
 impl Search<'_> {
@@ -33,13 +37,15 @@ impl Search<'_> {
     /// Lowers the violation to a tenth of the least that an earlier restoration left, or says why it cannot.
     pub(super) fn restore(&mut self) -> Result<Option<Status>, Error> {
         let mut target = (0.1 * self.distance(&self.point).min(self.restored)).max(0.1 * self.tolerance);
-        let (mut damping, mut has_been_nudged) = (1e-4, false);
+        let (mut damping, mut has_been_nudged, mut crawling) = (1e-4, false, 0);
         while self.distance(&self.point) > target {
             if self.is_out_of_iterations() {
                 return Ok(Some(Status::IterationLimit));
             }
-            let slope = self.steepness();
-            if slope > FLAT && self.lower_violation(&mut damping)? {
+            let (slope, before) = (self.steepness(), self.distance(&self.point));
+            let is_flat = slope <= FLAT || (slope < NEARLY_FLAT && crawling >= MOST_CRAWLING);
+            if !is_flat && self.lower_violation(&mut damping)? {
+                crawling = if self.distance(&self.point) > (1.0 - CRAWL) * before { crawling + 1 } else { 0 };
                 continue;
             }
             if self.distance(&self.point) <= self.tolerance {
@@ -50,7 +56,7 @@ impl Search<'_> {
                 return Ok(Some(if slope < NEARLY_FLAT { Status::Infeasible } else { Status::Stalled }));
             }
             self.rescale(self.scales.revised(&self.program, &self.point, &self.curvature).variables);
-            (target, damping) = ((0.1 * self.distance(&self.point)).max(0.1 * self.tolerance), 1e-4);
+            (target, damping, crawling) = ((0.1 * self.distance(&self.point)).max(0.1 * self.tolerance), 1e-4, 0);
             self.nudge()?;
         }
         self.restored = self.distance(&self.point);

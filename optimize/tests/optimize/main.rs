@@ -3,6 +3,7 @@
 mod hock_schittkowski;
 mod numbers;
 mod outcomes;
+mod planted;
 mod runs;
 mod units;
 
