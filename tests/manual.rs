@@ -37,3 +37,6 @@ struct Friction;
 
 #[doc = include_str!("../docs/sliding.md")]
 struct Sliding;
+
+#[doc = include_str!("../docs/optimization.md")]
+struct Optimization;

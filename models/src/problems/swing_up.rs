@@ -34,7 +34,8 @@ fn pumped(model: &CartPole, start: &CartPoleState, force: f64) -> Result<(Run<Ca
     };
     let horizon = (10.0 + 6.0 * mass * model.g / force).min(LONGEST_GUESS) / rate;
     let run = Simulation::new(model).start(*start).tolerance(1e-6).control(0.05 / rate, pump).run(begun + horizon)?;
-    let duration = run.sample(0.05 / rate).find(|s| s.theta.cos() > 0.95).map_or(horizon, |s| s.t - begun);
+    let is_up = |s: &CartPoleState| s.theta.cos() > 0.95 && s.der.theta.abs() < rate;
+    let duration = run.sample(0.05 / rate).find(is_up).map_or(horizon, |s| s.t - begun);
     Ok((run, duration))
 }
 

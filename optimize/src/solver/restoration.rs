@@ -53,7 +53,11 @@ impl Search<'_> {
             }
             // The point may be a saddle of v, or its sizes may be those of a distant start.
             if std::mem::replace(&mut has_been_nudged, true) {
-                return Ok(Some(if slope < NEARLY_FLAT { Status::Infeasible } else { Status::Stalled }));
+                return Ok(Some(if slope * before.min(1.0) < NEARLY_FLAT {
+                    Status::Infeasible
+                } else {
+                    Status::Stalled
+                }));
             }
             self.rescale(self.scales.revised(&self.program, &self.point, &self.curvature).variables);
             (target, damping, crawling) = ((0.1 * self.distance(&self.point)).max(0.1 * self.tolerance), 1e-4, 0);

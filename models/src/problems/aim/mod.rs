@@ -3,11 +3,14 @@
 //! The very slowest hit is a graze, where no derivative exists. So the bird flies with the pigs taken away, and has to come nearer
 //! to the pig's place than any turn of the two squares allows, while it stays clear of all else. A sweep finds the starts.
 
+mod flight;
+
 use super::{positive, whole};
 use crate::angry_birds_space::{AngryBirdsSpace, AngryBirdsSpaceState};
-use routh::{Ensemble, EventKind, Run, Simulation};
+use flight::{Flight, Motion, SAMPLES, nearest};
+use routh::{Ensemble, Run, Simulation};
 use routh_cli::{Optimization, Scenario};
-use routh_optimize::{Number, Problem, Shot, Solution, Status, Trajectory};
+use routh_optimize::{Problem, Solution, Status, Trial};
 use std::error::Error;
 use std::f64::consts::{FRAC_1_SQRT_2, PI, SQRT_2};
 
@@ -33,9 +36,6 @@ const PROMISING: f64 = 3.0;
 /// A start that takes longer is creeping along the edge of a second bounce.
 const MOST_ITERATIONS: usize = 60;
 
-/// How many times along a flight are searched for its nearest approaches.
-const SAMPLES: usize = 40;
-
 /// What is to be hit, and how.
 #[derive(Clone, Copy, Debug)]
 pub struct Goal {
@@ -58,9 +58,6 @@ struct Launch {
     miss: f64,
 }
 
-/// A position and a velocity.
-type Motion = [[f64; 2]; 2];
-
 struct Aim {
     model: AngryBirdsSpace,
     goal: Goal,
@@ -73,38 +70,6 @@ struct Aim {
 fn launched(mut start: AngryBirdsSpaceState, speed: f64, heading: f64) -> AngryBirdsSpaceState {
     (start.der.bird.x, start.der.bird.y) = (speed * heading.cos(), speed * heading.sin());
     start
-}
-
-/// The time and the distance at which the bird comes nearest to something, within a span of its flight.
-fn nearest(flight: &Run<AngryBirdsSpace>, [from, to]: [f64; 2], other: impl Fn(f64) -> Motion) -> (f64, f64) {
-    let distance_and_rate = |t: f64| {
-        let (s, [[x, y], [vx, vy]]) = (flight.at(t).unwrap_or_else(|| flight.end()), other(t));
-        let (x, y) = (s.bird.x - x, s.bird.y - y);
-        (x.hypot(y), x * (s.der.bird.x - vx) + y * (s.der.bird.y - vy))
-    };
-    let step = (to - from) / SAMPLES as f64;
-    let samples = (0..=SAMPLES).map(|k| from + step * k as f64).map(|t| (t, distance_and_rate(t).0));
-    let (t, _) = samples.fold((from, f64::INFINITY), |best, own| if own.1 < best.1 { own } else { best });
-    let (mut early, mut late) = ((t - step).max(from), (t + step).min(to));
-    for _ in 0..40 {
-        let middle = 0.5 * (early + late);
-        *(if distance_and_rate(middle).1 < 0.0 { &mut early } else { &mut late }) = middle;
-    }
-    (late, distance_and_rate(late).0)
-}
-
-/// The least squared sine of the angles at which the bird crosses the edge of a field, if it does.
-fn least_slant(run: &Trajectory, centre: [f64; 2], radius: f64) -> Result<Option<Number>, routh_optimize::Error> {
-    let mut least = None::<Number>;
-    for event in run.events().filter(|event| event.kind() == EventKind::Switch) {
-        let (x, y) = (event.before("bird.x")? - centre[0], event.before("bird.y")? - centre[1]);
-        if (x.hypot(y) / radius - 1.0).abs() < 1e-6 {
-            let (vx, vy) = (event.before("der(bird.x)")?, event.before("der(bird.y)")?);
-            let slant = ((x * vx + y * vy) / (radius * vx.hypot(vy))).powi(2);
-            least = Some(least.map_or(slant, |least| least.min(slant)));
-        }
-    }
-    Ok(least)
 }
 
 impl Aim {
@@ -179,59 +144,41 @@ impl Aim {
     }
 
     fn refine(&self, launch: Launch) -> Result<Solution, routh_optimize::Error> {
-        let (Goal { pig, bank, max_time, max_speed }, side) = (self.goal, self.model.side);
+        let Goal { pig, max_time, max_speed, .. } = self.goal;
         let mut problem = Problem::new();
         let speed = problem.variable("speed", launch.speed, 0.0..=max_speed);
         let heading = problem.variable("heading", launch.heading, launch.heading - 1.0..=launch.heading + 1.0);
         let time = problem.variable("time", 0.99 * launch.time, 0.0..=max_time);
         problem.max_iterations(MOST_ITERATIONS).solve(|trial| {
             let (speed, heading, time) = (trial[speed], trial[heading], trial[time]);
-            let simulation = self.simulation(speed.value(), heading.value());
-            let flight = simulation.run(time.value())?;
-            if !flight.impacts().map(|impact| impact.name()).eq(self.bounces().iter().map(String::as_str)) {
+            let flight = Flight::new(&self.simulation(speed.value(), heading.value()), speed, heading, time)?;
+            if !flight.plain.impacts().map(|impact| impact.name()).eq(self.bounces().iter().map(String::as_str)) {
                 return Err("the bird does not bounce as it should".into());
             }
-            let shot = Shot::new(&simulation).set("der(bird.x)", speed * heading.cos());
-            let run = shot.set("der(bird.y)", speed * heading.sin()).run(time)?;
-            let offset = |t: Number, [at, rate]: Motion| -> Result<[Number; 2], routh_optimize::Error> {
-                let part = |name: &str, i: usize| run.at(t, name).map(|own| own - at[i] - rate[i] * (t - t.value()));
-                Ok([part("bird.x", 0)?, part("bird.y", 1)?])
-            };
             trial.minimize(speed);
-
             // At `time` the bird is abreast of the pig's place. Unlike the distance, these two are nearly linear.
-            let [x, y] = offset(time, self.pig(pig, time.value()))?;
-            let [vx, vy] = [run.end("der(bird.x)")?, run.end("der(bird.y)")?];
-            let (ahead, aside) = ((x * vx + y * vy) / vx.hypot(vy), (x * vy - y * vx) / vx.hypot(vy));
+            let [ahead, aside] = flight.passing(self.pig(pig, time.value()))?;
             trial.equal(ahead, 0.0);
-            trial.at_most(aside, HIT * side);
-            trial.at_least(aside, -HIT * side);
-
-            // A distance is stationary at the nearest approach, so that time needs no derivative unless it is the last.
-            let least_distance = |other: &dyn Fn(f64) -> Motion| {
-                let (t, _) = nearest(&flight, [0.0, time.value()], other);
-                offset(if time > t { t.into() } else { time }, other(t)).map(|[x, y]| x.hypot(y))
-            };
-            trial.at_least(least_distance(&|t| self.pig(3 - pig, t))?, (SQRT_2 + SPARE) * side);
-            for planet in 0..2 {
-                let (centre, field) = (self.model.centre[planet], self.model.field_radius[planet]);
-                let distance = least_distance(&|_| [centre, [0.0; 2]]);
-                if planet + 1 != bank {
-                    trial.at_least(distance.clone()?, self.model.radius[planet] + (FRAC_1_SQRT_2 + SPARE) * side);
-                }
-                let slant = match least_slant(&run, centre, field)? {
-                    Some(slant) => slant,
-                    None => ((distance? / field).powi(2) - 1.0).abs(),
-                };
-                trial.at_least(slant, SLANT * SLANT);
-            }
-            for bounce in run.events().filter(|event| event.kind() == EventKind::Impact) {
-                let [x, y] = ["der(bird.x)", "der(bird.y)"];
-                let (before, after) = ([bounce.before(x)?, bounce.before(y)?], [bounce.after(x)?, bounce.after(y)?]);
-                trial.at_least((after[0] - before[0]).hypot(after[1] - before[1]), KICK * before[0].hypot(before[1]));
-            }
-            Ok(())
+            trial.at_most(aside, HIT * self.model.side);
+            trial.at_least(aside, -HIT * self.model.side);
+            Ok(self.avoid_grazes(trial, &flight)?)
         })
+    }
+
+    fn avoid_grazes(&self, trial: &mut Trial, flight: &Flight) -> Result<(), routh_optimize::Error> {
+        let (AngryBirdsSpace { side, centre, radius, field_radius, .. }, Goal { pig, bank, .. }) =
+            (self.model, self.goal);
+        trial.at_least(flight.least_distance(|t| self.pig(3 - pig, t))?, (SQRT_2 + SPARE) * side);
+        for planet in 0..2 {
+            if planet + 1 == bank {
+                trial.at_least(flight.kick(&self.bounces()[0])?, KICK);
+            } else {
+                let distance = flight.least_distance(|_| [centre[planet], [0.0; 2]])?;
+                trial.at_least(distance, radius[planet] + (FRAC_1_SQRT_2 + SPARE) * side);
+            }
+            trial.at_least(flight.squared_slant(centre[planet], field_radius[planet])?, SLANT * SLANT);
+        }
+        Ok(())
     }
 }
 
