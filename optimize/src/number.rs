@@ -6,7 +6,7 @@ use std::marker::PhantomData;
 
 /// A value computed from a problem's variables, with its exact derivatives by them.
 ///
-/// It is used as an `f64` is, and mixes with one on either side of an operator. Comparisons look at the value alone. Outside
+/// It is used as an `f64` is, and mixes with one on either side of an arithmetic operator. Comparisons look at the value alone. Outside
 /// the [`Trial`](crate::Trial) that it comes from it is a constant, and it cannot be sent to another thread.
 #[derive(Clone, Copy)]
 pub struct Number {

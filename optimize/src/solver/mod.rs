@@ -67,11 +67,9 @@ struct Search<'a> {
 
 pub fn solve<'a>(problem: &'a Problem, statement: &'a mut Statement<'a>) -> Result<Solution, Error> {
     let mut search = Search::new(problem, Program::new(problem, statement))?;
-    let status = loop {
-        if let Some(status) = search.iterate()? {
-            break status;
-        }
-    };
+    // A pass that only revises the sizes or the slacks adds no iterate, so passes have a limit of their own.
+    let mut passes = 0..problem.max_iterations.saturating_mul(2).saturating_add(100);
+    let status = passes.find_map(|_| search.iterate().transpose()).unwrap_or(Ok(Status::Stalled))?;
     let best = if status == Status::Optimal { search.iterates.len() - 1 } else { search.best_iterate() };
     let names = problem.variables.iter().map(|variable| variable.name.clone()).collect();
     let obstacle = search.program.failure.filter(|_| status == Status::Stalled);

@@ -69,7 +69,12 @@ impl Scales {
             |size: f64, value: f64| [size, value.abs()].into_iter().find(|size| size.is_normal()).unwrap_or(1.0);
         let objective = usable(objective.into_iter().fold(0.0, f64::max), point.objective);
         for (row, size) in rows.iter_mut().enumerate() {
-            *size = if kinds[row] == Kind::Term { objective } else { usable(*size, point.values[row]) };
+            *size = if kinds[row] == Kind::Term {
+                objective
+            } else {
+                // In the far tail of a function, the slope is no measure of the value.
+                usable(size.max(1e-12 * point.values[row].abs()), point.values[row])
+            };
         }
         Self { variables, rows, objective }
     }

@@ -6,7 +6,7 @@ use std::f64::consts::{PI, SQRT_2};
 
 const POSITIVE: (f64, f64) = (0.0, INFINITY);
 
-/// Each is solved as published, and again with every variable in other units.
+/// Each is solved as published, and again with other units for the variables whose start or bounds show them.
 #[track_caller]
 fn reaches<const N: usize>(
     optimum: f64,

@@ -39,6 +39,21 @@ fn bounds_may_be_huge_or_narrow() {
     }
 }
 
+#[test]
+fn extreme_values_end_in_an_answer_or_an_honest_failure() {
+    let in_a_tail = solve([22.0], [FREE], |[x], t| t.at_least((-x * x).exp(), 0.5));
+    let far_off = solve([1.0], [FREE], |[x], t| t.equal(x, 1e200));
+    let overflowing = solve([1.0], [FREE], |[x], t| {
+        t.minimize(1e307 * x * x);
+        t.at_least(1e-307 * x, 2e-307);
+    });
+    for (solution, answers) in
+        [(in_a_tail, -0.833..0.833), (far_off, 0.999e200..1.001e200), (overflowing, 1.999..2.001)]
+    {
+        assert!(solution.status() != Status::Optimal || answers.contains(&solution.get("x0").unwrap()), "{solution:?}");
+    }
+}
+
 /// Equal links hang so that the slope grows by the same amount at each joint.
 #[test]
 fn a_chain_of_two_hundred_variables_takes_few_trials() {
