@@ -40,3 +40,9 @@ struct Sliding;
 
 #[doc = include_str!("../docs/optimization.md")]
 struct Optimization;
+
+#[doc = include_str!("../docs/derivatives.md")]
+struct Derivatives;
+
+#[doc = include_str!("../docs/analysis.md")]
+struct Analysis;
