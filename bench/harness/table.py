@@ -4,7 +4,8 @@ from dataclasses import dataclass
 GENERATORS = ("SymPy", "CasADi", "MuJoCo", "Pinocchio")
 HEYOKA, HEYOKA_BY_HAND = ("heyoka from the Lagrangian",), ("heyoka, equations by hand",)
 BIRDS = ("one-pig-impact", "alpha-1.0", "alpha-0.85", "two-pig-impact", "miss", "flat-side", "pig-corner")
-SLOPES = {"Double pendulum": (1, 4, 8), "Angry Birds": (1, 4, 19), "Walker": (1, 4), "Woodpecker": (1, 4), "Ball": (1, 4)}
+SLOPES = {"Double pendulum": (1, 4, 8), "Angry Birds": (1, 4, 19), "Walker": (1, 4), "Woodpecker": (1, 4), "Ball": (1, 4),
+          "Pong": (4,)}
 MEMORY_LIMIT = 4e9
 
 # Errors below this are rounding alone, and count as equal. The peers' own reach 4e-13 on W1.

@@ -2,7 +2,7 @@
 
 use crate::chains::Chain2;
 use crate::figures::{Figure, Workload, largest_error};
-use crate::gallery::{angry_birds_space, ball, walker, woodpecker};
+use crate::gallery::{angry_birds_space, ball, pong, walker, woodpecker};
 use crate::timing::{DEFAULT_TOLERANCE, loosest_tolerance, race};
 use crate::whole_runs::{END, START, simulation};
 use routh::{Model, Simulation};
@@ -63,4 +63,6 @@ pub fn report() {
     let names = ["friction", "g", "y", "der(y)"];
     report_costs("Woodpecker", woodpecker::scenarios()[0].simulation(), 2.0, &names, &[1, 4]);
     report_costs("Ball", ball::scenarios()[0].simulation(), 10.0, &["e", "g", "y", "der(y)"], &[1, 4]);
+    let names = ["field.x", "field.y", "field.vx", "field.vy"];
+    report_costs("Pong", pong::scenarios()[0].simulation(), 1.0, &names, &[4]);
 }

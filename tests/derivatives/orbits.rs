@@ -92,9 +92,10 @@ fn driven_motions() {
 fn the_woodpecker_has_the_cycle_that_a_run_settles_into() {
     let simulation = Simulation::new(&Woodpecker::default());
     let orbit = Orbit::through(&simulation, &["peck"], 1.0).unwrap();
-    let pecks = crate::support::times_of(&simulation.run(3.0).unwrap(), "peck");
-    assert_near!(orbit.period, pecks[pecks.len() - 1] - pecks[pecks.len() - 2], 1e-7);
-    assert!(orbit.multipliers.iter().all(|own| own.norm() < 1.0));
+    let pecks = crate::support::times_of(&simulation.run(8.0).unwrap(), "peck");
+    let misses: Vec<f64> = pecks.windows(2).map(|pair| pair[1] - pair[0] - orbit.period).collect();
+    assert!(misses[40].abs() < 1e-6);
+    assert_near!(orbit.multipliers[0].re, misses[41] / misses[40], 1e-5);
 }
 
 #[test]
