@@ -5,6 +5,7 @@ mod differences;
 mod equilibria;
 mod fits;
 mod gallery;
+mod lasting;
 mod linearize;
 mod mechanisms;
 mod orbits;

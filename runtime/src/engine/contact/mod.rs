@@ -70,6 +70,10 @@ impl Contact {
     pub fn sliding(&self) -> Option<Vector> {
         self.sliding
     }
+
+    pub fn sliding_along(self, direction: Vector) -> Self {
+        Self { sliding: Some(direction), ..self }
+    }
 }
 
 /// A gap that is within its band at this instant.

@@ -34,6 +34,8 @@ pub enum Guard {
     /// The force of one of the closed gaps, and the friction that it has to spare.
     Pressure(usize),
     Margin(usize),
+    /// How fast a gap opens, or how fast its slip grows along a direction, in a regime that lets it.
+    Departure(Contact, Option<Vector>),
     /// That of one of the slides.
     Weight(usize),
 }
@@ -70,8 +72,10 @@ impl Guard {
 
     pub fn value(self, mechanics: &mut Mechanics, regime: &Regime, at: At<'_>) -> Jet {
         mechanics.rows.forget();
-        if matches!(self, Self::Pressure(_) | Self::Margin(_) | Self::Weight(_)) {
-            mechanics.flow(regime, at, &mut vec![Jet::ZERO; mechanics.table.flow_length()]);
+        let mut rates = Vec::new();
+        if matches!(self, Self::Pressure(_) | Self::Margin(_) | Self::Departure(..) | Self::Weight(_)) {
+            rates.resize(mechanics.table.flow_length(), Jet::ZERO);
+            mechanics.flow(regime, at, &mut rates);
         }
         match self {
             Self::Gap(contact) if contact.feature.is_none() => mechanics.gauge(at, contact.barrier),
@@ -87,6 +91,13 @@ impl Guard {
             }
             Self::Pressure(gap) => mechanics.load(gap).normal,
             Self::Margin(gap) => mechanics.load(gap).margin,
+            Self::Departure(contact, direction) => {
+                let row = match direction {
+                    Some(direction) => mechanics.rows.of_slip(at, &contact, level(direction)),
+                    None => mechanics.rows.of_contact(at, &contact, None),
+                };
+                mechanics.rows.apply(row, &rates[mechanics.table.coordinates..]) + row.bias
+            }
             Self::Weight(slide) => mechanics.corners.weights[slide],
         }
     }

@@ -7,6 +7,8 @@ use crate::math::{larger, sqrt};
 use crate::scalar::{Ball, Scalar};
 use alloc::vec::Vec;
 
+const ROUNDING: f64 = 1e-12;
+
 #[derive(Clone, Default)]
 pub struct Margins {
     /// How long the run has lasted, or at its start how long it will.
@@ -45,7 +47,10 @@ impl Margins {
             variable.checked_sub(world.system.table.coordinates).and_then(|own| world.accuracy.accelerations.get(own));
         let size =
             before.abs() + after.abs() + larger(*pull.unwrap_or(&0.0), world.accuracy.sizes[variable] / self.span);
-        (after - before).abs() > sqrt(self.tolerance).min(0.01) * size
+        // A solve leaves the rounding of the largest acceleration in all.
+        let rounding =
+            || pull.map_or(0.0, |_| ROUNDING * world.accuracy.accelerations.iter().copied().fold(0.0, larger));
+        (after - before).abs() > sqrt(self.tolerance).min(0.01) * size && (after - before).abs() > rounding()
     }
 
     /// A gauge at a state, which has the moving variables and then the held values.

@@ -14,6 +14,7 @@ mod margins;
 mod mechanics;
 mod point;
 mod request;
+mod slips;
 mod steps;
 mod strand;
 mod trace;
@@ -24,7 +25,7 @@ pub use instant::Scene;
 pub use request::{Direction, JetKernels, Seed, Sensitivity};
 pub use trace::{Act, Grip, Strike, Trace};
 
-use super::contact::Contacts;
+use super::contact::{Contact, Contacts};
 use super::integrator::{Kind, Layout, Path, Taylor, order_for};
 use super::record::Record;
 use super::search::Dip;
@@ -60,6 +61,8 @@ pub struct Tracker {
     feeds: Vec<Feed>,
     strands: Vec<Strand>,
     regime: Arc<Regime>,
+    /// The contacts whose slip on a round cone has all but ended, with the direction that it had.
+    ending_slips: Vec<Contact>,
     mechanics: Mechanics,
     stepper: Stepper,
     margins: Margins,
@@ -109,6 +112,7 @@ impl Tracker {
             params: start.params.to_vec(),
             feeds: settings.tables.iter().filter_map(|own| Some((input(&own.name)?, own.rows.clone()))).collect(),
             regime: Arc::default(),
+            ending_slips: Vec::new(),
             mechanics: Mechanics::new(system, sensitivity.kernels),
             stepper: Stepper::new(table),
             margins: Margins::new(world, until - start.t),
@@ -193,6 +197,7 @@ impl Tracker {
             self.strands[index].point.take_values(&self.shared, &self.arrival.state);
         }
         self.regime = self.regime_of(world, contacts);
+        self.restore_ending_slips();
     }
 
     /// Gets ready for a step of the run. If that is to be a series, it is expanded here, once for the run and a strand.
@@ -243,6 +248,7 @@ impl Tracker {
             }
         }
         self.advance(world, path, [until, fraction * path.length - (until - world.t)]);
+        self.note_ending_slips(world, path, fraction);
         if !self.is_one_sided && until - world.t > self.margins.moment().min(0.5 * path.length) {
             self.check_resting_switches(world, world.t);
         }

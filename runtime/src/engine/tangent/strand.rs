@@ -205,7 +205,7 @@ impl Strand {
             if error.is_nan() {
                 self.settle(event);
             }
-            self.point.t.value = finish;
+            (self.point.t.value, has_noise) = (finish, false);
             self.yardstick.see(&stepper.end);
         }
     }

@@ -230,4 +230,27 @@ impl Tracker {
             }
         }
     }
+
+    /// Where contacts are redundant the laws do not fix the force of each. But they let go as the motion that follows begins
+    /// to part them.
+    pub(super) fn find_shared_release(&mut self, scene: &Scene<'_>, after: &Regime) {
+        let (system, before) = (&scene.world.system, core::mem::replace(&mut self.regime, after.clone().into()));
+        for contact in &before.closed {
+            let direction = match after.find(contact).map(Contact::sliding) {
+                None => None,
+                Some(Some(direction)) if contact.sliding().is_none() => Some(direction),
+                Some(_) => continue,
+            };
+            let guard = Guard::Departure(*contact, direction);
+            let [value, rate] = self.watch(system, guard, 0.0);
+            let row = self.mechanics.rows.of_contact(self.probe.at(&self.level), contact, None);
+            let pull = self.mechanics.rows.spread(row, |i| scene.world.accuracy.accelerations[i]);
+            if rate * self.margins.span > self.margins.slack() * pull && value.abs() <= rate * self.margins.moment() {
+                let band = rate * scene.world.accuracy.attainable() * self.margins.span;
+                self.add_guarded(scene, system.barriers.source(contact.barrier), guard, Approach::Plain(rate), band);
+                break;
+            }
+        }
+        self.regime = before;
+    }
 }

@@ -96,6 +96,7 @@ impl Tracker {
         } else if let Some(plan) = self.plan(scene, trace) {
             (0..self.strands.len()).for_each(|strand| self.pass(scene, trace, &plan, strand));
             (self.regime, self.last_change) = (plan.after, self.arrival.t);
+            self.ending_slips.clear();
         }
         self.arrival.is_start = false;
         self.check_memory();
@@ -157,6 +158,9 @@ impl Tracker {
             self.find_releases(scene, after);
         }
         if self.causes.all.is_empty() {
+            self.find_shared_release(scene, after);
+        }
+        if self.causes.all.is_empty() {
             let (before, moving) = (&self.regime, scene.world.y.len());
             let tightens =
                 before.closed.len() + before.blend.slides.len() < after.closed.len() + after.blend.slides.len();
@@ -209,7 +213,8 @@ impl Tracker {
                 lanes.for_each(|lane| strand.lose(lane, Loss { t, event, flaw }));
             }
         }
-        if !mattering.is_empty() || self.arrival.is_start {
+        // One that changes no rate may still set a resting switch in motion.
+        if !mattering.is_empty() || self.arrival.is_start || !self.is_soon_after_last() {
             self.remember(main, &mattering);
         }
         Plan { after, jumps, main, ending, events }

@@ -111,6 +111,15 @@ impl Yardstick {
         let [mut usual, mut rates] = [(); 2].map(|()| vec![Jet::ZERO; course.mechanics.table.flow_length()]);
         course.mechanics.flow(course.regime, point.at(course.constants), &mut usual);
         self.noise.fill([0.0; SLOPES]);
+        if !course.regime.is_free() {
+            // What holds the motion cancels the free rates, and leaves their rounding, which a nudge may happen to miss.
+            (course.mechanics.kernels.flow)(&point.at(course.constants).inputs(), &mut rates);
+            for kind in kinds(self.coordinates, self.noise.len()) {
+                let largest =
+                    |k: usize| rates[kind.clone()].iter().fold(0.0, |most, own| larger(most, own.slopes[k].abs()));
+                self.noise[kind.clone()].fill(core::array::from_fn(|k| NOISE_GAIN * f64::EPSILON * largest(k)));
+            }
+        }
         for round in 0..NUDGES {
             // The prepared values may be truths or whole numbers, so only their slopes are nudged.
             let share = |index: usize| 1.0 + 8.0 * f64::EPSILON * (scatter(NUDGES * index + round) - 1.0);
