@@ -13,13 +13,21 @@ const SETTLED: f64 = 1e-10;
 const LEAST_SIZE: f64 = 1e-3;
 const SHARED: f64 = 0.01;
 
+/// A multiple root is neared ever more slowly, and another coordinate may matter where a descent ends. So it is begun afresh.
+const MOST_DESCENTS: usize = 5;
+
+/// If the guess gives no lead, the motion from it may. It is tried at these times, and is cut off after so many steps.
+const FIRST_TIME: f64 = 1e-4;
+const DOUBLINGS: i32 = 24;
+const MOST_STEPS: usize = 5_000;
+
 /// The Jacobian is good to this share of its size.
 const ROUNDING: f64 = 1e-13;
 
 /// A state in which nothing changes, with the eigenvalues of the motion about it.
 ///
-/// A coordinate that no rate depends on may go on changing, so steady rolling counts as one too. Inputs, modes and states
-/// that do not flow stay as given. Like the model's own `rates`, it knows nothing of lasting contact or sliding.
+/// A coordinate that no rate depends on may go on changing, so steady rolling counts as one too. The time, inputs, modes and
+/// states that do not flow stay as given. Like the model's own `rates`, it knows nothing of lasting contact or sliding.
 ///
 /// ```
 /// routh::model! {
@@ -89,22 +97,33 @@ impl Field<'_> {
         Linear { variables, rates: rates.into(), a, projection }
     }
 
-    /// Whether moving a coordinate changes neither another variable nor any rate, there or at a point nearby.
-    fn is_cyclic(&self, first: &Linear, coordinate: usize) -> bool {
-        let n = first.rates.len();
-        let nearby: Vec<f64> = (0..n)
-            .map(|i| first.variables[i] + 0.01 * (2.0 + i as f64).ln() * first.variables[i].abs().max(0.1))
-            .collect();
-        [first, &self.linearize(&nearby)].into_iter().all(|own| {
-            let is_free = own.projection[(coordinate, coordinate)] > 1.0 - 1e-9;
-            is_free && own.a.row_iter().all(|row| row[coordinate].abs() <= 1e3 * ROUNDING * row.amax())
-        })
+    /// Whether moving a coordinate changes neither another variable nor any rate: there, nearby, or far along it.
+    fn is_cyclic(&self, here: &Linear, coordinate: usize) -> bool {
+        let (n, own) = (here.rates.len(), here.variables[coordinate]);
+        let is_level = |there: &Linear| {
+            let is_free = there.projection[(coordinate, coordinate)] > 1.0 - 1e-9;
+            is_free && there.a.row_iter().all(|row| row[coordinate].abs() <= 1e3 * ROUNDING * row.amax())
+        };
+        let nearby = |i: usize| here.variables[i] + 0.01 * (2.0 + i as f64).ln() * here.variables[i].abs().max(0.1);
+        let is_alike = |place: f64| {
+            let mut moving = here.variables[..n].to_vec();
+            moving[coordinate] = place;
+            let there = self.linearize(&moving);
+            is_level(&there) && (there.rates - &here.rates).amax() <= 1e-9 * (here.rates.amax() + here.a.amax())
+        };
+        is_level(here)
+            && is_level(&self.linearize(&(0..n).map(nearby).collect::<Vec<_>>()))
+            && [0.0, -1.3 * own - 0.7, 2.9 * own + 1.1, -37.0, 41.0].into_iter().all(is_alike)
     }
 
-    fn solve(&self) -> Result<(Vec<f64>, Vec<Complex<f64>>), Error> {
-        let table = self.guess.kernels.table;
-        let (n, first) = (table.moving, self.linearize(&self.guess.variables[..table.moving]));
-        let steady: Vec<usize> = (0..n).filter(|&i| i >= table.coordinates || !self.is_cyclic(&first, i)).collect();
+    /// The variables whose rates must be zero.
+    fn steady(&self, here: &Linear) -> Vec<usize> {
+        let coordinates = self.guess.kernels.table.coordinates;
+        (0..here.rates.len()).filter(|&i| i >= coordinates || !self.is_cyclic(here, i)).collect()
+    }
+
+    fn descend(&self, first: &Linear) -> Result<Linear, Error> {
+        let (n, steady) = (first.rates.len(), self.steady(first));
         let weights: Vec<f64> =
             first.a.row_iter().map(|row| Some(1.0 / row.amax()).filter(|own| own.is_finite()).unwrap_or(1.0)).collect();
         let found = descend(DVector::from_column_slice(&first.variables[..n]), &[], 1e-12, |point| {
@@ -120,31 +139,80 @@ impl Field<'_> {
                 }),
             })
         });
-        let last =
-            self.linearize(found.map_err(|error| Error::new(format!("at the guess {error}")))?.best.point.as_slice());
-        let size = |j: usize| last.variables[j].abs().max(first.variables[j].abs()).max(LEAST_SIZE);
-        let terms = |i: usize| (0..n).map(|j| last.a[(i, j)].abs() * size(j)).fold(0.0, f64::max);
+        Ok(self.linearize(found.map_err(|error| Error::new(format!("at the guess {error}")))?.best.point.as_slice()))
+    }
+
+    /// The size of each row. A solve with the mass matrix leaves the rounding of the largest acceleration in all.
+    fn row_sizes(&self, own: impl Fn(usize) -> f64) -> DVector<f64> {
+        let table = self.guess.kernels.table;
         let accelerations = table.coordinates..2 * table.coordinates;
-        // A solve with the mass matrix leaves the rounding of the largest acceleration in all.
-        let shared = SHARED * accelerations.clone().map(terms).fold(0.0, f64::max);
-        let excess =
-            |&i: &usize| last.rates[i].abs() / terms(i).max(if accelerations.contains(&i) { shared } else { 0.0 });
-        if let Some(&i) = steady
-            .iter()
-            .filter(|i| last.rates[**i] != 0.0 && !(excess(i) <= SETTLED))
-            .max_by(|a, b| excess(a).total_cmp(&excess(b)))
-        {
-            let (name, rate) = (table.variables[i].name, Rounded(last.rates[i]));
-            return Err(Error::new(format!(
-                "no equilibrium was found near the guess; at best the rate of `{name}` is {rate}"
-            )));
+        let shared = SHARED * accelerations.clone().map(&own).fold(0.0, f64::max);
+        DVector::from_fn(table.moving, |i, _| own(i).max(if accelerations.contains(&i) { shared } else { 0.0 }))
+    }
+
+    /// The variable that is furthest from rest, unless all are at rest.
+    fn restless(&self, here: &Linear) -> Option<usize> {
+        let size = |j: usize| here.variables[j].abs().max(self.guess.variables[j].abs()).max(LEAST_SIZE);
+        let terms =
+            self.row_sizes(|i| (0..here.rates.len()).map(|j| here.a[(i, j)].abs() * size(j)).fold(0.0, f64::max));
+        let excess = |&i: &usize| here.rates[i].abs() / terms[i];
+        let restless = self.steady(here).into_iter().filter(|i| here.rates[*i] != 0.0 && !(excess(i) <= SETTLED));
+        restless.max_by(|a, b| excess(a).total_cmp(&excess(b)))
+    }
+
+    fn search(&self, moving: &[f64]) -> Result<Linear, Error> {
+        let mut here = self.descend(&self.linearize(moving))?;
+        for _ in 1..MOST_DESCENTS {
+            if self.restless(&here).is_none() {
+                break;
+            }
+            here = self.descend(&here)?;
         }
+        let Some(i) = self.restless(&here) else { return Ok(here) };
+        let (slots, change) = (self.guess.kernels.table.variables, |&j: &usize| (here.variables[j] - moving[j]).abs());
+        let furthest = (0..moving.len()).max_by(|a, b| change(a).total_cmp(&change(b))).unwrap_or(i);
+        Err(Error::new(format!(
+            "no equilibrium was found near the guess; the search ends where `{}` is {}, and the rate of `{}` is {}",
+            slots[furthest].name,
+            Rounded(here.variables[furthest]),
+            slots[i].name,
+            Rounded(here.rates[i])
+        )))
+    }
+
+    fn search_along_the_motion(&self) -> Option<Linear> {
+        let (t, settings) = (
+            self.guess.t,
+            Settings {
+                max_steps: Some(MOST_STEPS),
+                max_events: Some(MOST_STEPS),
+                tolerance: 1e-6,
+                ..Settings::default()
+            },
+        );
+        let record = simulate(&self.guess, t + FIRST_TIME * 2f64.powi(DOUBLINGS), &settings).record;
+        let mut values = vec![0.0; record.width()];
+        (0..=DOUBLINGS).find_map(|k| {
+            record.write_at(t + FIRST_TIME * 2f64.powi(k), &mut values)?;
+            self.search(&values[..self.guess.kernels.table.moving]).ok()
+        })
+    }
+
+    fn solve(&self) -> Result<(Vec<f64>, Vec<Complex<f64>>), Error> {
+        let found = self.search(&self.guess.variables[..self.guess.kernels.table.moving]);
+        let last = found.or_else(|error| self.search_along_the_motion().ok_or(error))?;
         let outcome = simulate(&Start { variables: &last.variables, ..self.guess }, self.guess.t, &Settings::default());
         if let Some(complaint) = outcome.complaint().filter(|_| outcome.refused) {
             return Err(Error::new(format!("at the equilibrium that was found, {complaint}")));
         }
-        let basis = row_space(&last.projection, 0.5);
-        let mut eigenvalues = nonzero_eigenvalues(last.a, &basis, 10.0 * ROUNDING)?;
+        let (basis, is_constrained) =
+            (row_space(&last.projection, 0.5), last.projection.trace() < last.rates.len() as f64 - 0.5);
+        let basis = if is_constrained { basis } else { DMatrix::identity(basis.nrows(), basis.nrows()) };
+        let errors = |a: &DMatrix<f64>| match is_constrained {
+            true => DVector::from_element(a.nrows(), 10.0 * ROUNDING * a.amax()),
+            false => 10.0 * ROUNDING * self.row_sizes(|i| a.row(i).amax()),
+        };
+        let mut eigenvalues = nonzero_eigenvalues(last.a, &basis, errors)?;
         eigenvalues.resize(basis.ncols(), Complex::ZERO);
         eigenvalues.sort_by(|a, b| b.re.total_cmp(&a.re).then(b.im.total_cmp(&a.im)));
         Ok((last.variables, eigenvalues))

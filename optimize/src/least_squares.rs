@@ -36,6 +36,8 @@ impl Residuals {
 }
 
 /// Goes downhill until a step promises under `least_gain` of the sum of squares. A point that fails shortens the step.
+///
+/// Where the squares are flat a whole step would land anywhere, so none moves a variable by more than its size, or by more than 1.
 pub fn descend(
     start: DVector<f64>,
     bounds: &[[f64; 2]],
@@ -64,7 +66,12 @@ pub fn descend(
         loop {
             let step = v_t.tr_mul(&parts.zip_map(&singular, |part, own| -part * own / (own * own + damping)));
             let moved = |i: usize| if lengths[i] > 0.0 { step[i] / lengths[i] } else { 0.0 };
-            let point = DVector::from_fn(step.len(), |i, _| (best.point[i] + moved(i)).clamp(bound(i)[0], bound(i)[1]));
+            let reached = |i: usize, share: f64| (best.point[i] + share * moved(i)).clamp(bound(i)[0], bound(i)[1]);
+            let excess = |i: usize| (reached(i, 1.0) - best.point[i]).abs() / best.point[i].abs().max(1.0);
+            let shares =
+                (0..step.len()).filter(|&i| excess(i) > 1.0).map(|i| best.point[i].abs().max(1.0) / moved(i).abs());
+            let share = shares.fold(1.0, f64::min);
+            let point = DVector::from_fn(step.len(), |i, _| reached(i, share));
             if point == best.point || damping > GREATEST_DAMPING {
                 return Ok(Descent { best, has_settled: true });
             }

@@ -8,7 +8,7 @@ use std::ops::Index;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Status {
-    /// The point meets the constraints, and no point near it that does is better.
+    /// The point meets the constraints, and by the first and second derivatives no point near it that does is better.
     Optimal,
     /// The point misses the constraints, and no point near it misses them by less. Another start may still meet them.
     Infeasible,

@@ -5,7 +5,7 @@
 
 use crate::Error;
 use routh::nalgebra::linalg::{Schur, balancing::balance_parlett_reinsch};
-use routh::nalgebra::{Complex, DMatrix};
+use routh::nalgebra::{Complex, DMatrix, DVector};
 
 const MOST_SWEEPS: usize = 10_000;
 
@@ -19,11 +19,11 @@ pub fn row_space(matrix: &DMatrix<f64>, least: f64) -> DMatrix<f64> {
     decomposed.v_t.map_or_else(|| DMatrix::zeros(matrix.ncols(), 0), |v_t| v_t.rows(0, rank).transpose())
 }
 
-/// Those that are not zero, of a matrix that is good to `error` of its size, on the span of a `basis` that it keeps.
+/// Those that are not zero, on the span of a `basis` that the matrix keeps. `errors` tells how good each row of a matrix is.
 pub fn nonzero_eigenvalues(
     mut matrix: DMatrix<f64>,
     basis: &DMatrix<f64>,
-    error: f64,
+    errors: impl FnOnce(&DMatrix<f64>) -> DVector<f64>,
 ) -> Result<Vec<Complex<f64>>, Error> {
     if basis.is_empty() {
         return Ok(Vec::new());
@@ -34,13 +34,13 @@ pub fn nonzero_eigenvalues(
         row.apply(|entry| *entry = if entry.abs() > rounding { *entry } else { 0.0 });
     }
     let scales = balance_parlett_reinsch(&mut matrix);
-    let (least, mut basis) = (
-        error * matrix.amax(),
-        DMatrix::from_fn(basis.nrows(), basis.ncols(), |i, j| basis[(i, j)] / scales[i]).qr().q(),
-    );
+    let (mut errors, mut basis) =
+        (errors(&matrix), DMatrix::from_fn(basis.nrows(), basis.ncols(), |i, j| basis[(i, j)] / scales[i]).qr().q());
     loop {
-        matrix = basis.tr_mul(&matrix) * &basis;
-        basis = row_space(&matrix, least);
+        (matrix, errors) = (basis.tr_mul(&matrix) * &basis, basis.map(|own| own * own).tr_mul(&errors));
+        let in_errors =
+            |i: usize, _, entry: f64| if entry == 0.0 { 0.0 } else { entry / errors[i].max(1e-15 * entry.abs()) };
+        basis = row_space(&matrix.map_with_location(in_errors), 1.0);
         if basis.ncols() == matrix.ncols() || basis.is_empty() {
             break;
         }

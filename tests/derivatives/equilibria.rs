@@ -33,6 +33,46 @@ routh::model! {
         der(x) = [x[1], x[2], x[3], x[0]];
     }
 
+    model Stiff {
+        state x = 1;
+        state y = 1;
+        der(x) = -1e9 * (x - y);
+        der(y) = 1e-4 * y;
+    }
+
+    model Flat {
+        coord x = 1;
+        state z = 2;
+        kinetic der(x)^2 / 2;
+        potential x^4;
+        der(z) = -z^3;
+    }
+
+    model Saturated {
+        coord x = 5;
+        kinetic der(x)^2 / 2;
+        force x: 0.5 - clamp(x, -1, 1) - der(x);
+    }
+
+    model Cushion {
+        param height = 0.01;
+        coord y = height;
+        kinetic der(y)^2 / 2;
+        potential 10 * y;
+        if y < 0 { potential 500 * y^2; }
+    }
+
+    model Swing {
+        coord angle = 1.5;
+        kinetic der(angle)^2 / 2;
+        potential -9 * cos(angle);
+    }
+
+    model Fading {
+        state x = 0;
+        der(x) = exp(-x);
+    }
+
     model Buried {
         coord y = 1;
         kinetic der(y)^2 / 2;
@@ -104,4 +144,30 @@ fn where_there_is_none_the_error_says_what_moves() {
     let error =
         Equilibrium::near(&Lorenz {}, &LorenzState { p: [f64::NAN; 3], ..Lorenz {}.start() }).unwrap_err().to_string();
     assert!(error.contains("not finite"), "{error}");
+}
+
+fn from_start<M: Model>(model: M) -> Result<Equilibrium<M>, routh_optimize::Error> {
+    use routh::__private::direct::{prepare, start};
+    Equilibrium::near(&model, &start::<M>(&prepare(&model)))
+}
+
+#[test]
+fn a_slow_instability_shows_beside_a_fast_decay() {
+    let found = from_start(Stiff {}).unwrap();
+    assert_near!([found.eigenvalues[0].re * 1e4, found.eigenvalues[1].re * 1e-9], [1.0, -1.0], 1e-2);
+}
+
+#[test]
+fn where_the_rates_are_flat() {
+    let found = from_start(Flat {}).unwrap();
+    assert_near!([found.state.x, found.state.z], [0.0; 2], 1e-8);
+    let found = from_start(Saturated {}).unwrap();
+    assert_near!([found.state.x, found.state.der.x], [0.5, 0.0], 1e-10);
+    for height in [0.0, 0.01] {
+        let found = from_start(Cushion { height }).unwrap();
+        assert_near!([found.state.y, found.eigenvalues[0].im], [-0.01, 1000f64.sqrt()], 1e-10);
+    }
+    assert_near!(from_start(Swing {}).unwrap().state.angle, 0.0, 1e-12);
+    let error = from_start(Fading {}).unwrap_err().to_string();
+    assert!(error.contains("the search ends where `x` is"), "{error}");
 }

@@ -18,6 +18,12 @@ routh::model! {
         impact floor: y >= 0 { restitution: e }
     }
 
+    model Decay {
+        param rate = 1;
+        state x = 1;
+        der(x) = -rate * x;
+    }
+
     model Line {
         param slope = 0;
         param twin = 0;
@@ -55,7 +61,7 @@ fn from_file(fit: Fit, bytes: impl AsRef<[u8]>) -> Result<Fitted, Error> {
 fn restitution_and_drag_from_a_file_and_any_guess() {
     let text: String =
         ["t,y\n".into()].into_iter().chain(heights(1).iter().map(|(t, y)| format!("{t},{y}\n"))).collect();
-    for (e, drag) in [(0.5, 0.0), (0.99, 0.0), (0.1, 1.0), (1.0, 3.0), (0.3, 0.01)] {
+    for (e, drag) in [(0.5, 0.0), (0.99, 0.0), (0.1, 1.0), (1.0, 3.0), (0.3, 0.01), (0.0, 0.0)] {
         let fitted = from_file(ball(e, drag), &text).unwrap();
         for (name, truth) in [("e", 0.8), ("drag", 0.15)] {
             let found = &fitted[name];
@@ -90,6 +96,30 @@ fn a_straight_line_has_the_textbook_errors() {
         [0.5, 31.0 / 14.0, 0.8f64.sqrt()],
         1e-6
     );
+}
+
+#[test]
+fn equal_bounds_take_no_part() {
+    // Through (0, 1) the residuals are 0.1, −0.3, 0.3 and −0.1 again, and Σ t² is 14.
+    let fitted = line()
+        .vary("x", 1.0, 1.0..=1.0)
+        .measured("x", [(3.0, 6.9), (0.0, 1.1), (1.0, 2.7), (2.0, 5.3)])
+        .solve()
+        .unwrap();
+    assert_near!(
+        [fitted["slope"].standard_error, fitted["x"].standard_error],
+        [f64::sqrt(0.2 / 3.0 / 14.0), 0.0],
+        1e-6
+    );
+}
+
+#[test]
+fn a_guess_that_is_far_off() {
+    let rows: Vec<_> = (1..=30).map(|k| 0.1 * f64::from(k)).map(|t| (t, f64::exp(-t))).collect();
+    for guess in [0.0, 1e-6, 40.0, 400.0] {
+        let fit = Fit::new(&Simulation::new(&Decay::default())).vary("rate", guess, 0.0..).measured("x", &rows);
+        assert_near!(fit.solve().unwrap()["rate"].value, 1.0, 1e-8);
+    }
 }
 
 #[test]
@@ -152,6 +182,7 @@ fn mistakes_are_named() {
         (from_file(line(), "t,x\n"), "no values"),
         (from_file(line().column("height", "x"), "t,x\n1,2\n"), "no column `height`"),
         (line().csv("no-such-file.csv").solve(), "cannot read"),
+        (line().measured("u", rows).measured("u", [(1.0, 3.0)]).measured("x", rows).solve(), "of one run"),
         (line().solve(), "0 measurements"),
         (line().measured("xx", rows).solve(), "did you mean `x`"),
         (line().vary("slop", 0.0, ..).measured("x", rows).solve(), "did you mean `slope`"),

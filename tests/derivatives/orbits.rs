@@ -31,6 +31,87 @@ routh::model! {
         impact table: y >= 0.6 * sin(t + 4.3) { restitution: e }
     }
 
+    model Dosed {
+        input u = 0;
+        param dose = 1;
+        state x = 0;
+        der(x) = u - x;
+        every 1 { x += dose; }
+    }
+
+    model Sampled {
+        coord q = 1;
+        state u = 0;
+        kinetic der(q)^2 / 2;
+        force q: u;
+        every 0.1 { u = -4 * q - 2 * der(q); }
+    }
+
+    model Logistic {
+        state x = 0.5;
+        every 1 { x = 3.2 * x * (1 - x); }
+    }
+
+    model Clock {
+        param kick = 0.5;
+        coord x = 1;
+        kinetic der(x)^2 / 2;
+        potential x^2 / 2;
+        dissipation 0.1 * der(x)^2;
+        when kicked: x >= 0 { der(x) += kick; }
+        on peak: der(x) <= 0 {}
+    }
+
+    model VanDerPol {
+        param mu = 0.1;
+        coord x = 0.5;
+        kinetic der(x)^2 / 2;
+        force x: mu * (1 - x^2) * der(x) - x;
+        on peak: der(x) <= 0 {}
+    }
+
+    model Hopper {
+        coord y = 1;
+        kinetic der(y)^2 / 2;
+        potential 10 * y;
+        impact floor: y >= 0 { restitution: 0.5 }
+        on impact(floor) { der(y) += 1; }
+        on kick: der(y) >= 0 { der(y) += 1; }
+        on apex: der(y) <= 0 {}
+    }
+
+    model Warming {
+        param rate = 0.01;
+        state x = 0;
+        state z = 0;
+        der(x) = 1;
+        der(z) = rate * (1 - z);
+        on reset: x >= 1 { x = 0; }
+    }
+
+    model Resonant {
+        coord x = 0;
+        kinetic der(x)^2 / 2;
+        potential x^2 / 2;
+        force x: cos(t);
+    }
+
+    model Neuron {
+        state v = 0;
+        state last = 0;
+        state interval = 0;
+        der(v) = 2 - v;
+        on spike: v >= 1 { v = 0; interval = t - last; last = t; }
+    }
+
+    model Rotor {
+        coord angle = 0.1;
+        start der(angle) = 2;
+        kinetic der(angle)^2 / 2;
+        force angle: 3 - der(angle) - sin(angle);
+        on turn: sin(angle) >= 0 {}
+    }
+
     model Escapement {
         coord x = 0.6;
         coord y = -0.8;
@@ -112,4 +193,90 @@ fn where_there_is_none_the_error_says_why() {
     says(Orbit::through(&Simulation::new(&Walker { gamma: 0.3 }), &["strike"], 10.0), "`fall` ends the run");
     let error = Orbit::through(&Simulation::new(&Ball::default()), &["floor"], 5.0).unwrap_err().to_string();
     assert!(error.contains("no orbit"), "{error}");
+}
+
+#[test]
+fn clocks_keep_their_beat() {
+    let orbit = Orbit::with_period(&Simulation::new(&Dosed::default()), 1.0).unwrap();
+    assert_near!([orbit.state.x, orbit.multipliers[0].re], [1.0 / (1.0 - f64::exp(-1.0)), f64::exp(-1.0)], 1e-9);
+    // One period takes (q, q̇) through [[0.98, 0.09], [−0.4, 0.8]].
+    let orbit = Orbit::with_period(&Simulation::new(&Sampled {}), 0.1).unwrap();
+    let turning = f64::sqrt(0.82 - 0.89 * 0.89);
+    assert_near!(parts(&orbit), [0.89, turning, 0.89, -turning], 1e-9);
+    let orbit = Orbit::with_period(&Simulation::new(&Logistic {}), 1.0).unwrap();
+    assert_near!([orbit.state.x, orbit.multipliers[0].re], [0.6875, -1.2], 1e-9);
+}
+
+#[test]
+fn the_first_period_of_a_table_repeats() {
+    let driven = |rows: &[(f64, f64)]| {
+        Orbit::with_period(&Simulation::new(&Dosed { dose: 0.0 }).input_table("u", rows), 2.0).unwrap().state.x
+    };
+    let e = f64::exp(1.0);
+    assert_near!(driven(&[(0.0, 1.0), (1.0, 1.0), (1.0, 0.0), (2.0, 0.0)]), 1.0 / (1.0 + e), 1e-9);
+    assert_near!(driven(&[(1.0, 1.0)]), e / (1.0 + e), 1e-9);
+    assert_near!(driven(&[(-1.0, -1.0), (9.0, 9.0)]), (e * e + 1.0) / (e * e - 1.0), 1e-9);
+}
+
+#[test]
+fn a_when_that_holds_does_not_fire_again() {
+    let period = TAU / f64::sqrt(0.99);
+    let decay = f64::exp(-0.1 * period);
+    for events in [&["peak"][..], &["kicked"], &["peak", "kicked"]] {
+        let orbit = Orbit::through(&Simulation::new(&Clock::default()), events, 20.0).unwrap();
+        assert_near!([orbit.period, orbit.multipliers[0].re], [period, decay], 1e-8);
+        if events != ["peak"] {
+            assert_near!(orbit.state.der.x, 0.5 / (1.0 - decay), 1e-8);
+        }
+    }
+}
+
+#[test]
+fn a_state_of_rest_is_no_orbit() {
+    for mu in [0.1, 0.01] {
+        let orbit = Orbit::through(&Simulation::new(&VanDerPol { mu }), &["peak"], 20.0).unwrap();
+        let expected =
+            [2.0 + mu * mu / 96.0, TAU * (1.0 + mu * mu / 16.0), f64::exp(-TAU * mu * (1.0 + mu * mu / 8.0))];
+        assert_near!([orbit.state.x, orbit.period, orbit.multipliers[0].re], expected, 0.2 * mu.powi(4) + 1e-7);
+    }
+    let error = Orbit::through(&Simulation::new(&Clock { kick: 0.0 }), &["peak"], 20.0).unwrap_err().to_string();
+    assert!(error.contains("a state of rest"), "{error}");
+    // With no damping every swing is an orbit.
+    let orbit = Orbit::through(&Simulation::new(&VanDerPol { mu: 0.0 }), &["peak"], 20.0).unwrap();
+    assert_near!([orbit.state.x, orbit.period, orbit.multipliers[0].re], [0.5, TAU, 1.0], 1e-6);
+}
+
+#[test]
+fn events_of_one_instant_count_in_any_order() {
+    for events in [&["floor", "kick"][..], &["kick", "floor"], &["kick", "apex", "floor"]] {
+        let orbit = Orbit::through(&Simulation::new(&Hopper {}), events, 5.0).unwrap();
+        assert_near!([orbit.period, orbit.state.der.y, orbit.multipliers[0].re], [0.8, 4.0, 0.5], 1e-8);
+    }
+}
+
+#[test]
+fn a_slow_variable_has_to_return_too() {
+    for (rate, tolerance) in [(0.01, 1e-10), (0.01, 1e-5), (1e-8, 1e-10)] {
+        let orbit = Orbit::through(&Simulation::new(&Warming { rate }).tolerance(tolerance), &["reset"], 5.0).unwrap();
+        assert_near!([orbit.state.z, orbit.multipliers[0].re], [1.0, f64::exp(-rate)], 1e-5);
+    }
+}
+
+#[test]
+fn a_multiplier_that_is_only_noise_is_left_out() {
+    assert_eq!(Orbit::through(&Simulation::new(&VanDerPol { mu: 5.0 }), &["peak"], 30.0).unwrap().multipliers, []);
+}
+
+#[test]
+fn what_closes_only_by_chance_is_refused() {
+    let errors = [
+        (Orbit::with_period(&Simulation::new(&Resonant {}), TAU).err(), "no orbit"),
+        (Orbit::with_period(&Simulation::new(&Driven {}), 5.0).err(), "must repeat after this period"),
+        (Orbit::with_period(&Simulation::new(&Dosed::default()), 1.5).err(), "must repeat after this period"),
+        (Orbit::through(&Simulation::new(&Neuron {}), &["spike"], 5.0).err(), "must not read the time"),
+        (Orbit::through(&Simulation::new(&Rotor {}), &["turn"], 9.0).err(), "whole turns"),
+    ];
+    for (error, words) in errors {
+        assert!(error.as_ref().is_some_and(|own| own.to_string().contains(words)), "{error:?} lacks {words}");
+    }
 }

@@ -51,7 +51,7 @@ pub struct Estimate {
     pub name: String,
     /// The likeliest value.
     pub value: f64,
-    /// It is infinite if the measurements do not determine the value.
+    /// It is infinite if the measurements do not determine the value, and zero if equal bounds do.
     pub standard_error: f64,
 }
 
@@ -111,7 +111,7 @@ impl Fit {
     /// If a name, a number or a file is not usable, if there are too few measurements, if the run from the guesses fails, or
     /// if the search does not settle.
     pub fn solve(&self) -> Result<Fitted, Error> {
-        let regression = self.state().map_err(Error::new)?;
+        let mut regression = self.state().map_err(Error::new)?;
         let unknowns = &self.unknowns.variables;
         let guesses = unknowns.iter().map(|own| own.start.clamp(own.lower, own.upper));
         let solution = regression.solve(DVector::from_iterator(unknowns.len(), guesses))?;
@@ -141,6 +141,12 @@ impl Fit {
             }
             if table.inputs.iter().any(|input| table.variables[input.variable].name == name) {
                 rows.sort_by(|a, b| a.0.total_cmp(&b.0));
+                let mut given = shot.settings.tables[self.shot.settings.tables.len()..].iter();
+                if given.any(|own| own.name == name && *own.rows != *rows) {
+                    return Err(format!(
+                        "there are two courses of the input `{name}`, but all measurements are of one run"
+                    ));
+                }
                 shot.settings.tables.push(InputTable::new(name, rows));
             } else if !rows.is_empty() {
                 let index = series.iter().position(|own| own.name == name).unwrap_or(series.len());
@@ -157,12 +163,17 @@ impl Fit {
             }
         }
         samples.sort_by(|a, b| a.t.total_cmp(&b.t));
-        let needed = unknowns.len() + series.iter().filter(|own| own.noise.is_none()).count();
+        let free = unknowns.iter().filter(|own| own.lower < own.upper).count();
+        let needed = free + series.iter().filter(|own| own.noise.is_none()).count();
         if unknowns.is_empty() {
             return Err("nothing is to be fitted; name a param or a start value in `vary`".into());
         }
-        if samples.len() < needed {
-            return Err(format!("there are {} measurements, but this fit needs at least {needed}", samples.len()));
+        if samples.len() < needed.max(1) {
+            return Err(format!(
+                "there are {} measurements, but this fit needs at least {}",
+                samples.len(),
+                needed.max(1)
+            ));
         }
         let start = shot.start.as_ref().map_or(0.0, |start| start.0);
         if samples[0].t < start && unknowns.iter().all(|own| own.name != "t") {

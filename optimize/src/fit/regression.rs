@@ -2,7 +2,7 @@
 
 use crate::least_squares::{Descent, Residuals, descend};
 use crate::{Error, Shot};
-use routh::__private::erased::{Differentiator, Quantity, Rounded, Seed, When};
+use routh::__private::erased::{Differentiator, Quantity, Record, Rounded, Seed, When};
 use routh::nalgebra::{DMatrix, DVector};
 
 /// A fit has settled once a step would gain under this share of the squares.
@@ -24,6 +24,13 @@ const UNDETERMINED: f64 = 1e-7;
 
 /// Nor of an unknown that changes them by under this share when it changes by its own size, or by one.
 const UNFELT: f64 = 1e-11;
+
+/// A guess gives no lead if doubling it would change the fit by under this share of what it misses by.
+const FAINT: f64 = 1e-5;
+
+/// A trial that takes this many times the steps of the guess, and the second number more, has strayed into stiff equations.
+const STEP_GAIN: usize = 30;
+const SPARE_STEPS: usize = 20_000;
 
 pub struct Series {
     pub name: String,
@@ -56,10 +63,18 @@ pub struct Solution {
 }
 
 impl Regression {
+    fn is_free(&self, unknown: usize) -> bool {
+        self.bounds[unknown][0] < self.bounds[unknown][1]
+    }
+
+    fn run(&self, point: &DVector<f64>, until: f64) -> Result<Record, Error> {
+        self.shot.run_by(self.seeds.iter().copied().zip(point.iter().copied()), until)
+    }
+
     /// For the first so many samples, each over the deviation of its series.
     fn residuals(&self, point: DVector<f64>, count: usize, deviations: &[f64]) -> Result<Residuals, Error> {
         let (samples, until) = (&self.samples[..count], self.samples[count - 1].t);
-        let record = self.shot.run_by(self.seeds.iter().copied().zip(point.iter().copied()), until)?;
+        let record = self.run(&point, until)?;
         if let Some(entry) = record.stopped().filter(|_| record.end_time() < until) {
             let (name, end) = (record.name(&record.entries()[entry]), Rounded(record.end_time()));
             return Err(Error::new(format!(
@@ -75,7 +90,7 @@ impl Regression {
                 reader.seek(When::At(sample.t))?;
             }
             values[row] = (reader.value(quantity) - sample.value) / deviation;
-            for column in 0..point.len() {
+            for column in (0..point.len()).filter(|&own| self.is_free(own)) {
                 jacobian[(row, column)] = reader.slope(quantity, column)? / deviation;
             }
         }
@@ -124,8 +139,30 @@ impl Regression {
         (0..self.series.len()).map(size).collect()
     }
 
-    pub fn solve(&self, start: DVector<f64>) -> Result<Solution, Error> {
-        let (count, unknowns) = (self.samples.len(), start.len());
+    /// A guess may hide its own effect: on a bound, as a restitution of zero does, or as a rate that is far too high does. The fit
+    /// is then also begun well within, or far lower.
+    fn starts(&self, guess: DVector<f64>, deviations: &[f64]) -> Vec<DVector<f64>> {
+        let first = self.residuals(guess.clone(), self.samples.len(), deviations).ok();
+        let within = guess.map_with_location(|j, _, own| {
+            let is_faint =
+                |first: &Residuals| first.jacobian.column(j).amax() * own.abs() < FAINT * first.values.amax();
+            let ([lower, upper], size) = (self.bounds[j], own.abs().max(1.0));
+            match () {
+                () if own == lower => (own + size).min(lower.midpoint(upper)),
+                () if own == upper => (own - size).max(lower.midpoint(upper)),
+                () if first.as_ref().is_some_and(is_faint) => (0.01 * own).clamp(lower, upper),
+                () => own,
+            }
+        });
+        let guesses = (within != guess).then_some(within).into_iter().chain([guess]).rev();
+        guesses.flat_map(|own| [own.clone(), self.creep(own, deviations)]).collect()
+    }
+
+    pub fn solve(&mut self, start: DVector<f64>) -> Result<Solution, Error> {
+        let (count, unknowns) = (self.samples.len(), (0..start.len()).filter(|&own| self.is_free(own)).count());
+        if let (None, Ok(record)) = (self.shot.settings.max_steps, self.run(&start, self.samples[count - 1].t)) {
+            self.shot.settings.max_steps = Some(STEP_GAIN * record.steps() + SPARE_STEPS);
+        }
         let sizes: Vec<f64> = self
             .sizes(self.samples.iter().map(|own| own.value), 0)
             .into_iter()
@@ -134,14 +171,14 @@ impl Regression {
         let least = |series: usize| self.shot.settings.tolerance * sizes[series];
         let mut deviations: Vec<f64> =
             self.series.iter().zip(&sizes).map(|(own, &size)| own.noise.unwrap_or(0.01 * size)).collect();
-        let [direct, crept] = [start.clone(), self.creep(start, &deviations)]
-            .map(|start| self.descend(start, count, &deviations, LEAST_GAIN));
-        let mut found = match (direct, crept) {
-            (Ok(direct), Ok(crept)) => std::cmp::min_by(direct, crept, by_squares),
-            (direct, crept) => {
-                direct.or_else(|error| crept.map_err(|_| Error::new(format!("at the start of the fit, {error}"))))?
-            }
+        let ends =
+            self.starts(start, &deviations).into_iter().map(|own| self.descend(own, count, &deviations, LEAST_GAIN));
+        let better = |first: Result<Descent, Error>, second: Result<Descent, Error>| match (first, second) {
+            (Ok(first), Ok(second)) if is_clearly_better(&second, &first) => Ok(second),
+            (first, second) => first.or_else(|error| second.map_err(|_| error)),
         };
+        let found = ends.reduce(better).expect("the guess is a start");
+        let mut found = found.map_err(|error| Error::new(format!("at the start of the fit, {error}")))?;
         let mut weighings = 0;
         loop {
             let scatters = self.sizes(found.best.values.iter().copied(), if count > unknowns { unknowns } else { 0 });
@@ -187,12 +224,20 @@ impl Regression {
             };
             v_t.column(j).iter().copied().zip(&singular).map(part).sum::<f64>()
         };
-        let error =
-            |(j, length): (usize, &f64)| if length.is_finite() { variance(j).sqrt() / length } else { f64::INFINITY };
+        let error = |(j, length): (usize, &f64)| match () {
+            () if !self.is_free(j) => 0.0,
+            () if length.is_finite() => variance(j).sqrt() / length,
+            () => f64::INFINITY,
+        };
         Ok(Solution { standard_errors: lengths.iter().enumerate().map(error).collect(), values: best.point, scatters })
     }
 }
 
 fn by_squares(a: &Descent, b: &Descent) -> std::cmp::Ordering {
     a.best.values.norm_squared().total_cmp(&b.best.values.norm_squared())
+}
+
+/// What the measurements leave open stays at its guess, unless another start gains more than rounding.
+fn is_clearly_better(a: &Descent, b: &Descent) -> bool {
+    a.best.values.norm_squared() < (1.0 - 1e-9) * b.best.values.norm_squared()
 }

@@ -71,6 +71,8 @@ pub fn solve<'a>(problem: &'a Problem, statement: &'a mut Statement<'a>) -> Resu
     let mut passes = 0..problem.max_iterations.saturating_mul(2).saturating_add(100);
     let status = passes.find_map(|_| search.iterate().transpose()).unwrap_or(Ok(Status::Stalled))?;
     let best = if status == Status::Optimal { search.iterates.len() - 1 } else { search.best_iterate() };
+    let is_aimless = !search.program.kinds.contains(&Kind::Term);
+    let status = if is_aimless && search.rank(best).0 <= search.tolerance { Status::Optimal } else { status };
     let names = problem.variables.iter().map(|variable| variable.name.clone()).collect();
     let obstacle = search.program.failure.filter(|_| status == Status::Stalled);
     Ok(Solution { status, names, iterates: search.iterates, best, obstacle })
@@ -274,15 +276,17 @@ impl<'a> Search<'a> {
         self.history.push(self.point.values.clone());
     }
 
+    /// An iterate's distance from feasibility, which is no less than the tolerance, and its objective.
+    fn rank(&self, index: usize) -> (f64, f64) {
+        let rows = self.program.kinds.iter().zip(&self.history[index]).zip(&self.scales.rows);
+        let distance = rows.map(|((kind, &value), size)| (kind.miss(value) / size).powi(2)).sum::<f64>().sqrt();
+        (distance.max(self.tolerance), self.iterates[index].objective)
+    }
+
     /// The least objective among the feasible iterates, or else the least violation.
     fn best_iterate(&self) -> usize {
-        let rank = |index: usize| {
-            let rows = self.program.kinds.iter().zip(&self.history[index]).zip(&self.scales.rows);
-            let distance = rows.map(|((kind, &value), size)| (kind.miss(value) / size).powi(2)).sum::<f64>().sqrt();
-            (distance.max(self.tolerance), self.iterates[index].objective)
-        };
         let order =
             |a: &(usize, (f64, f64)), b: &(usize, (f64, f64))| a.1.0.total_cmp(&b.1.0).then(a.1.1.total_cmp(&b.1.1));
-        (0..self.iterates.len()).map(|index| (index, rank(index))).min_by(order).map_or(0, |best| best.0)
+        (0..self.iterates.len()).map(|index| (index, self.rank(index))).min_by(order).map_or(0, |best| best.0)
     }
 }

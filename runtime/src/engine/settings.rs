@@ -30,6 +30,9 @@ pub struct Settings {
     pub controllers: Vec<Controller>,
     /// The derivatives to take, if any.
     pub sensitivity: Option<Sensitivity>,
+    /// If the run takes up another, the time at which that began. The model's clocks count from there, and no event is due at
+    /// the start.
+    pub resumes: Option<f64>,
 }
 
 impl Default for Settings {
@@ -46,6 +49,7 @@ impl Default for Settings {
             tables: Vec::new(),
             controllers: Vec::new(),
             sensitivity: None,
+            resumes: None,
         }
     }
 }

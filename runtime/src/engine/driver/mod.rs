@@ -115,7 +115,7 @@ impl Driver {
             false => Ok(()),
         };
         let mut world = World::new(system, start.t, &variables, settings.tolerance);
-        let (mut journal, handlers) = (Journal::new(&world, settings), Handlers::new(&world, settings.seed));
+        let (mut journal, handlers) = (Journal::new(&world, settings), Handlers::new(&world, settings));
         let checked = vet::vet(&mut world, start.params, &variables, until, settings, assembly).and_then(|()| {
             let agenda = Agenda::new(&world, settings)?;
             agenda.check_periods(&handlers, start.t, until)?;

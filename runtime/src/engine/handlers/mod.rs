@@ -12,7 +12,7 @@ use super::record::{Entry, Record, Source};
 use super::switches::Switches;
 use super::tangent::Trace;
 use super::world::World;
-use super::{Stop, diagnose};
+use super::{Settings, Stop, diagnose};
 use crate::kernel::Inputs;
 use crate::table::{Cue, Table};
 use crate::{Cause, EventKind};
@@ -44,6 +44,7 @@ pub struct Handlers {
     watches: Vec<Watch>,
     /// Each `every` and its clock.
     clocks: Vec<(usize, Clock)>,
+    is_resumed: bool,
     /// What is left of this round, last first, and what has become due for the next.
     this_round: Vec<Due>,
     next_round: Vec<Due>,
@@ -56,11 +57,18 @@ pub struct Handlers {
 }
 
 impl Handlers {
-    pub fn new(world: &World, seed: u64) -> Self {
+    pub fn new(world: &World, settings: &Settings) -> Self {
         let (system, table) = (&world.system, world.system.table);
         let clocked = (0..table.handlers.len()).filter(|&handler| table.handlers[handler].is_clocked());
         let periods = system.collect(system.kernels.periods, 0.0, &[], clocked.clone().count());
-        let mut dice = Dice::new(seed);
+        let mut dice = Dice::new(settings.seed);
+        let clock = |period: f64| {
+            let mut clock = Clock::new(settings.resumes.unwrap_or(world.t), period);
+            if settings.resumes.is_some() {
+                clock.ticks_at(world.t);
+            }
+            clock
+        };
         let watches = table.handlers.iter().map(|handler| Watch {
             is_active: false,
             holds: false,
@@ -71,7 +79,8 @@ impl Handlers {
         Self {
             table,
             watches: watches.collect(),
-            clocks: clocked.zip(periods).map(|(handler, period)| (handler, Clock::new(world.t, period))).collect(),
+            clocks: clocked.zip(periods.into_iter().map(clock)).collect(),
+            is_resumed: settings.resumes.is_some(),
             this_round: Vec::new(),
             next_round: Vec::new(),
             rounds: 0,
@@ -134,7 +143,7 @@ impl Handlers {
 
     fn call(&mut self, is_called: impl Fn(Cue, &Watch) -> bool) {
         for handler in 0..self.watches.len() {
-            if is_called(self.table.handlers[handler].cue, &self.watches[handler]) {
+            if !self.is_resumed && is_called(self.table.handlers[handler].cue, &self.watches[handler]) {
                 self.make_due(handler);
             }
         }

@@ -44,6 +44,9 @@ impl Quantity {
             Some((quantity, slot)) if slot.kind == SlotKind::Number => Ok(quantity),
             Some(_) => Err(refusal(format!("`{name}` is not a number, so it has no derivative"))),
             None if name == "t" => Ok(Self::Time),
+            None if name.starts_with("pre(") => Err(refusal(format!(
+                "`{name}` is a value just before an event, so ask for it of one, as `event_derivative` does"
+            ))),
             None => Err(Error::unknown("variable or output", name, slots.map(|(_, slot)| slot.name).chain(["t"]))),
         }
     }

@@ -1,0 +1,201 @@
+//! Solves for the state that a cycle returns to, and checks that it is an orbit.
+
+use super::cycle::{Cycle, Leg, Phase, Place, Round, Route};
+use crate::Error;
+use crate::least_squares::{Residuals, descend};
+use crate::spectrum::nonzero_eigenvalues;
+use routh::__private::SlotKind;
+use routh::__private::erased::{Rounded, Start, projected};
+use routh::nalgebra::{Complex, DMatrix, DVector};
+use std::f64::consts::TAU;
+
+/// An orbit closes if each variable returns to within this many tolerances.
+const TOLERANCES: f64 = 1e3;
+
+/// No variable counts as smaller than this share of the largest.
+const LEAST_SHARE: f64 = 1e-6;
+
+/// The rounding of the derivative of a variable by itself, and of that by another.
+const OWN_ROUNDING: f64 = 1e-12;
+const CROSS_ROUNDING: f64 = 1e-9;
+
+/// Newton's method may head for a state of rest while the motion heads for a cycle. So a search that fails is made again after
+/// each of these numbers of further cycles.
+const WAITS: [usize; 4] = [3, 12, 48, 192];
+
+pub struct Found {
+    pub end: Place,
+    pub period: f64,
+    pub multipliers: Vec<Complex<f64>>,
+}
+
+struct Search<'a> {
+    cycle: &'a Cycle<'a>,
+    phase: Phase,
+    first: Place,
+    /// The size that each number has in the first cycle.
+    sizes: Vec<f64>,
+    /// The places among the numbers of those that have to return.
+    kept: Vec<usize>,
+    error: f64,
+}
+
+pub fn unusable(error: Error) -> Error {
+    Error::new(format!("no cycle can be run from the start: {error}"))
+}
+
+fn none(reason: String) -> Error {
+    Error::new(format!("no orbit was found from the start; {reason}"))
+}
+
+pub fn find(cycle: &Cycle<'_>, start: Place) -> Result<Found, Error> {
+    let mut legs = cycle.legs(&start, 0).map_err(unusable)?;
+    let mut hint = String::new();
+    if matches!(cycle.route, Route::Through(..)) {
+        // The guess may be anywhere in a cycle, so the phase is taken from the next, if that gets round.
+        let once = cycle.after(&legs);
+        legs = cycle.legs(&once, 0).unwrap_or(legs);
+        hint = winding(cycle, &once, &cycle.after(&legs)).unwrap_or_default();
+    }
+    let search = |legs: &[Leg], is_early: bool| Search::new(cycle, legs, is_early)?.solve();
+    search(&legs, false).or_else(|error| search(&legs, true).map_err(|_| error)).or_else(|error| {
+        let error = Error::new(format!("{error}{hint}"));
+        for wait in WAITS {
+            for _ in 0..wait {
+                legs = cycle.legs(&cycle.after(&legs), 0).map_err(|_| error.clone())?;
+            }
+            if let Ok(found) = search(&legs, false) {
+                return Ok(found);
+            }
+        }
+        Err(error)
+    })
+}
+
+/// Names an angle that a cycle leaves whole turns further on.
+fn winding(cycle: &Cycle<'_>, from: &Place, to: &Place) -> Option<String> {
+    let turns = |i: usize| (to.variables[i] - from.variables[i]).abs() / TAU;
+    let &i = cycle.numbers.iter().find(|&&i| turns(i) > 0.5 && (turns(i) - turns(i).round()).abs() < 1e-6)?;
+    Some(format!("; `{}` gains whole turns, so let an event take them off", cycle.shot.kernels.table.variables[i].name))
+}
+
+fn sizes_of(extents: &[[f64; 2]]) -> Vec<f64> {
+    let sizes = extents.iter().map(|[least, most]| least.abs().max(most.abs()));
+    let least = LEAST_SHARE * sizes.clone().fold(0.0, f64::max);
+    sizes.map(|size| if least > 0.0 { size.max(least) } else { 1.0 }).collect()
+}
+
+impl<'a> Search<'a> {
+    fn new(cycle: &'a Cycle<'a>, legs: &[Leg], is_early: bool) -> Result<Self, Error> {
+        let (phase, first) = cycle.choose_phase(legs, is_early).ok_or_else(|| Error::new("a cycle takes no time"))?;
+        let jacobian = cycle.go_round(&first, phase).map_err(unusable)?.back.jacobian;
+        let (sizes, error) = (sizes_of(&cycle.extents(legs)), (TOLERANCES * cycle.shot.settings.tolerance).min(1e-3));
+        let mut search = Self { cycle, phase, first, kept: (0..sizes.len()).collect(), sizes, error };
+        while let Some(place) = search.kept.iter().position(|&own| search.is_idle(&jacobian, own)) {
+            search.kept.remove(place);
+        }
+        Ok(search)
+    }
+
+    /// Whether a number only adds up, or never changes.
+    fn is_idle(&self, jacobian: &DMatrix<f64>, own: usize) -> bool {
+        let (table, variable) = (self.cycle.shot.kernels.table, self.cycle.numbers[own]);
+        let is_identity = |i: usize, j: usize| match i == j {
+            true => (jacobian[(i, i)] - 1.0).abs() <= OWN_ROUNDING,
+            false => (jacobian[(i, j)] * self.sizes[j] / self.sizes[i]).abs() <= CROSS_ROUNDING,
+        };
+        let is_velocity = (table.coordinates..2 * table.coordinates).contains(&variable);
+        !is_velocity && self.kept.iter().all(|&i| is_identity(i, own))
+            || variable >= table.moving && (0..self.sizes.len()).all(|j| is_identity(own, j))
+    }
+
+    fn variable(&self, k: usize) -> usize {
+        self.cycle.numbers[self.kept[k]]
+    }
+
+    fn point_of(&self, place: &Place) -> DVector<f64> {
+        DVector::from_fn(self.kept.len(), |k, _| place.variables[self.variable(k)])
+    }
+
+    fn place_of(&self, point: &DVector<f64>) -> Place {
+        let (shot, t, mut variables) = (&self.cycle.shot, self.first.t, self.first.variables.clone());
+        point.iter().enumerate().for_each(|(k, &value)| variables[self.variable(k)] = value);
+        self.cycle
+            .place(t, &projected(&Start { kernels: shot.kernels, params: &shot.params, t, variables: &variables }))
+    }
+
+    fn residuals(&self, point: &DVector<f64>) -> Result<Residuals, Error> {
+        let (start, kept, count) = (self.place_of(point), &self.kept, self.kept.len());
+        let (back, point) = (self.cycle.go_round(&start, self.phase)?.back, self.point_of(&start));
+        let misses = (self.point_of(&back) - &point).map_with_location(|k, _, miss| miss / self.sizes[kept[k]]);
+        let jacobian = DMatrix::from_fn(count, count, |i, j| {
+            (back.jacobian[(kept[i], kept[j])] - f64::from(i == j)) / self.sizes[kept[i]]
+        });
+        // A variable that settles slowly misses by little, however far it has to go.
+        let is_closed = (0..count).all(|k| {
+            let pace = (jacobian.row(k).iter().zip(kept)).map(|(entry, &j)| entry.abs() * self.sizes[j]).sum::<f64>();
+            misses[k].abs() <= 0.1 * self.cycle.shot.settings.tolerance * pace.clamp(1e-4, 1.0)
+        });
+        Ok(Residuals { values: if is_closed { misses * 0.0 } else { misses }, point, jacobian })
+    }
+
+    fn solve(&self) -> Result<Found, Error> {
+        let found = descend(self.point_of(&self.first), &[], 1e-6, |point| self.residuals(&point))?;
+        let (start, kept, count) = (self.place_of(&found.best.point), &self.kept, self.kept.len());
+        let round = self.cycle.go_round(&start, self.phase)?;
+        let (sizes, jacobian) = (self.vet(&start, &round)?, &round.back.jacobian);
+        let map = DMatrix::from_fn(count, count, |i, j| jacobian[(kept[i], kept[j])] * sizes[kept[j]] / sizes[kept[i]]);
+        // A model that reads the time, or is driven at another period, can close once by chance.
+        let again = self
+            .cycle
+            .go_round(&round.back, self.phase)
+            .map_err(|error| none(format!("one cycle closes, but in the next {error}")))?;
+        if let Some(change) = self.change(&start, &again.back, &sizes, 2.0 + map.norm()) {
+            let cause = match self.cycle.route {
+                Route::Through(..) => "the model must not read the time",
+                Route::Lasting(_) => "all that drives the model must repeat after this period",
+            };
+            return Err(none(format!("one cycle closes, but two take {change}; {cause}")));
+        }
+        let errors = |map: &DMatrix<f64>| DVector::from_element(count, 0.1 * self.error * map.amax().max(1.0));
+        let mut multipliers = nonzero_eigenvalues(map, &DMatrix::identity(count, count), errors)?;
+        multipliers.sort_by(|a, b| b.norm().total_cmp(&a.norm()).then(b.im.total_cmp(&a.im)));
+        Ok(Found { period: round.back.t - start.t, end: self.cycle.end_of(&start, round)?, multipliers })
+    }
+
+    /// Checks that a round closes, and is a motion of some size. Gives the sizes of the numbers.
+    fn vet(&self, start: &Place, round: &Round) -> Result<Vec<f64>, Error> {
+        let extents = self.cycle.extents(&round.legs);
+        let sizes: Vec<f64> = sizes_of(&extents).iter().zip(&self.sizes).map(|(now, first)| now.max(*first)).collect();
+        let largest = |sizes: &[f64]| self.kept.iter().fold(0.0, |most: f64, &own| most.max(sizes[own]));
+        if self.error * largest(&sizes) > largest(&self.sizes) {
+            return Err(none("the search runs off without end, as at a resonance with no damping".into()));
+        }
+        if let Some(change) = self.change(start, &round.back, &sizes, 1.0) {
+            return Err(none(format!("at best a cycle takes {change}")));
+        }
+        // What dies out misses by a fixed share of its swing, however small that is.
+        let swing = |own: usize| (extents[own][1] - extents[own][0]) / sizes[own];
+        let swing = self.kept.iter().map(|&own| swing(own)).fold(0.0, f64::max);
+        let has_died =
+            swing <= self.error || self.change(start, &round.back, &sizes, swing.max(0.01)).is_some() && swing < 0.01;
+        match has_died && !self.cycle.is_timed() && !self.kept.is_empty() {
+            true => Err(none("the search ends at a state of rest".into())),
+            false => Ok(sizes),
+        }
+    }
+
+    /// Describes the first variable that has not returned to within a multiple of the error allowed.
+    fn change(&self, from: &Place, to: &Place, sizes: &[f64], multiple: f64) -> Option<String> {
+        let (slots, miss) =
+            (self.cycle.shot.kernels.table.variables, |i: usize| (to.variables[i] - from.variables[i]).abs());
+        let is_missed = |&k: &usize| !(miss(self.variable(k)) <= multiple * self.error * sizes[self.kept[k]]);
+        if let Some(i) = (0..self.kept.len()).find(is_missed).map(|k| self.variable(k)) {
+            let [from, to] = [from, to].map(|place| Rounded(place.variables[i]));
+            return Some(format!("`{}` from {from} to {to}", slots[i].name));
+        }
+        let is_input = |i: usize| self.cycle.shot.kernels.table.inputs.iter().any(|own| own.variable == i);
+        let changed = (0..slots.len()).find(|&i| slots[i].kind != SlotKind::Number && !is_input(i) && miss(i) != 0.0);
+        changed.map(|i| format!("`{}` to another value", slots[i].name))
+    }
+}
