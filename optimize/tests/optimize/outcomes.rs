@@ -209,3 +209,14 @@ fn constraints_that_come_and_go_are_refused() {
     });
     assert!(solution.unwrap_err().to_string().starts_with("every trial must make the same statements"));
 }
+
+#[test]
+fn with_no_objective_a_feasible_point_is_optimal_though_no_step_can_be_taken() {
+    let mut problem = Problem::new();
+    let x = problem.variable("x", 5.0, 0.0..);
+    let solution = problem.solve(|trial| {
+        trial.at_least(trial[x], 4.0);
+        if trial[x] != 5.0 { Err("off the start".into()) } else { Ok(()) }
+    });
+    assert_at(&solution.unwrap(), Status::Optimal, &[5.0], 0.0);
+}
