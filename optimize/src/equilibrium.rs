@@ -161,14 +161,12 @@ impl Field<'_> {
     }
 
     fn search(&self, moving: &[f64]) -> Result<Linear, Error> {
-        let mut here = self.descend(&self.linearize(moving))?;
-        for _ in 1..MOST_DESCENTS {
-            if self.restless(&here).is_none() {
-                break;
-            }
+        let (mut here, mut i) = (self.linearize(moving), 0);
+        for _ in 0..MOST_DESCENTS {
             here = self.descend(&here)?;
+            let Some(restless) = self.restless(&here) else { return Ok(here) };
+            i = restless;
         }
-        let Some(i) = self.restless(&here) else { return Ok(here) };
         let (slots, change) = (self.guess.kernels.table.variables, |&j: &usize| (here.variables[j] - moving[j]).abs());
         let furthest = (0..moving.len()).max_by(|a, b| change(a).total_cmp(&change(b))).unwrap_or(i);
         Err(Error::new(format!(
@@ -205,9 +203,9 @@ impl Field<'_> {
         if let Some(complaint) = outcome.complaint().filter(|_| outcome.refused) {
             return Err(Error::new(format!("at the equilibrium that was found, {complaint}")));
         }
-        let (basis, is_constrained) =
-            (row_space(&last.projection, 0.5), last.projection.trace() < last.rates.len() as f64 - 0.5);
-        let basis = if is_constrained { basis } else { DMatrix::identity(basis.nrows(), basis.nrows()) };
+        let n = last.rates.len();
+        let is_constrained = last.projection.trace() < n as f64 - 0.5;
+        let basis = if is_constrained { row_space(&last.projection, 0.5) } else { DMatrix::identity(n, n) };
         let errors = |a: &DMatrix<f64>| match is_constrained {
             true => DVector::from_element(a.nrows(), 10.0 * ROUNDING * a.amax()),
             false => 10.0 * ROUNDING * self.row_sizes(|i| a.row(i).amax()),

@@ -37,7 +37,7 @@ impl Residuals {
 
 /// Goes downhill until a step promises under `least_gain` of the sum of squares. A point that fails shortens the step.
 ///
-/// Where the squares are flat a whole step would land anywhere, so none moves a variable by more than its size, or by more than 1.
+/// Where the squares are flat a whole step would land anywhere, so none moves a variable x by more than max(|x|, 1).
 pub fn descend(
     start: DVector<f64>,
     bounds: &[[f64; 2]],

@@ -83,6 +83,11 @@ impl Shot {
         self
     }
 
+    /// That of the simulation, before any `set`.
+    pub(crate) fn start_time(&self) -> f64 {
+        self.start.as_ref().map_or(0.0, |start| start.0)
+    }
+
     pub(crate) fn seed(&self, name: &str) -> Result<Seed, String> {
         let table = self.kernels.table;
         let slots = (0..).map(Seed::Param).zip(table.params).chain((0..).map(Seed::Variable).zip(table.variables));

@@ -80,8 +80,10 @@ pub fn jacobians<M: Model>(prepared: &M::PreparedBuffer, point: (f64, &M::Variab
     let (n, count) = (M::TABLE.moving, 2 * M::TABLE.constraints.len());
     let (mut values, mut a, mut gradients) = (Vec::new(), Vec::new(), vec![0.0; n * count]);
     visit_columns::<M>(prepared, point, &mut vec![Jet::ZERO; count], |column, rates, residuals, lane| {
+        if column == 0 {
+            values.extend(rates.iter().map(|rate| rate.value));
+        }
         if column < n {
-            values = rates.iter().map(|rate| rate.value).collect();
             a.extend(rates.iter().map(|rate| rate.slopes[lane]));
             (0..count).for_each(|row| gradients[row * n + column] = residuals[row].slopes[lane]);
         }

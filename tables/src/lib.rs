@@ -6,7 +6,7 @@ mod numbers;
 mod rows;
 
 pub use numbers::{Numbers, number};
-pub use rows::{DELIMITERS, Flaw, Row, find_header, plain_rows, rows, unnamed};
+pub use rows::{DELIMITERS, Flaw, Row, find_header, rows, rows_below, unnamed};
 
 use std::fmt::Display;
 use std::path::Path;

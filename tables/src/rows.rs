@@ -60,17 +60,27 @@ pub fn rows(bytes: impl Read, delimiter: u8) -> impl Iterator<Item = Result<Row,
 }
 
 /// Those of a text that are not comments.
-pub fn plain_rows(text: &str, delimiter: u8) -> impl Iterator<Item = Result<Row, Flaw>> {
+fn plain_rows(text: &str, delimiter: u8) -> impl Iterator<Item = Result<Row, Flaw>> {
     rows(text.as_bytes(), delimiter).filter(|row| !row.as_ref().is_ok_and(Row::is_comment))
 }
 
+/// Those below the header on this line.
+pub fn rows_below(text: &str, delimiter: u8, header: usize) -> impl Iterator<Item = Result<Row, Flaw>> {
+    plain_rows(text, delimiter).filter(move |row| !row.as_ref().is_ok_and(|row| row.line <= header))
+}
+
 /// The first row with several cells of which one `is_key`, and the delimiter that gives it. Only titles may stand above it.
-pub fn find_header(text: &str, is_key: impl Fn(&str) -> bool) -> Option<(Row, u8)> {
+/// If there is none, the flaw says what was `expected`.
+pub fn find_header(text: &str, is_key: impl Fn(&str) -> bool, expected: &str) -> Result<(Row, u8), Flaw> {
     let header_by = |delimiter| {
         let mut top = plain_rows(text, delimiter).map_while(Result::ok).take_while(Row::may_be_title);
         Some((top.find(|row| row.cells.len() > 1 && row.cells.iter().any(|cell| is_key(cell)))?, delimiter))
     };
-    DELIMITERS.into_iter().filter_map(header_by).min_by_key(|found| found.0.line)
+    if let Some(found) = DELIMITERS.into_iter().filter_map(header_by).min_by_key(|found| found.0.line) {
+        return Ok(found);
+    }
+    let line = plain_rows(text, b',').next().transpose()?.map_or(1, |row| row.line);
+    Err((line, format!("expected a header with {expected}")))
 }
 
 /// The CSV reader leaves the quotes on a cell that has a space before them.

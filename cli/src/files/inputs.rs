@@ -5,7 +5,7 @@ use crate::exit::Trouble;
 use crate::slots::{self, TIME};
 use routh::__private::erased::InputTable;
 use routh::__private::{Slot, Table};
-use routh_tables::{Flaw, Numbers, Row, find_header, plain_rows, unnamed};
+use routh_tables::{Flaw, Numbers, Row, find_header, rows_below, unnamed};
 use std::path::Path;
 
 pub fn read_inputs(path: &Path, table: &'static Table) -> Result<Vec<InputTable>, Trouble> {
@@ -16,14 +16,9 @@ pub fn read_inputs(path: &Path, table: &'static Table) -> Result<Vec<InputTable>
 fn parse(text: &str, table: &'static Table) -> Result<Vec<InputTable>, Flaw> {
     let is_input = |name: &str| slots::input(table, name).is_ok();
     let is_time = |name: &str| (name.eq_ignore_ascii_case("t") || name.eq_ignore_ascii_case("time")) && !is_input(name);
-    let Some((Row { line: first_line, cells: header }, delimiter)) = find_header(text, is_time) else {
-        let example = table.inputs.first().map_or("u", |input| table.variables[input.variable].name);
-        let line = plain_rows(text, b',').next().transpose()?.map_or(1, |row| row.line);
-        return Err((
-            line,
-            format!("expected a header with the column `t` and one for each input, as in `t,{example}`"),
-        ));
-    };
+    let example = table.inputs.first().map_or("u", |input| table.variables[input.variable].name);
+    let expected = format!("the column `t` and one for each input, as in `t,{example}`");
+    let (Row { line: first_line, cells: header }, delimiter) = find_header(text, is_time, &expected)?;
 
     let mut columns = Vec::<Option<&Slot>>::new();
     for name in &header {
@@ -41,7 +36,7 @@ fn parse(text: &str, table: &'static Table) -> Result<Vec<InputTable>, Flaw> {
     let (mut courses, mut last_time) = (vec![Vec::new(); columns.len()], f64::NEG_INFINITY);
     let mut numbers = Numbers::new(delimiter);
     let time_column = header.iter().position(|name| is_time(name)).unwrap_or(0);
-    for row in plain_rows(text, delimiter).filter(|row| !row.as_ref().is_ok_and(|row| row.line <= first_line)) {
+    for row in rows_below(text, delimiter, first_line) {
         let row @ Row { line, .. } = row?;
         let values = read_row(&mut numbers, &columns, &row).map_err(|cause| (line, cause))?;
         let t = values[time_column].ok_or("this row has no time".into()).and_then(|t| in_order(t, last_time));

@@ -1,7 +1,7 @@
 //! Reads a CSV file with a column of times and one for each thing that was measured.
 
 use routh::__private::{SlotKind, Table, nearest};
-use routh_tables::{Flaw, Numbers, Row, find_header, mistake, number, plain_rows, read_text, unnamed};
+use routh_tables::{Flaw, Numbers, Row, find_header, mistake, number, read_text, rows_below, unnamed};
 use std::path::Path;
 
 /// How programs and spreadsheets write that nothing was measured.
@@ -33,13 +33,8 @@ fn parse(text: &str, table: &Table, chosen: &[(String, String)]) -> Result<Vec<C
             !is_own && ["t", "time"].contains(&plain.trim_end_matches("(s)").trim_end_matches("[s]"))
         }
     };
-    let Some((header, delimiter)) = find_header(text, is_time) else {
-        let line = plain_rows(text, b',').next().transpose()?.map_or(1, |row| row.line);
-        return Err((
-            line,
-            "expected a header with the column `t` and one for each thing measured, as in `t,y`".into(),
-        ));
-    };
+    let (header, delimiter) =
+        find_header(text, is_time, "the column `t` and one for each thing measured, as in `t,y`")?;
     let is_picked = chosen.iter().any(|own| own.1 != "t");
     let name_of = |cell: &String| match mapped(cell) {
         _ if is_time(cell) => Ok(Some("t".into())),
@@ -63,7 +58,7 @@ fn parse(text: &str, table: &Table, chosen: &[(String, String)]) -> Result<Vec<C
 
     let (mut numbers, mut courses) = (Numbers::new(delimiter), vec![Vec::new(); names.len()]);
     let time = names.iter().position(|name| name.as_deref() == Some("t")).unwrap_or(0);
-    for row in plain_rows(text, delimiter).filter(|row| !row.as_ref().is_ok_and(|row| row.line <= header.line)) {
+    for row in rows_below(text, delimiter, header.line) {
         let row = row?;
         let values = read_row(&mut numbers, &header, &names, &row).map_err(|cause| (row.line, cause))?;
         let t = values[time].ok_or((row.line, "this row has no time".into()))?;

@@ -139,7 +139,7 @@ impl Fit {
             if let Some((t, value)) = rows.iter().find(|row| !(row.0 + row.1).is_finite()) {
                 return Err(format!("`{name}` is measured as {value} at t = {t}, which is not finite"));
             }
-            if table.inputs.iter().any(|input| table.variables[input.variable].name == name) {
+            if table.input_named(&name).is_some() {
                 rows.sort_by(|a, b| a.0.total_cmp(&b.0));
                 let mut given = shot.settings.tables[self.shot.settings.tables.len()..].iter();
                 if given.any(|own| own.name == name && *own.rows != *rows) {
@@ -175,7 +175,7 @@ impl Fit {
                 needed.max(1)
             ));
         }
-        let start = shot.start.as_ref().map_or(0.0, |start| start.0);
+        let start = shot.start_time();
         if samples[0].t < start && unknowns.iter().all(|own| own.name != "t") {
             return Err(format!(
                 "a measurement is at t = {}, before the start at t = {}",

@@ -114,8 +114,9 @@ impl Regression {
         let guess = point.clone();
         while count < self.samples.len() {
             // What the first samples say little of would wander off, so each window is also fitted from the guess.
-            let ends = [point.clone(), guess.clone()].map(|start| self.descend(start, count, deviations, 1e-3).ok());
-            point = ends.into_iter().flatten().min_by(by_squares).map_or(point, |own| own.best.point);
+            let ends =
+                distinct(point.clone(), guess.clone()).flat_map(|start| self.descend(start, count, deviations, 1e-3));
+            point = ends.min_by(by_squares).map_or(point, |own| own.best.point);
             count = (GROWTH * count as f64).ceil() as usize;
         }
         point
@@ -154,8 +155,7 @@ impl Regression {
                 () => own,
             }
         });
-        let guesses = (within != guess).then_some(within).into_iter().chain([guess]).rev();
-        guesses.flat_map(|own| [own.clone(), self.creep(own, deviations)]).collect()
+        distinct(guess, within).flat_map(|own| distinct(own.clone(), self.creep(own, deviations))).collect()
     }
 
     pub fn solve(&mut self, start: DVector<f64>) -> Result<Solution, Error> {
@@ -231,6 +231,12 @@ impl Regression {
         };
         Ok(Solution { standard_errors: lengths.iter().enumerate().map(error).collect(), values: best.point, scatters })
     }
+}
+
+/// Two starts, or one if they are the same.
+fn distinct(first: DVector<f64>, second: DVector<f64>) -> impl Iterator<Item = DVector<f64>> {
+    let second = (second != first).then_some(second);
+    [first].into_iter().chain(second)
 }
 
 fn by_squares(a: &Descent, b: &Descent) -> std::cmp::Ordering {

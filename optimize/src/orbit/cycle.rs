@@ -41,12 +41,9 @@ pub struct Phase {
     pub delay: f64,
 }
 
-/// One cycle from a phase.
-pub struct Round {
-    /// The place at that phase again, and that at which a cycle ends.
-    pub back: Place,
-    pub end: Place,
-    pub legs: Vec<Leg>,
+/// Where the last of some legs ends.
+pub fn end(legs: &[Leg]) -> &Place {
+    &legs[legs.len() - 1].end
 }
 
 pub struct Cycle<'a> {
@@ -60,19 +57,16 @@ pub struct Cycle<'a> {
 impl<'a> Cycle<'a> {
     /// Also gives the start, once its own instant is over.
     pub fn new(mut shot: Shot, route: Route<'a>) -> Result<(Self, Place), Error> {
-        let (table, origin) = (shot.kernels.table, shot.start.as_ref().map_or(0.0, |start| start.0));
+        let (table, origin) = (shot.kernels.table, shot.start_time());
         let first = shot.run_by([].into_iter(), origin)?;
         let variables = &first.end()[..table.variables.len()];
         for own in &mut shot.settings.tables {
-            let input = table.inputs.iter().find(|input| table.variables[input.variable].name == own.name);
-            if let (Route::Lasting(period), Some(input)) = (route, input) {
+            if let (Route::Lasting(period), Some(input)) = (route, table.input_named(&own.name)) {
                 let declared = variables[input.variable];
                 own.rows = repeated(&own.rows, declared, input.ramp.is_some(), [origin, period], PERIODS).into();
             }
         }
-        let is_number = |&i: &usize| {
-            table.variables[i].kind == SlotKind::Number && table.inputs.iter().all(|own| own.variable != i)
-        };
+        let is_number = |&i: &usize| table.variables[i].kind == SlotKind::Number && !table.is_input(i);
         (shot.settings.keeps_path, shot.settings.resumes) = (true, Some(origin));
         let cycle = Self { numbers: (0..table.variables.len()).filter(is_number).collect(), shot, route, origin };
         let start = cycle.place(origin, variables);
@@ -138,25 +132,26 @@ impl<'a> Cycle<'a> {
 
     /// The start of the cycle that follows these legs. A driven one has the time of the first again.
     pub fn after(&self, legs: &[Leg]) -> Place {
-        let end = &legs[legs.len() - 1].end;
+        let end = end(legs);
         let t = if matches!(self.route, Route::Lasting(_)) { self.origin } else { end.t };
         Place { unclaimed: end.unclaimed.clone(), ..self.place(t, &end.variables) }
     }
 
-    pub fn go_round(&self, from: &Place, phase: Phase) -> Result<Round, Error> {
+    /// The legs from a phase to that phase again.
+    pub fn go_round(&self, from: &Place, phase: Phase) -> Result<Vec<Leg>, Error> {
         let mut legs = self.legs(from, phase.events)?;
-        let last = legs[legs.len() - 1].end.clone();
-        let end = legs[legs.len() - 1 - phase.events].end.clone();
         if matches!(self.route, Route::Through(..)) {
-            legs.push(self.advance(&last, None, phase.delay)?);
+            legs.push(self.advance(end(&legs), None, phase.delay)?);
         }
-        Ok(Round { back: legs[legs.len() - 1].end.clone(), end, legs })
+        Ok(legs)
     }
 
-    /// The place at which the cycle of this round ends.
-    pub fn end_of(&self, from: &Place, round: Round) -> Result<Place, Error> {
-        let Route::Lasting(period) = self.route else { return Ok(round.end) };
-        Ok(self.advance(from, None, self.origin + period - from.t)?.end)
+    /// The place within such a round at which a cycle ends.
+    pub fn cycle_end(&self, from: &Place, phase: Phase, round: &[Leg]) -> Result<Place, Error> {
+        match self.route {
+            Route::Through(events, _) => Ok(round[events.len() - 1 - phase.events].end.clone()),
+            Route::Lasting(period) => Ok(self.advance(from, None, self.origin + period - from.t)?.end),
+        }
     }
 
     /// The least and the greatest value of each number along some legs.

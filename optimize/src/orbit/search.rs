@@ -1,6 +1,6 @@
 //! Solves for the state that a cycle returns to, and checks that it is an orbit.
 
-use super::cycle::{Cycle, Leg, Phase, Place, Round, Route};
+use super::cycle::{Cycle, Leg, Phase, Place, Route, end};
 use crate::Error;
 use crate::least_squares::{Residuals, descend};
 use crate::spectrum::nonzero_eigenvalues;
@@ -14,6 +14,9 @@ const TOLERANCES: f64 = 1e3;
 
 /// No variable counts as smaller than this share of the largest.
 const LEAST_SHARE: f64 = 1e-6;
+
+/// A motion that swings by under this share of its size has to close that much more exactly.
+const SLIGHT: f64 = 0.01;
 
 /// The rounding of the derivative of a variable by itself, and of that by another.
 const OWN_ROUNDING: f64 = 1e-12;
@@ -88,10 +91,10 @@ fn sizes_of(extents: &[[f64; 2]]) -> Vec<f64> {
 impl<'a> Search<'a> {
     fn new(cycle: &'a Cycle<'a>, legs: &[Leg], is_early: bool) -> Result<Self, Error> {
         let (phase, first) = cycle.choose_phase(legs, is_early).ok_or_else(|| Error::new("a cycle takes no time"))?;
-        let jacobian = cycle.go_round(&first, phase).map_err(unusable)?.back.jacobian;
+        let round = cycle.go_round(&first, phase).map_err(unusable)?;
         let (sizes, error) = (sizes_of(&cycle.extents(legs)), (TOLERANCES * cycle.shot.settings.tolerance).min(1e-3));
         let mut search = Self { cycle, phase, first, kept: (0..sizes.len()).collect(), sizes, error };
-        while let Some(place) = search.kept.iter().position(|&own| search.is_idle(&jacobian, own)) {
+        while let Some(place) = search.kept.iter().position(|&own| search.is_idle(&end(&round).jacobian, own)) {
             search.kept.remove(place);
         }
         Ok(search)
@@ -126,8 +129,9 @@ impl<'a> Search<'a> {
 
     fn residuals(&self, point: &DVector<f64>) -> Result<Residuals, Error> {
         let (start, kept, count) = (self.place_of(point), &self.kept, self.kept.len());
-        let (back, point) = (self.cycle.go_round(&start, self.phase)?.back, self.point_of(&start));
-        let misses = (self.point_of(&back) - &point).map_with_location(|k, _, miss| miss / self.sizes[kept[k]]);
+        let round = self.cycle.go_round(&start, self.phase)?;
+        let (back, point) = (end(&round), self.point_of(&start));
+        let misses = (self.point_of(back) - &point).map_with_location(|k, _, miss| miss / self.sizes[kept[k]]);
         let jacobian = DMatrix::from_fn(count, count, |i, j| {
             (back.jacobian[(kept[i], kept[j])] - f64::from(i == j)) / self.sizes[kept[i]]
         });
@@ -143,14 +147,15 @@ impl<'a> Search<'a> {
         let found = descend(self.point_of(&self.first), &[], 1e-6, |point| self.residuals(&point))?;
         let (start, kept, count) = (self.place_of(&found.best.point), &self.kept, self.kept.len());
         let round = self.cycle.go_round(&start, self.phase)?;
-        let (sizes, jacobian) = (self.vet(&start, &round)?, &round.back.jacobian);
-        let map = DMatrix::from_fn(count, count, |i, j| jacobian[(kept[i], kept[j])] * sizes[kept[j]] / sizes[kept[i]]);
+        let (sizes, back) = (self.vet(&start, &round)?, end(&round));
+        let map =
+            DMatrix::from_fn(count, count, |i, j| back.jacobian[(kept[i], kept[j])] * sizes[kept[j]] / sizes[kept[i]]);
         // A model that reads the time, or is driven at another period, can close once by chance.
         let again = self
             .cycle
-            .go_round(&round.back, self.phase)
+            .go_round(back, self.phase)
             .map_err(|error| none(format!("one cycle closes, but in the next {error}")))?;
-        if let Some(change) = self.change(&start, &again.back, &sizes, 2.0 + map.norm()) {
+        if let Some(change) = self.change(&start, end(&again), &sizes, 2.0 + map.norm()) {
             let cause = match self.cycle.route {
                 Route::Through(..) => "the model must not read the time",
                 Route::Lasting(_) => "all that drives the model must repeat after this period",
@@ -160,25 +165,25 @@ impl<'a> Search<'a> {
         let errors = |map: &DMatrix<f64>| DVector::from_element(count, 0.1 * self.error * map.amax().max(1.0));
         let mut multipliers = nonzero_eigenvalues(map, &DMatrix::identity(count, count), errors)?;
         multipliers.sort_by(|a, b| b.norm().total_cmp(&a.norm()).then(b.im.total_cmp(&a.im)));
-        Ok(Found { period: round.back.t - start.t, end: self.cycle.end_of(&start, round)?, multipliers })
+        Ok(Found { period: back.t - start.t, end: self.cycle.cycle_end(&start, self.phase, &round)?, multipliers })
     }
 
     /// Checks that a round closes, and is a motion of some size. Gives the sizes of the numbers.
-    fn vet(&self, start: &Place, round: &Round) -> Result<Vec<f64>, Error> {
-        let extents = self.cycle.extents(&round.legs);
+    fn vet(&self, start: &Place, round: &[Leg]) -> Result<Vec<f64>, Error> {
+        let extents = self.cycle.extents(round);
         let sizes: Vec<f64> = sizes_of(&extents).iter().zip(&self.sizes).map(|(now, first)| now.max(*first)).collect();
         let largest = |sizes: &[f64]| self.kept.iter().fold(0.0, |most: f64, &own| most.max(sizes[own]));
         if self.error * largest(&sizes) > largest(&self.sizes) {
             return Err(none("the search runs off without end, as at a resonance with no damping".into()));
         }
-        if let Some(change) = self.change(start, &round.back, &sizes, 1.0) {
+        if let Some(change) = self.change(start, end(round), &sizes, 1.0) {
             return Err(none(format!("at best a cycle takes {change}")));
         }
         // What dies out misses by a fixed share of its swing, however small that is.
         let swing = |own: usize| (extents[own][1] - extents[own][0]) / sizes[own];
         let swing = self.kept.iter().map(|&own| swing(own)).fold(0.0, f64::max);
         let has_died =
-            swing <= self.error || self.change(start, &round.back, &sizes, swing.max(0.01)).is_some() && swing < 0.01;
+            swing <= self.error || swing < SLIGHT && self.change(start, end(round), &sizes, SLIGHT).is_some();
         match has_died && !self.cycle.is_timed() && !self.kept.is_empty() {
             true => Err(none("the search ends at a state of rest".into())),
             false => Ok(sizes),
@@ -194,7 +199,7 @@ impl<'a> Search<'a> {
             let [from, to] = [from, to].map(|place| Rounded(place.variables[i]));
             return Some(format!("`{}` from {from} to {to}", slots[i].name));
         }
-        let is_input = |i: usize| self.cycle.shot.kernels.table.inputs.iter().any(|own| own.variable == i);
+        let is_input = |i: usize| self.cycle.shot.kernels.table.is_input(i);
         let changed = (0..slots.len()).find(|&i| slots[i].kind != SlotKind::Number && !is_input(i) && miss(i) != 0.0);
         changed.map(|i| format!("`{}` to another value", slots[i].name))
     }

@@ -278,9 +278,7 @@ impl<'a> Search<'a> {
 
     /// An iterate's distance from feasibility, which is no less than the tolerance, and its objective.
     fn rank(&self, index: usize) -> (f64, f64) {
-        let rows = self.program.kinds.iter().zip(&self.history[index]).zip(&self.scales.rows);
-        let distance = rows.map(|((kind, &value), size)| (kind.miss(value) / size).powi(2)).sum::<f64>().sqrt();
-        (distance.max(self.tolerance), self.iterates[index].objective)
+        (self.distance_of_rows(&self.history[index]).max(self.tolerance), self.iterates[index].objective)
     }
 
     /// The least objective among the feasible iterates, or else the least violation.

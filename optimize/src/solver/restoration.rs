@@ -24,14 +24,18 @@ const CRAWL: f64 = 1e-6;
 const MOST_DAMPING: f64 = 1e12;
 
 impl Search<'_> {
-    fn misses(&self, point: &Point) -> Vec<f64> {
-        let rows = self.program.kinds.iter().zip(&point.values).zip(&self.scales.rows);
+    fn misses(&self, values: &[f64]) -> Vec<f64> {
+        let rows = self.program.kinds.iter().zip(values).zip(&self.scales.rows);
         rows.map(|((kind, &value), size)| kind.miss(value) / size).collect()
     }
 
     /// √(2v).
     pub(super) fn distance(&self, point: &Point) -> f64 {
-        self.misses(point).iter().map(|miss| miss * miss).sum::<f64>().sqrt()
+        self.distance_of_rows(&point.values)
+    }
+
+    pub(super) fn distance_of_rows(&self, values: &[f64]) -> f64 {
+        self.misses(values).iter().map(|miss| miss * miss).sum::<f64>().sqrt()
     }
 
     /// Lowers the violation to a tenth of the least that an earlier restoration left, or says why it cannot.
@@ -70,7 +74,7 @@ impl Search<'_> {
 
     /// For each variable, the scaled slope of v and the scaled distance to the bound that lies downhill.
     fn slopes(&self) -> Vec<(f64, f64)> {
-        let misses = self.misses(&self.point);
+        let misses = self.misses(&self.point.values);
         let gradient = self.point.combined_gradient(|row| misses[row] / self.scales.rows[row]);
         let scaled = |(j, slope): (usize, f64)| {
             let (variable, x, size) = (self.program.free[j], self.point.x[j], self.scales.variables[j]);
@@ -89,7 +93,7 @@ impl Search<'_> {
 
     /// Takes one step, if any will do.
     fn lower_violation(&mut self, damping: &mut f64) -> Result<bool, Error> {
-        let (misses, slopes, distance) = (self.misses(&self.point), self.slopes(), self.distance(&self.point));
+        let (misses, slopes, distance) = (self.misses(&self.point.values), self.slopes(), self.distance(&self.point));
         let mut matrix = Symmetric::zeros(slopes.len());
         self.curvature.add_to(&mut matrix, &self.scales.variables, |row| misses[row] / self.scales.rows[row]);
         for (row, kind) in self.program.kinds.iter().enumerate() {

@@ -24,8 +24,7 @@ impl Feed {
     pub fn new(table: &'static Table, given: &InputTable, index: usize) -> Result<Self, Stop> {
         let (name, rows) = (given.name.as_str(), &given.rows);
         let names = table.inputs.iter().map(|input| table.variables[input.variable].name);
-        let place = names.clone().position(|known| known == name).ok_or_else(|| unknown("input", name, names))?;
-        let input = &table.inputs[place];
+        let input = table.input_named(name).ok_or_else(|| unknown("input", name, names))?;
         let refuse = |trouble: String| Err(Stop::new(Cause::InvalidInput, format!("the table of `{name}` {trouble}")));
         if rows.is_empty() {
             return refuse("has no rows".into());

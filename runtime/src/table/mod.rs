@@ -92,6 +92,16 @@ impl Table {
         self.moving + self.powers.len()
     }
 
+    /// The input that the model spells so.
+    pub fn input_named(&self, name: &str) -> Option<&'static Input> {
+        self.inputs.iter().find(|input| self.variables[input.variable].name == name)
+    }
+
+    /// Whether a variable is an input.
+    pub fn is_input(&self, variable: usize) -> bool {
+        self.inputs.iter().any(|input| input.variable == variable)
+    }
+
     /// The `every` statements.
     pub fn clocked(&self) -> impl Iterator<Item = &'static Handler> + use<> {
         self.handlers.iter().filter(|handler| handler.is_clocked())

@@ -105,12 +105,15 @@ impl Tracker {
         let sensitivity = asked.resolved(table)?;
         let strands: Vec<Strand> =
             sensitivity.directions.chunks(SLOPES).map(|own| Strand::new(world, start, &sensitivity, own)).collect();
-        let input = |name: &str| table.inputs.iter().find(|own| table.variables[own.variable].name == name);
         let probe = Point::new(system);
         let mut tracker = Box::new(Self {
             is_one_sided: sensitivity.is_one_sided,
             params: start.params.to_vec(),
-            feeds: settings.tables.iter().filter_map(|own| Some((input(&own.name)?, own.rows.clone()))).collect(),
+            feeds: settings
+                .tables
+                .iter()
+                .filter_map(|own| Some((table.input_named(&own.name)?, own.rows.clone())))
+                .collect(),
             regime: Arc::default(),
             ending_slips: Vec::new(),
             mechanics: Mechanics::new(system, sensitivity.kernels),

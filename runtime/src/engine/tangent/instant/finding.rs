@@ -13,7 +13,7 @@ use crate::engine::tangent::trace::{Act, Strike, Trace};
 use crate::engine::tangent::{Seed, Tracker};
 use crate::math::floor;
 use crate::table::SwitchKind;
-use alloc::vec::Vec;
+use alloc::{sync::Arc, vec::Vec};
 use core::ops::Range;
 
 /// A point is on a border within this many bands, since the search places that crossing where it is beyond doubt.
@@ -233,8 +233,8 @@ impl Tracker {
 
     /// Where contacts are redundant the laws do not fix the force of each. But they let go as the motion that follows begins
     /// to part them.
-    pub(super) fn find_shared_release(&mut self, scene: &Scene<'_>, after: &Regime) {
-        let (system, before) = (&scene.world.system, core::mem::replace(&mut self.regime, after.clone().into()));
+    pub(super) fn find_shared_release(&mut self, scene: &Scene<'_>, after: &Arc<Regime>) {
+        let (system, before) = (&scene.world.system, core::mem::replace(&mut self.regime, Arc::clone(after)));
         for contact in &before.closed {
             let direction = match after.find(contact).map(Contact::sliding) {
                 None => None,

@@ -147,7 +147,7 @@ impl Tracker {
         Some(self.conclude(scene, trace, after, jumps))
     }
 
-    fn find_causes(&mut self, scene: &Scene<'_>, trace: &mut Trace, after: &Regime, later: &[f64]) {
+    fn find_causes(&mut self, scene: &Scene<'_>, trace: &mut Trace, after: &Arc<Regime>, later: &[f64]) {
         self.find_impacts(scene, trace);
         if self.arrival.is_start {
             return;
