@@ -124,7 +124,7 @@ pub fn grammar() -> Command {
             join,
             optimize,
             play,
-            Command::new("equations").about("Print the equations that were derived from a model").arg(model),
+            crate::equations::grammar().arg(model),
         ])
 }
 

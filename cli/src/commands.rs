@@ -4,7 +4,7 @@ use crate::catalogue::{Catalogue, Entry};
 use crate::exit::{Trouble, complaint, conclude, print};
 use crate::samples::Sampling;
 use crate::setup::Setup;
-use crate::{json, optimize, play, sheet, summary, sweep};
+use crate::{equations, json, optimize, play, sheet, summary, sweep};
 use clap::ArgMatches;
 use routh::__private::erased::simulate;
 use std::path::PathBuf;
@@ -20,9 +20,7 @@ pub fn carry_out(catalogue: &Catalogue, arguments: &ArgMatches) -> Result<(), Tr
             optimize::optimize(catalogue.optimization(name)?, arguments)
         }
         Some(("play", arguments)) => play::play(entry(arguments)?, arguments),
-        Some(("equations", arguments)) => {
-            entry(arguments).and_then(|entry| print(|out| write!(out, "{}", entry.equations)))
-        }
+        Some(("equations", arguments)) => equations::equations(entry(arguments)?, arguments),
         _ => print(|out| summary::list(out, catalogue)),
     }
 }

@@ -21,6 +21,7 @@
 mod arguments;
 mod catalogue;
 mod commands;
+mod equations;
 mod exit;
 mod files;
 mod game;

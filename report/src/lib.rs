@@ -1,0 +1,3 @@
+//! Replay pages, plots, animations and tables of routh runs.
+
+pub mod mathml;
