@@ -63,7 +63,14 @@ pub fn grammar() -> Command {
         count("max-events", "The limit on events"),
     ];
     let runner = |name, about| Command::new(name).about(about).args_override_self(true).args(&setup).args(&running);
-    let rows = file("out", "FILE.csv", "Write the rows to a file, and keep any earlier one as FILE.csv.~1~");
+    let out = |help| file("out", "FILE", help).action(ArgAction::Append);
+    let plot = |help| option("plot", "NAME", help).action(ArgAction::Append).value_delimiter(',').requires("out");
+    let rows = [
+        out(
+            "Write the rows to a .csv, keeping any earlier one as FILE.~1~, or a curve or a map to .html, .svg or .png",
+        ),
+        plot("The result to picture, such as y, events or first_impact [default: one that varies]"),
+    ];
     let sweep = runner("sweep", "Run many cases of a model, and write one row for each")
         .args([
             option("vary", "NAME=FROM:TO:COUNT", "Try COUNT values of a param, a start value or `seed`, ends included")
@@ -77,25 +84,27 @@ pub fn grammar() -> Command {
             option("threads", "N", "The number of threads [default: one for each core]")
                 .value_parser(value_parser!(u16).range(1..=MOST_THREADS)),
             option("shard", "I/N", "Run only the I-th of N equal parts, counting from 0").value_parser(shard),
-            rows.clone(),
             Arg::new("resume")
                 .long("resume")
                 .action(ArgAction::SetTrue)
                 .requires("out")
                 .help("Keep the rows that the file has, and run the rest"),
         ])
+        .args(&rows)
         .group(ArgGroup::new("source").args(["vary", "cases"]).required(true));
     let parts = Arg::new("parts").value_name("PART.csv").help("The files of the shards, in any order");
     let join = Command::new("join")
         .about("Join the parts of a sweep, if none is missing or unfinished")
-        .args([parts.required(true).num_args(1..).value_parser(value_parser!(PathBuf)), rows]);
+        .arg(parts.required(true).num_args(1..).value_parser(value_parser!(PathBuf)))
+        .args(rows);
     let run = runner("run", "Run a model and print a summary").args([
         number(
             "every",
             "DT",
             "The time between samples, which go to --out or else are printed [default: the scenario's, or a thousandth of the run]",
         ),
-        file("out", "FILE.csv", "Write the samples to a file").action(ArgAction::Append),
+        out("Write a replay page (.html), plots (.svg, .png), an animation (.gif) or the samples (.csv, .json, .npy)"),
+        plot("A variable, an output or an energy to plot, such as 'der(y)' [default: the first that vary]"),
         Arg::new("json")
             .long("json")
             .action(ArgAction::SetTrue)
@@ -109,7 +118,7 @@ pub fn grammar() -> Command {
         option("seed", "N", "Fix the model's random draws [default: the problem's]")
             .allow_hyphen_values(true)
             .value_parser(seed),
-        file("out", "FILE.csv", "Write every iterate to a file").action(ArgAction::Append),
+        out("Write a page (.html), plots (.svg, .png), an animation (.gif) or the iterates (.csv, .json, .npy)"),
         Arg::new("json").long("json").action(ArgAction::SetTrue).help("Print the outcome and the variables as JSON"),
     ]);
     Command::new("routh")
@@ -125,6 +134,7 @@ pub fn grammar() -> Command {
             optimize,
             play,
             crate::equations::grammar().arg(model),
+            crate::completions::grammar(),
         ])
 }
 

@@ -6,6 +6,7 @@ use crate::optimization::Optimization;
 use crate::scenario::{Plan, Scenario};
 use routh::__private::erased::{Fleet, Kernels};
 use routh::{Equations, Model};
+use routh_report::__private::Staging;
 use std::any::TypeId;
 
 const LONGEST_LIST: usize = 40;
@@ -25,7 +26,8 @@ pub struct Entry {
     /// What runs if there are no scenarios.
     pub own: Plan,
     pub game: Option<Rules>,
-    model: TypeId,
+    pub staging: Staging,
+    pub model: TypeId,
 }
 
 impl Catalogue {
@@ -41,6 +43,7 @@ impl Catalogue {
                 plans: Vec::new(),
                 own: Scenario::<M>::new("", "").erase(),
                 game: None,
+                staging: Staging::default(),
                 model: TypeId::of::<M>(),
             });
         }
@@ -79,11 +82,6 @@ impl Entry {
         name.map_or(Ok(self.plans.first().unwrap_or(&self.own)), |name| {
             find("scenario", name, &self.plans, |plan| &plan.name)
         })
-    }
-
-    /// The first paragraph of the model's doc comment, on one line.
-    pub fn description(&self) -> String {
-        self.kernels.table.doc.lines().take_while(|line| !line.is_empty()).collect::<Vec<_>>().join(" ")
     }
 }
 

@@ -5,12 +5,8 @@ use routh::Model;
 use std::fmt::{self, Debug, Display};
 use std::marker::PhantomData;
 
-type Point = [f64; 2];
-
-/// Each takes the time and the variables. An edit gives the time back, and an overlay takes the params first.
+/// It takes the time and the variables, and gives the time back.
 pub type Edit = Box<dyn Fn(f64, &mut [f64]) -> f64>;
-type Overlay = Box<dyn Fn(&[f64], f64, &[f64]) -> Vec<Vec<Point>>>;
-type View = Box<dyn Fn(f64, &[f64]) -> [Point; 2]>;
 
 /// A key of the keyboard.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -57,13 +53,13 @@ impl Display for Key {
     }
 }
 
-/// The keys, overlays and view with which `play` shows a model. The picture itself comes from the model.
+/// The keys with which `play` plays a model. The picture comes from the model and its [`Scene`](crate::Scene).
 ///
 /// ```
 /// # routh::model! { pub model Ball { coord y = 1; kinetic der(y)^2 / 2; potential 10 * y; impact floor: y >= 0; draw disc(0.1) { at: [0, y] } } }
 /// use routh_cli::{Cli, Game, Key};
 ///
-/// let game = Game::<Ball>::new().key(Key::Space, "kick", |s| s.der.y += 2.0).view(|_| [[-2.0, 0.0], [2.0, 3.0]]);
+/// let game = Game::<Ball>::new().key(Key::Space, "kick", |s| s.der.y += 2.0);
 /// let cli = Cli::new().game(game);
 /// ```
 #[must_use]
@@ -73,13 +69,11 @@ pub struct Game<M: Model> {
 }
 
 /// A game with its model's type erased.
+#[derive(Default)]
 pub struct Rules {
     pub bindings: Vec<Binding>,
-    pub overlays: Vec<Overlay>,
-    pub view: Option<View>,
     pub starter: Option<(Key, String)>,
     pub scenario: Option<String>,
-    pub speed: f64,
 }
 
 pub struct Binding {
@@ -90,18 +84,12 @@ pub struct Binding {
     pub release: Option<(f64, Edit)>,
 }
 
-impl Default for Rules {
-    fn default() -> Self {
-        Self { bindings: Vec::new(), overlays: Vec::new(), view: None, starter: None, scenario: None, speed: 1.0 }
-    }
-}
-
 fn erase<M: Model>(edit: impl Fn(&mut M::State) + 'static) -> Edit {
     Box::new(move |t, variables| edit_as::<M>(t, variables, &edit))
 }
 
 impl<M: Model> Game<M> {
-    /// One with no keys, which runs in real time and keeps the whole picture in view.
+    /// One with no keys.
     pub fn new() -> Self {
         Self { rules: Rules::default(), model: PhantomData }
     }
@@ -136,26 +124,6 @@ impl<M: Model> Game<M> {
         self
     }
 
-    /// Adds paths to the picture, such as a forecast by a second simulation.
-    pub fn overlay(mut self, paths: impl Fn(&M, &M::State) -> Vec<Vec<[f64; 2]>> + 'static) -> Self {
-        self.rules
-            .overlays
-            .push(Box::new(move |params, t, variables| paths(&M::read_params(params), &M::read_state(t, variables))));
-        self
-    }
-
-    /// Sets what is in view, by its lower left and upper right corners.
-    pub fn view(mut self, corners: impl Fn(&M::State) -> [[f64; 2]; 2] + 'static) -> Self {
-        self.rules.view = Some(Box::new(move |t, variables| corners(&M::read_state(t, variables))));
-        self
-    }
-
-    /// Sets how much of the model's time passes in a second.
-    pub fn speed(mut self, speed: f64) -> Self {
-        self.rules.speed = speed;
-        self
-    }
-
     /// Names the scenario that is played by default, in place of the model's first.
     pub fn scenario(mut self, name: impl Into<String>) -> Self {
         self.rules.scenario = Some(name.into());
@@ -172,6 +140,6 @@ impl<M: Model> Default for Game<M> {
 impl<M: Model> Debug for Game<M> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let keys: Vec<Key> = self.rules.bindings.iter().map(|binding| binding.key).collect();
-        f.debug_struct("Game").field("keys", &keys).field("speed", &self.rules.speed).finish_non_exhaustive()
+        f.debug_struct("Game").field("keys", &keys).finish_non_exhaustive()
     }
 }

@@ -33,7 +33,7 @@ impl Column {
     pub fn loosely_named(table: &'static Table, name: &str) -> Result<Self, String> {
         let name: String = name.split_whitespace().collect();
         Self::named(table, &name).or_else(|unknown| {
-            let known = table.params.iter().chain(table.variables).chain(table.outputs).map(|slot| slot.name);
+            let known = table.params.iter().chain(table.columns()).map(|slot| slot.name);
             match known.chain(["seed"]).filter(|known| known.eq_ignore_ascii_case(&name)).collect::<Vec<_>>()[..] {
                 [only] => Self::named(table, only),
                 _ => Err(unknown),

@@ -1,4 +1,4 @@
-//! A command line for any routh model: `list`, `run`, `sweep`, `join`, `optimize`, `play` and `equations`.
+//! A command line for any routh model: `list`, `run`, `sweep`, `join`, `optimize`, `play`, `equations` and `completions`.
 //!
 //! ```no_run
 //! routh::model! {
@@ -16,30 +16,33 @@
 //! }
 //! ```
 //!
-//! [`Cli`] serves several models, and gives them [`Scenario`]s and [`Game`]s. It also serves [`Optimization`]s.
+//! [`Cli`] serves several models, and gives them [`Scenario`]s, [`Scene`]s and [`Game`]s. It also serves [`Optimization`]s.
 
 mod arguments;
 mod catalogue;
 mod commands;
+mod completions;
 mod equations;
 mod exit;
 mod files;
+mod found;
 mod game;
 mod given;
-mod json;
 mod optimization;
 mod optimize;
+mod outputs;
 mod play;
-mod samples;
+mod run;
 mod scenario;
 mod setup;
-mod sheet;
 mod slots;
 mod summary;
 mod sweep;
 
+pub use found::Found;
 pub use game::{Game, Key};
 pub use optimization::{Given, Optimization};
+pub use routh_report::Scene;
 pub use scenario::Scenario;
 
 use catalogue::Catalogue;
@@ -72,6 +75,12 @@ impl Cli {
     /// Adds scenarios, and their model if that is new. A model's first scenario is its default.
     pub fn scenarios<M: Model>(mut self, scenarios: impl IntoIterator<Item = Scenario<M>>) -> Self {
         self.catalogue.entry::<M>().plans.extend(scenarios.into_iter().map(Scenario::erase));
+        self
+    }
+
+    /// Sets the view, the pace and the overlays of a model's pictures and of its game, and adds the model if it is new.
+    pub fn scene<M: Model>(mut self, scene: Scene<M>) -> Self {
+        self.catalogue.entry::<M>().staging = scene.erase();
         self
     }
 

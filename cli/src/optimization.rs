@@ -1,16 +1,15 @@
 //! Named problems for `optimize`.
 
-use crate::Scenario;
 use crate::setup::Beginning;
 use crate::slots::Target;
+use crate::{Found, Scenario};
 use routh::__private::Table;
 use routh::__private::erased::Kernels;
 use routh::Model;
-use routh_optimize::Solution;
 use std::error::Error;
 use std::fmt::{self, Debug};
 
-type Answer = Result<Solution, Box<dyn Error>>;
+type Answer = Result<Found, Box<dyn Error>>;
 
 /// What the options change.
 pub struct Changes {
@@ -22,7 +21,8 @@ pub struct Changes {
 
 /// A problem that `optimize` solves by its name. It has settings of its own, each a name and a default, which `--set` changes.
 ///
-/// An error from its function is shown as bad input, so that is the way to refuse a setting.
+/// Its function gives a [`Solution`](routh_optimize::Solution), or a [`Found`] that also says how to show it. An error from it
+/// is shown as bad input, so that is the way to refuse a setting.
 ///
 /// ```
 /// use routh_optimize::Problem;
@@ -61,22 +61,23 @@ pub struct Given<M: Model> {
 
 impl Optimization {
     /// A problem that `solve` solves for the values of its settings.
-    pub fn new<const N: usize>(
+    pub fn new<const N: usize, F: Into<Found>>(
         name: impl Into<String>,
         description: impl Into<String>,
         settings: [(&'static str, f64); N],
-        solve: impl Fn([f64; N]) -> Result<Solution, Box<dyn Error>> + Send + Sync + 'static,
+        solve: impl Fn([f64; N]) -> Result<F, Box<dyn Error>> + Send + Sync + 'static,
     ) -> Self {
-        let solve = Box::new(move |changes: &Changes| solve(std::array::from_fn(|index| changes.settings[index])));
+        let solve =
+            Box::new(move |changes: &Changes| solve(std::array::from_fn(|index| changes.settings[index])).map(F::into));
         Self { name: name.into(), description: description.into(), settings: settings.into(), model: None, solve }
     }
 
     /// A problem about a model, whose params and start values `--set` reaches too. The scenario gives the name, the
     /// description, the params, the start and the seed, and nothing else.
-    pub fn of<M: Model, const N: usize>(
+    pub fn of<M: Model, const N: usize, F: Into<Found>>(
         scenario: Scenario<M>,
         settings: [(&'static str, f64); N],
-        solve: impl Fn(Given<M>, [f64; N]) -> Result<Solution, Box<dyn Error>> + Send + Sync + 'static,
+        solve: impl Fn(Given<M>, [f64; N]) -> Result<F, Box<dyn Error>> + Send + Sync + 'static,
     ) -> Self {
         let plan = scenario.erase();
         let (params, edit, seed) = (plan.params, plan.start, plan.settings.seed);
@@ -88,6 +89,7 @@ impl Optimization {
                 Given { model, start, seed: changes.seed.unwrap_or(seed) },
                 std::array::from_fn(|index| changes.settings[index]),
             )
+            .map(F::into)
         });
         Self { name: plan.name, description: plan.description, settings: settings.into(), model: Some(M::TABLE), solve }
     }

@@ -1,36 +1,80 @@
 //! The command `optimize`.
 
 use crate::arguments::{self, Setting};
-use crate::catalogue::unknown;
+use crate::catalogue::{Catalogue, unknown};
 use crate::exit::{Trouble, conclude, print};
+use crate::found::{Found, Replay};
 use crate::optimization::{Changes, Optimization};
 use crate::summary::widest;
-use crate::{sheet, slots};
+use crate::{outputs, slots};
 use clap::ArgMatches;
 use routh::__private::erased::Rounded;
 use routh_optimize::{Solution, Status};
+use routh_report::__private::{Descent, Format, Iterate, Sampling, Staging, Subject};
 use serde_json::{Map, Value, json};
-use std::fs::File;
 use std::io::{self, Write};
-use std::path::PathBuf;
 
-pub fn optimize(problem: &Optimization, arguments: &ArgMatches) -> Result<(), Trouble> {
+pub fn optimize(catalogue: &Catalogue, arguments: &ArgMatches) -> Result<(), Trouble> {
+    let problem = catalogue.optimization(arguments.get_one::<String>("problem").map(String::as_str))?;
     let changes = changes(problem, arguments).map_err(Trouble::Input)?;
-    let files: Vec<&PathBuf> = arguments.get_many("out").into_iter().flatten().collect();
-    files.iter().try_for_each(|file| sheet::check_destination(file))?;
+    let files = outputs::check(arguments, &Format::ALL)?;
 
-    let solution = (problem.solve)(&changes).map_err(|refusal| Trouble::Input(refusal.to_string()))?;
-    let complaint = complaint(&problem.name, &solution);
-    let written: Vec<_> =
-        files.iter().map(|path| sheet::replace(path, |file| write_iterates(file, &solution))).collect();
-    print(|out| {
-        if arguments.get_flag("json") {
-            write_json(out, &problem.name, &solution, complaint.as_deref())
-        } else {
-            write_summary(out, &problem.name, &solution)
-        }
+    let found = (problem.solve)(&changes).map_err(|refusal| Trouble::Input(refusal.to_string()))?;
+    let (Found { solution, curves, .. }, name) = (&found, &problem.name);
+    let (complaint, plain) = (complaint(name, solution), Staging::default());
+    let replay = found.replay.as_ref().filter(|_| files.iter().any(|file| file.format.is_picture())).map(|run| run());
+    let staging =
+        |replay: &Replay| catalogue.entries.iter().find(|own| own.model == replay.model).map(|own| &own.staging);
+    let is_best =
+        |own: &routh_optimize::Iterate| solution.variables().map(|own| own.1).eq(own.variables.iter().copied());
+    let descent = Descent {
+        title: name,
+        description: &problem.description,
+        outcome: outcome(name, solution, complaint.as_deref()),
+        given: given(problem, &changes),
+        failure: complaint.as_deref(),
+        names: solution.variables().map(|variable| variable.0).collect(),
+        iterates: solution.iterates().iter().map(iterate).collect(),
+        best: solution.iterates().iter().rposition(is_best).unwrap_or(0),
+        curves,
+        run: replay.as_ref().map(|replay| subject(name, replay, staging(replay).unwrap_or(&plain))),
+    };
+    let lost = outputs::write(&files, |format, out| descent.write(format, out));
+    print(|out| match arguments.get_flag("json") {
+        true => writeln!(out, "{}", json!(descent.outcome)),
+        false => write_summary(out, name, solution),
     })?;
-    conclude(written.into_iter().find_map(Result::err), complaint)
+    conclude(lost, complaint.clone())
+}
+
+fn iterate(own: &routh_optimize::Iterate) -> Iterate<'_> {
+    Iterate { measures: [own.objective, own.violation, own.barrier], variables: &own.variables }
+}
+
+fn subject<'a>(title: &'a str, replay: &'a Replay, staging: &'a Staging) -> Subject<'a> {
+    Subject {
+        record: &replay.record,
+        recipe: &replay.recipe,
+        equations: replay.equations,
+        staging,
+        title,
+        scenario: "",
+        failure: replay.failure.as_deref(),
+        plotted: &[],
+        sampling: Sampling::usual(replay.recipe.until - replay.recipe.t),
+        survey: Default::default(),
+    }
+}
+
+/// The `--set`s that repeat the solve.
+fn given(problem: &Optimization, changes: &Changes) -> Map<String, Value> {
+    let settings = problem.settings.iter().zip(&changes.settings).map(|(setting, value)| (setting.0, json!(value)));
+    let values = changes.values.iter().filter_map(|&(target, value)| {
+        let slot = slots::slot(problem.model?, target);
+        Some((slot.name, slot.word(value).map_or(json!(value), |word| json!(word))))
+    });
+    let seed = changes.seed.map(|seed| ("seed", json!(seed.to_string())));
+    settings.chain(values).chain(seed).map(|(name, value)| (name.into(), value)).collect()
 }
 
 fn changes(problem: &Optimization, arguments: &ArgMatches) -> Result<Changes, String> {
@@ -81,28 +125,15 @@ fn write_summary(out: &mut dyn Write, name: &str, solution: &Solution) -> io::Re
     solution.variables().try_for_each(|(name, value)| writeln!(out, "  {name:width$} = {}", Rounded(value)))
 }
 
-fn write_json(out: &mut dyn Write, name: &str, solution: &Solution, complaint: Option<&str>) -> io::Result<()> {
+fn outcome(name: &str, solution: &Solution, complaint: Option<&str>) -> Map<String, Value> {
     let variables: Map<String, Value> = solution.variables().map(|(name, value)| (name.into(), json!(value))).collect();
-    let mut all = json!({
-        "problem": name, "status": solution.status().to_string(), "objective": solution.objective(),
-        "variables": variables, "iterations": solution.iterates().len() - 1,
-    });
-    if let Some(complaint) = complaint {
-        all["failure"] = json!(complaint);
-    }
-    writeln!(out, "{all}")
-}
-
-/// Each number is written with the digits that give it back exactly.
-fn write_iterates(file: File, solution: &Solution) -> io::Result<()> {
-    let mut writer = csv::Writer::from_writer(file);
-    let names = ["iteration", "objective", "violation", "barrier"]
-        .into_iter()
-        .chain(solution.variables().map(|variable| variable.0));
-    writer.write_record(names.map(sheet::inert))?;
-    for (index, iterate) in solution.iterates().iter().enumerate() {
-        let numbers = [&iterate.objective, &iterate.violation, &iterate.barrier].into_iter().chain(&iterate.variables);
-        writer.write_record([index.to_string()].into_iter().chain(numbers.map(|number| format!("{number:?}"))))?;
-    }
-    writer.flush()
+    let keys = [
+        ("problem", json!(name)),
+        ("status", json!(solution.status().to_string())),
+        ("objective", json!(solution.objective())),
+        ("variables", json!(variables)),
+        ("iterations", json!(solution.iterates().len() - 1)),
+    ];
+    let failure = complaint.map(|complaint| ("failure", json!(complaint)));
+    keys.into_iter().chain(failure).map(|(key, value)| (key.into(), value)).collect()
 }

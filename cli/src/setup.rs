@@ -68,8 +68,8 @@ impl Setup {
         setup.until = arguments.get_one("until").copied().unwrap_or(setup.until);
         let settings = &mut setup.settings;
         settings.tolerance = arguments.get_one("tolerance").copied().unwrap_or(settings.tolerance);
-        (settings.max_steps, settings.max_events) =
-            (arguments.get_one("max-steps").copied(), arguments.get_one("max-events").copied());
+        settings.max_steps = arguments.get_one("max-steps").copied().or(settings.max_steps);
+        settings.max_events = arguments.get_one("max-events").copied().or(settings.max_events);
         Ok(setup)
     }
 
@@ -109,6 +109,9 @@ impl Setup {
                 seed: arguments.get_one("seed").copied().or(config.seed).unwrap_or(plan.settings.seed),
                 tolerance: config.tolerance.unwrap_or(plan.settings.tolerance),
                 method: arguments.get_one("method").copied().or(config.method).unwrap_or(plan.settings.method),
+                stop_at: config.stop_at,
+                max_steps: config.max_steps,
+                max_events: config.max_events,
                 ..plan.settings.clone()
             },
             kernels,
@@ -118,6 +121,15 @@ impl Setup {
             beginning,
         };
         config.inputs.into_iter().for_each(|tables| setup.drive_by(tables));
+        if config.controllers > 0 && !matches!(arguments.try_get_one::<PathBuf>("inputs"), Ok(Some(_))) {
+            if config.controllers != plan.settings.controllers.len() {
+                return Err(Trouble::Input(format!(
+                    "the config has `controllers` = {}, but a file holds no Rust code; name the scenario that has them",
+                    config.controllers
+                )));
+            }
+            setup.settings.controllers.clone_from(&plan.settings.controllers);
+        }
         Ok(setup)
     }
 

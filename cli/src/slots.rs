@@ -2,7 +2,6 @@
 
 use crate::arguments::number;
 use crate::catalogue::unknown;
-use routh::__private::erased::Rounded;
 use routh::__private::{Slot, SlotKind, Table};
 
 pub const TIME: Slot = Slot { name: "t", kind: SlotKind::Number };
@@ -24,6 +23,14 @@ pub fn target(table: &'static Table, name: &str) -> Result<(Target, &'static Slo
         }
         unknown("param or start value", name, targets.map(|(_, slot)| slot.name))
     })
+}
+
+pub fn slot(table: &'static Table, target: Target) -> &'static Slot {
+    match target {
+        Target::Param(param) => &table.params[param],
+        Target::Variable(variable) => &table.variables[variable],
+        Target::Time => &TIME,
+    }
 }
 
 pub fn input(table: &'static Table, name: &str) -> Result<&'static Slot, String> {
@@ -53,18 +60,4 @@ pub fn parse(slot: &Slot, text: &str) -> Result<f64, String> {
             .map(|index| index as f64)
             .ok_or_else(|| format!("expected one of {}", modes.join(", "))),
     }
-}
-
-/// A truth value or a mode, by its name.
-pub fn word(slot: &Slot, value: f64) -> Option<&'static str> {
-    match slot.kind {
-        SlotKind::Number => None,
-        SlotKind::Truth => Some(if value > 0.5 { "true" } else { "false" }),
-        SlotKind::Mode(modes) => modes.get(value as usize).copied(),
-    }
-}
-
-/// A value for a person.
-pub fn show(slot: &Slot, value: f64) -> String {
-    word(slot, value).map_or_else(|| Rounded(value).to_string(), String::from)
 }

@@ -2,10 +2,9 @@
 
 use crate::catalogue::Catalogue;
 use crate::optimization::Optimization;
-use crate::samples::{columns, read};
-use crate::slots::show;
 use routh::__private::erased::{Reader, Record, Rounded};
 use routh::Ledger;
+use routh_report::__private::Sampling;
 use std::io::{self, Write};
 
 /// A longer list of events is cut to this many at its start, and this many at its end.
@@ -23,7 +22,7 @@ pub fn list(out: &mut dyn Write, catalogue: &Catalogue) -> io::Result<()> {
     let mut line =
         |name: &str, description: &str| writeln!(out, "{}", format!("{name:width$}  {description}").trim_end());
     for entry in &catalogue.entries {
-        line(&entry.name, &entry.description())?;
+        line(&entry.name, &entry.kernels.table.summary())?;
         entry.plans.iter().try_for_each(|plan| line(&format!("  {}", plan.name), &plan.description))?;
     }
     let games: Vec<&str> =
@@ -81,9 +80,9 @@ fn events(out: &mut dyn Write, record: &Record) -> io::Result<()> {
 
 /// Each coordinate has its velocity beside it.
 fn end_state(out: &mut dyn Write, record: &Record) -> io::Result<()> {
-    let values = read(&mut Reader::new(record), record.end_time());
+    let values = Reader::new(record).row(record.end_time());
     let cells: Vec<(&str, String)> =
-        columns(record).zip(values).map(|(slot, value)| (slot.name, show(slot, value))).collect();
+        record.table().columns().zip(values).map(|(slot, value)| (slot.name, slot.show(value))).collect();
     let n = record.table().coordinates;
     let (positions, velocities, others) = (&cells[..n], &cells[n..2 * n], &cells[2 * n..]);
     let width = widest(positions.iter().chain(others).map(|cell| cell.0));
@@ -92,4 +91,16 @@ fn end_state(out: &mut dyn Write, record: &Record) -> io::Result<()> {
         writeln!(out, "  {name:width$} = {value:<18} {rate_name:0$} = {rate}", width + "der()".len())?;
     }
     others.iter().try_for_each(|(name, value)| writeln!(out, "  {name:width$} = {value}"))
+}
+
+pub fn samples(out: &mut dyn Write, sampling: Sampling, record: &Record) -> io::Result<()> {
+    let columns = || record.table().columns();
+    let width = widest(columns().map(|slot| slot.name)).max(16);
+    write!(out, "\n{:>16}", "t")?;
+    columns().try_for_each(|slot| write!(out, " {:>width$}", slot.name))?;
+    for (t, values) in sampling.rows(record) {
+        write!(out, "\n{:>16}", Rounded(t))?;
+        columns().zip(values).try_for_each(|(slot, value)| write!(out, " {:>width$}", slot.show(value)))?;
+    }
+    writeln!(out)
 }

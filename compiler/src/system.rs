@@ -113,14 +113,18 @@ pub struct Figure {
     pub form: Form,
     pub color: Option<[u8; 3]>,
     pub is_shown: Expr,
-    pub pose: [Expr; 3],
+    pub is_spatial: bool,
+    /// Its x, y and z, and its angle in the plane.
+    pub pose: [Expr; 4],
     pub trail: Expr,
     pub order: Order,
 }
 
 pub enum Form {
     Shape(Shape),
-    Line([[Expr; 2]; 2]),
+    /// With its own x and y axis in space.
+    Tilted([[Expr; 3]; 2], Shape),
+    Line([[Expr; 3]; 2]),
     Text(String, Vec<Expr>),
 }
 
@@ -261,6 +265,7 @@ impl Form {
     pub fn numbers(&self) -> Vec<Expr> {
         match self {
             Self::Shape(shape) => shape.dimensions(),
+            Self::Tilted(axes, shape) => [axes.concat(), shape.dimensions()].concat(),
             Self::Line(ends) => ends.concat(),
             Self::Text(_, numbers) => numbers.clone(),
         }

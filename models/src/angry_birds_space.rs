@@ -1,7 +1,7 @@
 //! Angry Birds Space.
 
 use routh::Simulation;
-use routh_cli::{Game, Key, Scenario};
+use routh_cli::{Game, Key, Scenario, Scene};
 
 routh::model! {
     /// A square bird and two square pigs tumble past two planets.
@@ -113,6 +113,11 @@ pub fn game() -> Game<AngryBirdsSpace> {
         .key(Key::Left, "power", aim(0.0, -0.2))
         .key(Key::Right, "power", aim(0.0, 0.2))
         .wait_for(Key::Space, "launch")
+}
+
+/// Both fields, and before the launch its forecast.
+pub fn scene() -> Scene<AngryBirdsSpace> {
+    Scene::<AngryBirdsSpace>::new()
         .overlay(|model, s| if s.t == 0.0 { vec![forecast(model, s)] } else { Vec::new() })
-        .view(|_| [[-12.0, -9.0], [21.0, 8.0]])
+        .view(|_, _| [[-12.0, -9.0], [21.0, 8.0]])
 }

@@ -1,6 +1,6 @@
 //! Flappy Bird as an arcade game, which moves in frames.
 
-use routh_cli::{Game, Key, Scenario};
+use routh_cli::{Game, Key, Scenario, Scene};
 
 routh::model! {
     /// A game of sixty frames a second, on a screen of 100 by 90 whose y points down.
@@ -107,8 +107,10 @@ pub fn scenarios() -> Vec<Scenario<FlappyArcade>> {
 
 /// The space bar clicks.
 pub fn game() -> Game<FlappyArcade> {
-    Game::<FlappyArcade>::new()
-        .scenario("menu")
-        .button(Key::Space, "click", 0.0, |s, is_down| s.click = is_down)
-        .view(|_| [[0.0, -90.0], [100.0, 0.0]])
+    Game::<FlappyArcade>::new().scenario("menu").button(Key::Space, "click", 0.0, |s, is_down| s.click = is_down)
+}
+
+/// The screen.
+pub fn scene() -> Scene<FlappyArcade> {
+    Scene::new().view(|_, _| [[0.0, -90.0], [100.0, 0.0]])
 }

@@ -1,6 +1,6 @@
 //! Flappy Bird as a hybrid automaton.
 
-use routh_cli::{Game, Key, Scenario};
+use routh_cli::{Game, Key, Scenario, Scene};
 
 routh::model! {
     const PIPES = 6;
@@ -95,12 +95,15 @@ pub fn scenarios() -> Vec<Scenario<FlappyBird>> {
     ]
 }
 
-/// A level at half speed.
+/// A level.
 pub fn game() -> Game<FlappyBird> {
     Game::<FlappyBird>::new()
         .scenario("level")
         .button(Key::Space, "flap", 0.1, |s, is_down| s.pressed = is_down)
         .wait_for(Key::Space, "flap")
-        .speed(0.5)
-        .view(|s| [[s.x - 2.0, 0.0], [s.x + 7.0, 5.0]])
+}
+
+/// The way ahead of the bird, at half speed.
+pub fn scene() -> Scene<FlappyBird> {
+    Scene::<FlappyBird>::new().speed(0.5).view(|level, s| [[s.x - 2.0, 0.0], [s.x + 7.0, level.ceiling]])
 }

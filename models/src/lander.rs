@@ -1,7 +1,7 @@
 //! A lunar lander.
 
 use routh::Simulation;
-use routh_cli::{Game, Key, Scenario};
+use routh_cli::{Game, Key, Scenario, Scene};
 
 /// The model's `GROUND`, and the two lower corners of its rocket, for those who plan a path.
 pub(crate) const GROUND: [f64; 11] = [45.0, 22.0, 30.0, 9.0, 0.0, 0.0, 0.0, 14.0, 8.0, 33.0, 50.0];
@@ -156,6 +156,9 @@ pub fn game() -> Game<Lander> {
         .button(Key::Left, "turn", 0.25, jets(max_torque))
         .button(Key::Right, "turn", 0.25, jets(-max_torque))
         .wait_for(Key::Space, "start")
-        .overlay(|lander, s| vec![braking_line(lander, s)])
-        .view(|_| [[-100.0, -6.0], [100.0, 110.0]])
+}
+
+/// All the ground, and the braking line.
+pub fn scene() -> Scene<Lander> {
+    Scene::new().overlay(|lander, s| vec![braking_line(lander, s)]).view(|_, _| [[-100.0, -6.0], [100.0, 110.0]])
 }

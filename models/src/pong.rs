@@ -1,6 +1,6 @@
 //! Pong: a field and two players, which know each other only through their signals.
 
-use routh_cli::{Game, Key, Scenario};
+use routh_cli::{Game, Key, Scenario, Scene};
 
 routh::model! {
     /// The ball, the paddles and the rules. Paddle 0 is the lower one.
@@ -169,7 +169,7 @@ pub fn scenarios() -> Vec<Scenario<Pong>> {
     ]
 }
 
-/// In slow motion, since the ball crosses the field in a third of a second. Each press moves the paddle half its width.
+/// Each press moves the paddle half its width.
 pub fn game() -> Game<Pong> {
     let stroke = |speed: f64| {
         move |s: &mut PongState, is_down: bool| {
@@ -184,6 +184,9 @@ pub fn game() -> Game<Pong> {
         .button(Key::Left, "move", 0.04, stroke(-5.0))
         .button(Key::Right, "move", 0.04, stroke(5.0))
         .wait_for(Key::Space, "start")
-        .speed(0.25)
-        .view(|_| [[-1.0, -1.5], [1.0, 1.5]])
+}
+
+/// In slow motion, since the ball crosses the field in a third of a second.
+pub fn scene() -> Scene<Pong> {
+    Scene::new().speed(0.25).view(|_, _| [[-1.0, -1.5], [1.0, 1.5]])
 }

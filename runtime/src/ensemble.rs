@@ -1,6 +1,6 @@
 //! Many runs of one model.
 
-use crate::engine::{Case, Fleet, Outcome, Settings, Start, simulate_all};
+use crate::engine::{Case, Fleet, Outcome, Recipe, Settings, Start, simulate_all};
 use crate::{Failure, Model, Run, Simulation};
 
 /// Simulations of one model that differ in their params, starts, seeds or any other setting.
@@ -51,8 +51,8 @@ impl<M: Model, I: Iterator<Item = Simulation<M>>> Ensemble<I> {
         keep: impl Fn(Result<Run<M>, Failure<M>>) -> T + Sync,
     ) -> impl Iterator<Item = T> {
         let cases = self.cases.map(move |simulation| Timed { simulation, until });
-        simulate_all(Fleet::of::<M>(), cases, self.threads, move |_: &Timed<M>, outcome: Outcome| {
-            keep(Run::of(outcome))
+        simulate_all(Fleet::of::<M>(), cases, self.threads, move |case: &Timed<M>, outcome: Outcome| {
+            keep(Run::of(outcome, case.with_start(Recipe::new)))
         })
     }
 }

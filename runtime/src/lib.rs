@@ -122,11 +122,11 @@ pub mod __private {
     #[cfg(feature = "alloc")]
     pub mod erased {
         pub use crate::engine::{
-            Case, Controller, Differentiator, Direction, Entry, Fleet, InputTable, JetKernels, Kernels, Mark, Ongoing,
-            Outcome, Painter, Quantity, Reader, Record, Rounded, Seed, Sensitivity, Settings, SpecialKernels, Start,
-            Stop, Stroke, When, edit_as, projected, simulate, simulate_all, start_values,
+            Case, Checkpoint, Controller, Differentiator, Direction, Entry, Fleet, Hold, InputTable, JetKernels,
+            Kernels, Ongoing, Outcome, Quantity, Reader, Recipe, Record, Rounded, Seed, Sensitivity, Settings, Source,
+            SpecialKernels, Start, Stop, Totals, When, edit_as, projected, simulate, simulate_all, start_values,
         };
-        pub use crate::method::method_named;
+        pub use crate::method::{method_name, method_named};
     }
 
     /// The bodies of the assertion macros.

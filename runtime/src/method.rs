@@ -48,6 +48,17 @@ pub fn method_named(name: &str) -> Result<Method, &'static str> {
     }
 }
 
+/// The name that [`method_named`] reads.
+pub fn method_name(method: Method) -> alloc::string::String {
+    match method {
+        Method::Automatic => "automatic".into(),
+        Method::RungeKutta => "runge-kutta".into(),
+        Method::Taylor => "taylor".into(),
+        Method::Implicit => "implicit".into(),
+        Method::Symplectic { step } => alloc::format!("symplectic:{step:?}"),
+    }
+}
+
 /// What routh's own tests run with wherever they choose no method.
 #[cfg(feature = "__method-from-env")]
 pub(crate) fn method_from_env() -> Method {

@@ -1,6 +1,6 @@
 //! The result of a simulation.
 
-use crate::engine::{Differentiator, Outcome, Quantity, Reader, Record, When};
+use crate::engine::{Differentiator, Outcome, Quantity, Reader, Recipe, Record, When};
 use crate::event::Scribe;
 use crate::kernel::Buffer;
 use crate::{Error, Event, EventKind, Failure, Ledger, Model};
@@ -11,25 +11,31 @@ use core::fmt::{self, Debug};
 #[derive(Clone)]
 pub struct Run<M: Model> {
     record: Record,
+    recipe: Recipe,
     events: Vec<Event<M>>,
 }
 
 impl<M: Model> Run<M> {
-    pub(crate) fn of(outcome: Outcome) -> Result<Self, Failure<M>> {
+    pub(crate) fn of(outcome: Outcome, recipe: Recipe) -> Result<Self, Failure<M>> {
         match (outcome.complaint(), outcome.stop) {
-            (Some(message), Some(stop)) => Err(Failure::new(Self::new(outcome.record), stop.cause, message)),
-            _ => Ok(Self::new(outcome.record)),
+            (Some(message), Some(stop)) => Err(Failure::new(Self::new(outcome.record, recipe), stop.cause, message)),
+            _ => Ok(Self::new(outcome.record, recipe)),
         }
     }
 
-    fn new(record: Record) -> Self {
+    fn new(record: Record, recipe: Recipe) -> Self {
         let mut scribe = Scribe::default();
-        Self { events: record.entries().iter().map(|entry| scribe.event(&record, entry)).collect(), record }
+        Self { events: record.entries().iter().map(|entry| scribe.event(&record, entry)).collect(), record, recipe }
     }
 
     #[doc(hidden)]
     pub fn record(&self) -> &Record {
         &self.record
+    }
+
+    #[doc(hidden)]
+    pub fn recipe(&self) -> &Recipe {
+        &self.recipe
     }
 
     /// The last state.

@@ -1,8 +1,8 @@
 //! Sets up a run.
 
 use crate::engine::{
-    Controller, Direction, InputRow, InputTable, JetKernels, Kernels, Ongoing, Sensitivity, Settings, SpecialKernels,
-    Start, simulate,
+    Controller, Direction, InputRow, InputTable, JetKernels, Kernels, Ongoing, Recipe, Sensitivity, Settings,
+    SpecialKernels, Start, simulate,
 };
 use crate::kernel::Buffer;
 use crate::{Error, Failure, Live, Method, Model, Run, direct};
@@ -142,7 +142,9 @@ impl<M: Model> Simulation<M> {
     ///
     /// If the params or the start are refused, or the run cannot go on. [`Cause`](crate::Cause) lists the reasons.
     pub fn run(&self, until: f64) -> Result<Run<M>, Failure<M>> {
-        Run::of(self.with_start(|start, settings| simulate(start, until, settings)))
+        self.with_start(|start, settings| {
+            Run::of(simulate(start, until, settings), Recipe::new(start, until, settings))
+        })
     }
 
     /// Settles the start, for a simulation that is then advanced in pieces. The limits apply to each piece.

@@ -1,8 +1,8 @@
 //! The data of a model's picture.
 
 use crate::support::{assert_near, run};
-use routh::__private::erased::{Mark, Painter};
 use routh::Model;
+use routh_report::__private::{Mark, Painter};
 
 routh::model! {
     model Scene {

@@ -26,18 +26,13 @@ pub fn play(entry: &Entry, arguments: &ArgMatches) -> Result<(), Trouble> {
     let plain = Rules::default();
     let (rules, name) = (entry.game.as_ref().unwrap_or(&plain), &entry.name);
     let mut setup = Setup::new(entry, arguments, rules.scenario.as_deref())?;
-    if entry.kernels.table.figures.is_empty() && rules.overlays.is_empty() {
+    if entry.kernels.table.figures.is_empty() && !entry.staging.has_overlays() {
         return Err(Trouble::Input(format!(
             "`{name}` has nothing to show; give it a `draw` statement or a shaped body"
         )));
     }
-    if !(rules.speed > 0.0 && rules.speed.is_finite()) {
-        return Err(Trouble::Input(format!(
-            "the speed of `{name}` is {}, but it must be positive and finite",
-            rules.speed
-        )));
-    }
-    let mut round = Round::new(rules, &setup)?;
+    let speed = entry.staging.speed.unwrap_or(1.0);
+    let mut round = Round::new(rules, &entry.staging, &setup)?;
     if !(io::stdin().is_terminal() && io::stdout().is_terminal()) {
         return Err(Trouble::Input(format!(
             "`play` needs a terminal, and its input or output is not one; `run {name}` works without"
@@ -62,14 +57,14 @@ pub fn play(entry: &Entry, arguments: &ArgMatches) -> Result<(), Trouble> {
                 (_, Some(Key::Char('p'))) => round.is_paused ^= true,
                 (_, Some(Key::Char('r'))) => {
                     setup.settings.seed = setup.settings.seed.wrapping_add(1);
-                    round = Round::new(rules, &setup)?;
+                    round = Round::new(rules, &entry.staging, &setup)?;
                 }
                 _ => {}
             }
         }
         let late = (due.elapsed().as_nanos() / frame.as_nanos()).try_into().unwrap_or(u32::MAX);
         due = if late > MOST_SKIPPED { Instant::now() } else { due + late * frame };
-        (0..=late.min(MOST_SKIPPED)).try_for_each(|_| round.advance(rules.speed / f64::from(FRAMES_PER_SECOND)))?;
+        (0..=late.min(MOST_SKIPPED)).try_for_each(|_| round.advance(speed / f64::from(FRAMES_PER_SECOND)))?;
         round.paint();
     }
 }

@@ -1,8 +1,8 @@
 //! Turns geometry into the dots of a braille canvas, which are about square.
 
-use super::round::Point;
 use ratatui::style::Color;
 use ratatui::widgets::canvas::Painter;
+use routh_report::__private::Point;
 use std::f64::consts::TAU;
 
 /// A shape up to this many dots across is filled, since its outline would hardly show.

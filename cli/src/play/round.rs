@@ -4,12 +4,12 @@ use super::trails::Trails;
 use crate::exit::Trouble;
 use crate::game::{Edit, Key, Rules};
 use crate::setup::Setup;
-use routh::__private::erased::{Mark, Ongoing, Painter, Record, Stroke};
-
-pub type Point = [f64; 2];
+use routh::__private::erased::{Ongoing, Record};
+use routh_report::__private::{Bounds, Painter, Point, Staging, Stroke};
 
 pub struct Round<'a> {
     pub rules: &'a Rules,
+    pub staging: &'a Staging,
     params: Vec<f64>,
     ongoing: Ongoing,
     /// For each binding that is down, how much longer.
@@ -22,16 +22,16 @@ pub struct Round<'a> {
     pub strokes: Vec<Stroke>,
     pub trails: Trails,
     pub overlays: Vec<Vec<Point>>,
-    /// The lower left and the upper right corner.
-    pub view: [Point; 2],
+    pub view: Bounds,
 }
 
 impl<'a> Round<'a> {
-    pub fn new(rules: &'a Rules, setup: &Setup) -> Result<Self, Trouble> {
+    pub fn new(rules: &'a Rules, staging: &'a Staging, setup: &Setup) -> Result<Self, Trouble> {
         let ongoing =
             Ongoing::new(&setup.start(), &setup.settings, true).map_err(|error| Trouble::Input(error.to_string()))?;
         let mut round = Self {
             rules,
+            staging,
             params: setup.start().params.to_vec(),
             ongoing,
             holds: vec![None; rules.bindings.len()],
@@ -42,7 +42,7 @@ impl<'a> Round<'a> {
             strokes: Vec::new(),
             trails: Trails::default(),
             overlays: Vec::new(),
-            view: [[f64::INFINITY; 2], [f64::NEG_INFINITY; 2]],
+            view: Bounds::EMPTY,
         };
         round.paint();
         Ok(round)
@@ -108,25 +108,12 @@ impl<'a> Round<'a> {
         let record = self.ongoing.record();
         let (t, variables) = (record.end_time(), record.end());
         self.strokes = Painter::new(record).strokes(t);
-        self.overlays = self.rules.overlays.iter().flat_map(|overlay| overlay(&self.params, t, variables)).collect();
-        self.view = match &self.rules.view {
-            Some(view) => view(t, variables),
+        self.overlays = self.staging.paths(&self.params, t, variables);
+        self.view = match self.staging.corners(&self.params, t, variables) {
+            Some(corners) => Bounds(corners),
             None => {
-                let points = self.strokes.iter().flat_map(extremes).chain(self.overlays.iter().flatten().copied());
-                points.fold(self.view, |[low, high], [x, y]| {
-                    [[low[0].min(x), low[1].min(y)], [high[0].max(x), high[1].max(y)]]
-                })
+                self.strokes.iter().fold(self.view, Bounds::with_stroke).with(self.overlays.iter().flatten().copied())
             }
         };
-    }
-}
-
-/// Points that a view must hold in order to hold a figure.
-fn extremes(Stroke { at: [x, y], mark, .. }: &Stroke) -> Vec<Point> {
-    match mark {
-        Mark::Disc(radius, _) => vec![[x - radius, y - radius], [x + radius, y + radius]],
-        Mark::Polygon(vertices) => vertices.clone(),
-        Mark::Line(ends) => ends.to_vec(),
-        Mark::Wall(_) | Mark::Text(_) => vec![[*x, *y]],
     }
 }

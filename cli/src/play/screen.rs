@@ -8,8 +8,8 @@ use ratatui::layout::{Constraint, Layout, Rect};
 use ratatui::style::{Color, Style, Stylize};
 use ratatui::text::{Line, Span};
 use ratatui::widgets::canvas::{Canvas, Painter, Shape};
-use routh::__private::erased::Mark;
 use routh::__private::{Figure, FigureRole};
+use routh_report::__private::Mark;
 
 /// The dots of one cell, across and down.
 const DOTS: [f64; 2] = [2.0, 4.0];
@@ -28,7 +28,7 @@ pub fn draw(frame: &mut Frame<'_>, title: &str, round: &Round<'_>) {
         return;
     }
     let size = [f64::from(picture.width) * DOTS[0], f64::from(picture.height) * DOTS[1]];
-    let scene = Scene { round, lens: Lens::new(round.view, size, round.rules.view.is_some()) };
+    let scene = Scene { round, lens: Lens::new(round.view.0, size, round.staging.has_view()) };
     frame.render_widget(Canvas::default().paint(|context| context.draw(&scene)), picture);
     scene.write_texts(frame, picture);
 }
@@ -78,8 +78,8 @@ impl Scene<'_> {
     /// With none, it has the terminal's own.
     fn rgb(&self, index: usize) -> Option<[u8; 3]> {
         self.figure(index).color.or(match self.figure(index).role {
-            FigureRole::Body => Some(BODIES[index % BODIES.len()]),
-            FigureRole::Obstacle => Some(OBSTACLE),
+            FigureRole::Body(_) => Some(BODIES[index % BODIES.len()]),
+            FigureRole::Obstacle(_) => Some(OBSTACLE),
             FigureRole::Drawn => None,
         })
     }
@@ -112,18 +112,19 @@ impl Shape for Scene<'_> {
         }
         for stroke in &self.round.strokes {
             let role = self.figure(stroke.figure).role;
+            let is_solid = matches!(role, FigureRole::Obstacle(_));
             raster.color = self.color(stroke.figure);
             match stroke.mark {
                 Mark::Disc(radius, angle) => {
-                    raster.disc(stroke.at, radius, role == FigureRole::Obstacle);
-                    if role == FigureRole::Body {
+                    raster.disc(stroke.at, radius, is_solid);
+                    if let FigureRole::Body(_) = role {
                         raster.line([
                             stroke.at,
                             [stroke.at[0] + radius * angle.cos(), stroke.at[1] + radius * angle.sin()],
                         ]);
                     }
                 }
-                Mark::Polygon(ref vertices) => raster.polygon(vertices, role == FigureRole::Obstacle),
+                Mark::Polygon(ref vertices) => raster.polygon(vertices, is_solid),
                 Mark::Wall(normal) => raster.wall(stroke.at, normal),
                 Mark::Line(ends) => raster.line(ends),
                 Mark::Text(_) => {}

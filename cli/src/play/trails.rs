@@ -1,7 +1,7 @@
 //! Where the figures with a trail have lately been.
 
-use super::round::Point;
-use routh::__private::erased::{Painter, Record};
+use routh::__private::erased::Record;
+use routh_report::__private::{Painter, Point};
 use std::collections::{BTreeMap, VecDeque};
 
 /// The points of a trail in each frame, and the most that one keeps however long it is.

@@ -2,6 +2,7 @@
 
 use super::output::Output;
 use super::part::{Part, spell};
+use super::pictures::Pictures;
 use crate::exit::Trouble;
 use clap::ArgMatches;
 use std::fs::File;
@@ -12,17 +13,19 @@ const BYTES_AT_A_TIME: u64 = 1 << 16;
 const MOST_GAPS_LISTED: usize = 20;
 
 pub fn join(arguments: &ArgMatches) -> Result<(), Trouble> {
-    let paths = || arguments.get_many::<PathBuf>("parts").into_iter().flatten();
-    let mut parts = paths().map(|path| Part::read(path)).collect::<Result<Vec<_>, _>>()?;
+    let paths = arguments.get_many::<PathBuf>("parts").into_iter().flatten();
+    let mut parts = paths.map(|path| Part::read(path)).collect::<Result<Vec<_>, _>>()?;
     parts.retain(|part| part.sweep.is_some());
     parts.sort_by_key(|part| part.cases.start);
     check(&parts).map_err(Trouble::Input)?;
 
-    let mut output = Output::open(arguments.get_one("out"), paths())?;
+    let pictures = Pictures::new(arguments, &parts[0].header)?;
+    let mut output = Output::open(pictures.rows())?;
     output.start_afresh()?;
     let header = output.write(parts[0].header.as_bytes());
     let written = header.and_then(|()| parts.iter().try_for_each(|part| copy_rows(part, &mut output)));
-    output.finish(written)
+    output.finish(written)?;
+    pictures.write("sweep")
 }
 
 fn check(parts: &[Part]) -> Result<(), String> {

@@ -5,6 +5,7 @@ mod grid;
 mod join;
 mod output;
 mod part;
+mod pictures;
 mod progress;
 mod rows;
 mod source;
@@ -22,6 +23,7 @@ use clap::ArgMatches;
 use fingerprint::Fingerprint;
 use output::Output;
 use part::{Identity, Part, spell};
+use pictures::Pictures;
 use progress::Progress;
 use routh::__private::erased::{Outcome, Rounded, simulate_all};
 use source::Source;
@@ -38,10 +40,13 @@ pub fn sweep(entry: &Entry, arguments: &ArgMatches) -> Result<(), Trouble> {
     let sweep = Identity { cases: source.survey(&mut fingerprint)?, fingerprint: fingerprint.text() };
     let own = arguments.get_one::<Shard>("shard").map_or(0..sweep.cases, |shard| shard.of(sweep.cases));
 
-    let read = ["cases", "config", "inputs"].into_iter().filter_map(|option| arguments.get_one(option));
-    let mut output = Output::open(arguments.get_one("out"), read)?;
     let header = rows::header(entry.kernels.table, &columns);
-    let next = match arguments.get_flag("resume") {
+    let (pictures, resumes) = (Pictures::new(arguments, &header)?, arguments.get_flag("resume"));
+    if resumes && !pictures.keeps_rows() {
+        return Err(Trouble::Input("--resume needs the `.csv` file of the rows as an --out".into()));
+    }
+    let mut output = Output::open(pictures.rows())?;
+    let next = match resumes {
         true => resume(&mut output, &header, &sweep, &own)?,
         false => None,
     };
@@ -65,7 +70,7 @@ pub fn sweep(entry: &Entry, arguments: &ArgMatches) -> Result<(), Trouble> {
     simulate_all(entry.fleet, trials, threads, keep).take_while(|&goes_on| goes_on).for_each(drop);
     progress.finish()?;
     source.check_unchanged()?;
-    flaw.map_or(Ok(()), Err)
+    flaw.map_or_else(|| pictures.write(&setup.title), Err)
 }
 
 /// Refuses once what every run would.

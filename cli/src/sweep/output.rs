@@ -1,7 +1,6 @@
 //! Where a sweep's rows go.
 
 use crate::exit::{Trouble, note};
-use crate::sheet::check_destination;
 use std::fs::{self, File, TryLockError};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
@@ -16,15 +15,10 @@ pub struct Output {
 }
 
 impl Output {
-    /// Changes nothing that is in the file. `sources` are the files that the command reads.
-    pub fn open<'a>(path: Option<&PathBuf>, mut sources: impl Iterator<Item = &'a PathBuf>) -> Result<Self, Trouble> {
+    /// Changes nothing that is in the file.
+    pub fn open(path: Option<&Path>) -> Result<Self, Trouble> {
         let Some(path) = path else { return Ok(Self { file: None, path: "the standard output".into(), length: None }) };
-        check_destination(path)?;
-        let mut output = Self { file: None, path: path.clone(), length: None };
-        let real = |path: &Path| fs::canonicalize(path).ok();
-        if real(path).is_some_and(|own| sources.any(|source| real(source).as_ref() == Some(&own))) {
-            return Err(output.trouble(io::Error::other("this command reads it; choose another name")));
-        }
+        let mut output = Self { file: None, path: path.into(), length: None };
         output.claim().map_err(|error| output.trouble(error))?;
         Ok(output)
     }

@@ -3,12 +3,13 @@
 use super::trial::Trial;
 use crate::exit::complaint;
 use crate::given::{Cell, Column};
-use crate::samples::{columns, read};
-use crate::slots::{Target, word};
-use routh::__private::erased::{Outcome, Reader};
+use crate::slots::Target;
+use routh::__private::erased::{Outcome, Reader, Record};
 use routh::__private::{Slot, Table};
-use routh::Ledger;
+use routh::{EventKind, Ledger};
+use routh_report::__private::inert;
 use std::cell::LazyCell;
+use std::collections::BTreeSet;
 use std::fmt::{Display, Write};
 
 pub const HEADER_START: &str = "case,";
@@ -18,9 +19,9 @@ const ENERGIES: [&str; 7] = ["initial", "last", "work", "dissipated", "impact_lo
 
 /// What a run's numbers are called: their paths in the JSON of `run`.
 fn result_names(table: &Table) -> impl Iterator<Item = String> {
-    let ends = ["t"].into_iter().chain(table.variables.iter().chain(table.outputs).map(|slot| slot.name));
+    let ends = ["t"].into_iter().chain(table.columns().map(|slot| slot.name));
     let energies = ENERGIES.into_iter().map(|name| format!("energy.{name}"));
-    ends.map(|name| format!("end.{name}")).chain(["events".into()]).chain(energies)
+    ends.map(|name| format!("end.{name}")).chain(["events".into(), "impacts".into()]).chain(energies)
 }
 
 pub fn header(table: &Table, given: &[Column]) -> String {
@@ -56,15 +57,23 @@ pub fn row(trial: &Trial<'_>, outcome: &Outcome, ending: &str) -> String {
         result_names(record.table()).for_each(|_| line.plain(""));
     } else {
         line.number(record.end_time());
-        let values = read(&mut Reader::new(record), record.end_time()).into_iter().chain(std::iter::repeat(f64::NAN));
-        columns(record).zip(values).for_each(|(slot, value)| line.value(slot, value));
+        let values = Reader::new(record).row(record.end_time()).into_iter().chain(std::iter::repeat(f64::NAN));
+        record.table().columns().zip(values).for_each(|(slot, value)| line.value(slot, value));
         line.plain(record.entries().len());
+        line.text(&impacts(record));
         let Ledger { initial, last, work, dissipated, impact_loss, switched, residual, .. } = Ledger::of(record);
         [initial, last, work, dissipated, impact_loss, switched, residual].into_iter().for_each(|own| line.number(own));
     }
     let stopped = || record.stopped().map(|entry| record.name(&record.entries()[entry]).into_owned());
     line.text(&complaint(outcome).or_else(stopped).unwrap_or_default());
     line.0 + ending
+}
+
+/// Their names, each once, in the order in which they first came.
+fn impacts(record: &Record) -> String {
+    let mut seen = BTreeSet::new();
+    let firsts = record.entries().iter().filter(|entry| entry.kind == EventKind::Impact && seen.insert(entry.source));
+    firsts.map(|entry| record.name(entry)).collect::<Vec<_>>().join(" ")
 }
 
 /// An empty cell is filled with the value that held.
@@ -96,14 +105,14 @@ impl Line {
     }
 
     fn value(&mut self, slot: &Slot, value: f64) {
-        match word(slot, value) {
+        match slot.word(value) {
             Some(word) => self.plain(word),
             None => self.number(value),
         }
     }
 
     fn text(&mut self, text: &str) {
-        let text = crate::sheet::inert(text);
+        let text = inert(text);
         if text.contains([',', ';', '"']) {
             self.plain(format_args!("\"{}\"", text.replace('"', "\"\"")));
         } else {

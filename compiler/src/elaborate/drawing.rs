@@ -32,8 +32,8 @@ const COLORS: [(&str, u32); 20] = [
     ("tan", 0xd2b48c),
 ];
 
-/// A form, and for a line in space the z of its ends.
-type Sketch = (Form, Option<[Expr; 2]>);
+/// A form, and whether it is a line in space.
+type Sketch = (Form, bool);
 
 impl<'a> Elaborator<'a> {
     pub(super) fn draw(&mut self, figure: &'a Expression, options: &'a Options) -> Result<()> {
@@ -41,7 +41,11 @@ impl<'a> Elaborator<'a> {
         let form = self.form(figure);
         self.scope.context.is_drawing = false;
         let [at, color, trail] = self.options(options, ["at", "color", "trail"])?;
-        let placed = self.placed(form, at);
+        let is_spatial = at.as_ref().is_some_and(|at| self.is_spatial(&at.value)) || matches!(form, Ok((_, true)));
+        let placed = match is_spatial {
+            true => form.and_then(|(form, _)| self.placed_in_space(form, at.as_ref())),
+            false => self.placed(form, at),
+        };
         let color = color.map(|color| self.color(&color)).transpose();
         let trail = trail.map_or(Ok(ZERO), |trail| {
             self.demand(&trail, SECOND, "a trail");
@@ -49,18 +53,14 @@ impl<'a> Elaborator<'a> {
         });
         let (is_shown, order) = (self.scope.context.condition, self.scope.next_order());
         let (form, pose) = placed?;
-        self.system.figures.push(Figure { form, color: color?, is_shown, pose, trail: trail?, order });
+        self.system.figures.push(Figure { form, color: color?, is_shown, is_spatial, pose, trail: trail?, order });
         Ok(())
     }
 
     /// A form and its pose, in the plane of the picture.
-    fn placed(&mut self, sketch: Result<Sketch>, at: Option<Operand<'a>>) -> Result<(Form, [Expr; 3])> {
-        if at.as_ref().is_some_and(|at| self.is_spatial(&at.value)) || matches!(sketch, Ok((_, Some(_)))) {
-            let (form, heights) = sketch?;
-            return self.projected(form, heights.unwrap_or([ZERO; 2]), at.as_ref());
-        }
+    fn placed(&mut self, sketch: Result<Sketch>, at: Option<Operand<'a>>) -> Result<(Form, [Expr; 4])> {
         let pose = at.map_or(Ok([ZERO; 3]), |at| self.pose(&at));
-        Ok((sketch?.0, pose?))
+        Ok((sketch?.0, pose.map(|[x, y, angle]| [x, y, ZERO, angle])?))
     }
 
     fn form(&mut self, figure: &'a Expression) -> Result<Sketch> {
@@ -71,10 +71,9 @@ impl<'a> Elaborator<'a> {
             let operands = all(arguments.iter().map(|argument| self.operand(argument)))?;
             let form = match (name.text.as_str(), operands.as_slice()) {
                 ("line", [a, b]) if self.is_spatial(&a.value) || self.is_spatial(&b.value) => {
-                    let ends = [self.point_in_space(a)?, self.point_in_space(b)?];
-                    return Ok((Form::Line(ends.map(|[x, y, _]| [x, y])), Some(ends.map(|[_, _, z]| z))));
+                    return Ok((Form::Line([self.point_in_space(a)?, self.point_in_space(b)?]), true));
                 }
-                ("line", [a, b]) => Ok(Form::Line([self.point(a)?, self.point(b)?])),
+                ("line", [a, b]) => Ok(Form::Line([self.point(a)?, self.point(b)?].map(|[x, y]| [x, y, ZERO]))),
                 ("line", _) => Err(self.refuse(name.place, "`line(a, b)` takes two points")),
                 (_, [Operand { value: Value::Text(words), .. }, numbers @ ..]) => {
                     Ok(Form::Text(words.to_string(), all(numbers.iter().map(|number| self.number(number)))?))
@@ -86,10 +85,10 @@ impl<'a> Elaborator<'a> {
                     Err(self.refuse(name.place, "`text` takes words and then numbers, as in `text(\"Score\", score)`"))
                 }
             };
-            return Ok((form?, None));
+            return Ok((form?, false));
         }
         match self.operand(figure)? {
-            Operand { value: Value::Shape(shape), .. } => Ok((Form::Shape(Shape::clone(&shape)), None)),
+            Operand { value: Value::Shape(shape), .. } => Ok((Form::Shape(Shape::clone(&shape)), false)),
             other => Err(self.expected("a shape, a `line` or a `text`", &other)),
         }
     }

@@ -86,6 +86,7 @@ pub fn table(
         ("handlers", handlers::handlers(system, mechanics, graph)),
         ("comparisons", handlers::comparisons(mechanics, graph)),
         ("figures", figures::describe(system)),
+        ("shows_loads", figures::shows_loads(system, graph).to_string()),
     ];
     let rules = 3 * system.rules().count() + gauges.switches.len();
     let spare = [

@@ -6,7 +6,7 @@
 use super::{positive, steps, whole};
 use crate::lander::{FEET, GROUND, Lander, LanderMode, LanderState};
 use routh::Simulation;
-use routh_cli::{Optimization, Scenario};
+use routh_cli::{Found, Optimization, Scenario};
 use routh_optimize::{Number, Problem, Shot, Solution, Status, Trial, Variable};
 use std::error::Error;
 use std::ops::RangeInclusive;
@@ -152,6 +152,9 @@ pub fn replay(model: &Lander, start: &LanderState, solution: &Solution) -> Simul
 pub fn optimization() -> Optimization {
     let scenario = Scenario::<Lander>::new("soft-landing", "The lander onto its pad, on the least fuel.");
     Optimization::of(scenario, [("intervals", 12.0)], |given, [intervals]| {
-        solve(&given.model, &given.start, whole("intervals", intervals, INTERVALS)?)
+        let solution = solve(&given.model, &given.start, whole("intervals", intervals, INTERVALS)?)?;
+        let until = given.start.t + solution.get("duration").unwrap_or_default() + 1.0;
+        let simulation = replay(&given.model, &given.start, &solution);
+        Ok(Found::new(solution).replay(simulation, until))
     })
 }

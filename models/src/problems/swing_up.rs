@@ -6,7 +6,7 @@
 use super::{positive, steps, whole};
 use crate::cart_pole::{CartPole, CartPoleState};
 use routh::{Run, Simulation};
-use routh_cli::{Optimization, Scenario};
+use routh_cli::{Found, Optimization, Scenario};
 use routh_optimize::{Number, Problem, Shot, Solution, Status, Variable};
 use std::error::Error;
 use std::f64::consts::{PI, TAU};
@@ -117,6 +117,9 @@ pub fn optimization() -> Optimization {
     let hanging = Scenario::<CartPole>::new("swing-up", "The cart-pole from hanging to upright in the least time.")
         .start(|s| s.theta = PI);
     Optimization::of(hanging, [("max_force", 10.0), ("intervals", 24.0)], |given, [max_force, intervals]| {
-        solve(&given.model, &given.start, max_force, whole("intervals", intervals, INTERVALS)?)
+        let solution = solve(&given.model, &given.start, max_force, whole("intervals", intervals, INTERVALS)?)?;
+        let until = given.start.t + solution.get("duration").unwrap_or_default();
+        let simulation = replay(&given.model, &given.start, &solution);
+        Ok(Found::new(solution).replay(simulation, until))
     })
 }

@@ -1,6 +1,6 @@
 //! From rest at 0 to rest at 1 in the least time, along two cubics that meet at the position `p`, with |acceleration| ≤ 1.
 
-use routh_cli::Optimization;
+use routh_cli::{Found, Optimization};
 use routh_optimize::{Number, Problem, Solution};
 use std::error::Error;
 
@@ -35,8 +35,25 @@ pub fn solve(p: f64) -> Result<Solution, Box<dyn Error>> {
     })?)
 }
 
+/// The time, the position and the acceleration along both cubics, for the variables in their order.
+fn course(p: f64, variables: &[f64]) -> impl Iterator<Item = [f64; 3]> + use<> {
+    let (first, second, velocity) = (variables[0], variables[1], variables[2]);
+    let cubics = [(0.0, 0.0, p, first, [0.0, velocity]), (first, p, 1.0 - p, second, [velocity, 0.0])];
+    cubics.into_iter().flat_map(|(start, from, distance, time, velocities)| {
+        let [early, late] = accelerations(distance, time.into(), velocities.map(Number::from)).map(|own| own.value());
+        (0..=40).map(move |k| {
+            let (t, gain) = (time * f64::from(k) / 40.0, (late - early) * f64::from(k) / 40.0);
+            [start + t, from + t * (velocities[0] + t * (early / 2.0 + gain / 6.0)), early + gain]
+        })
+    })
+}
+
 /// `two-cubics`.
 pub fn optimization() -> Optimization {
     let description = "From rest to rest in the least time, along two cubics that meet at p.";
-    Optimization::new("two-cubics", description, [("p", 0.5)], |[p]| solve(p))
+    Optimization::new("two-cubics", description, [("p", 0.5)], |[p]| {
+        let curve =
+            |column: usize| move |variables: &[f64]| course(p, variables).map(|row| [row[0], row[column]]).collect();
+        Ok(Found::new(solve(p)?).curve("t", "position", curve(1)).curve("t", "acceleration", curve(2)))
+    })
 }

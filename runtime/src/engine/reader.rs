@@ -1,12 +1,12 @@
-//! Works out what a record does not store: contact forces, reactions and outputs.
+//! Works out what a record does not store: contact forces, reactions, outputs, energies and figures.
 
 use super::constraints::Linkages;
 use super::contact::{Contact, Loads};
-use super::record::{Record, Source};
+use super::record::{Checkpoint, Record, Source};
 use super::sliding::Replay;
 use super::system::System;
-use crate::Error;
 use crate::kernel::Inputs;
+use crate::{Energy, Error};
 use alloc::{vec, vec::Vec};
 
 /// Reads one time of a record after another.
@@ -23,6 +23,18 @@ pub struct Reader<'a> {
     /// The accelerations, each surface's force, then each constraint's.
     loads: Vec<f64>,
     outputs: Vec<f64>,
+    energies: Vec<f64>,
+}
+
+/// How a surface, a pair of shapes or a switch holds the motion.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Hold {
+    /// A lasting contact that does not slide against friction.
+    Contact,
+    /// One that does.
+    Slipping,
+    /// The motion stays on the surface of a switch.
+    Switch,
 }
 
 impl<'a> Reader<'a> {
@@ -40,6 +52,7 @@ impl<'a> Reader<'a> {
             linkages: Linkages::new(system.table),
             resultants: vec![0.0; system.table.coordinates],
             outputs: vec![0.0; system.table.outputs.len()],
+            energies: Vec::new(),
             system,
         }
     }
@@ -52,6 +65,33 @@ impl<'a> Reader<'a> {
         record.write_blend(t, &mut self.system.blend);
         (self.t, self.contacts) = (t, &record.contacts[record.epochs[epoch].clone()]);
         Ok(())
+    }
+
+    /// Moves to a checkpoint, which may be on either side of an event.
+    pub fn stand_at(&mut self, checkpoint: &Checkpoint<'_>) {
+        let record = self.record;
+        let epoch = record.steps.get(checkpoint.step).map_or(record.epochs.len() - 1, |step| step.epoch);
+        record.blends.write(checkpoint.step, &mut self.system.blend);
+        self.contacts = &record.contacts[record.epochs[epoch].clone()];
+        self.suppose(checkpoint.time, checkpoint.values);
+    }
+
+    /// Takes a time and the values of a moment, which the run need not have passed through. The contacts stay as they are.
+    pub fn suppose(&mut self, t: f64, values: &[f64]) {
+        self.t = t;
+        self.values.copy_from_slice(values);
+        self.system.held.copy_from_slice(&values[self.system.table.moving..]);
+    }
+
+    /// The variables and then the outputs at a time, or nothing if that is outside the run.
+    pub fn row(&mut self, t: f64) -> Vec<f64> {
+        let mut row = Vec::new();
+        if self.seek(t).is_ok() {
+            row.extend_from_slice(self.variables());
+            row.resize(row.len() + self.outputs.len(), 0.0);
+            self.observe(&mut row[self.system.table.variables.len()..], &mut []);
+        }
+        row
     }
 
     /// The variables.
@@ -76,14 +116,31 @@ impl<'a> Reader<'a> {
         self.loads.iter().fold(0.0, |largest, load| load.abs().max(largest))
     }
 
-    /// Moves to a time, and writes the numbers of the figures there. Says whether the time is in the run.
-    pub(super) fn write_figures(&mut self, t: f64, numbers: &mut [f64]) -> bool {
-        if self.seek(t).is_err() {
-            return false;
+    /// Writes the outputs and the numbers of the figures, each unless there is no room for them.
+    pub fn observe(&mut self, outputs: &mut [f64], figures: &mut [f64]) {
+        if self.system.table.shows_loads {
+            self.load();
         }
-        self.load();
-        (self.system.kernels.figures)(&Inputs { extra: &self.loads, ..self.system.inputs(t, &self.values) }, numbers);
-        true
+        let inputs = Inputs { extra: &self.loads, ..self.system.inputs(self.t, &self.values) };
+        for (kernel, out) in [(self.system.kernels.observe, outputs), (self.system.kernels.figures, figures)] {
+            if !out.is_empty() {
+                kernel(&inputs, out);
+            }
+        }
+    }
+
+    /// The energy.
+    pub fn energy(&mut self) -> Energy {
+        self.record.energy(self.t, &self.values, &mut self.energies)
+    }
+
+    /// What holds the motion. A pair of shapes is listed for each of its points.
+    pub fn holds(&self) -> impl Iterator<Item = (Source, Hold)> {
+        let contacts = self.contacts.iter().map(|contact| {
+            let hold = if contact.sliding().is_some() { Hold::Slipping } else { Hold::Contact };
+            (self.system.barriers.source(contact.barrier), hold)
+        });
+        contacts.chain(self.system.blend.slides.iter().map(|slide| (Source::Switch(slide.switch), Hold::Switch)))
     }
 
     /// The force of a surface or a constraint, or the sum of those between two shapes.

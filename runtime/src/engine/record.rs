@@ -16,11 +16,15 @@ use alloc::{format, sync::Arc, vec, vec::Vec};
 use core::ops::Range;
 
 /// What an event comes from.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Source {
+    /// An `impact` statement, by its index in the table.
     Surface(usize),
+    /// Two bodies.
     Pair([usize; 2]),
+    /// A switch.
     Switch(usize),
+    /// A `when`, an `on` or an `every`.
     Handler(usize),
 }
 
@@ -35,6 +39,7 @@ impl Source {
         }
     }
 
+    /// The name of its events.
     pub fn name(self, table: &Table) -> Cow<'static, str> {
         let joined = |[a, b]: [usize; 2]| format!("{}/{}", table.bodies[a].name, table.bodies[b].name).into();
         self.declared_name(table).map_or_else(joined, Cow::Borrowed)
@@ -44,9 +49,13 @@ impl Source {
 /// The ledger's entries from the start up to some point.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Totals {
+    /// What was put in.
     pub work: f64,
+    /// What drag and friction took.
     pub dissipated: f64,
+    /// What the impulses took.
     pub impact_loss: f64,
+    /// The steps at switches and events.
     pub switched: f64,
 }
 
@@ -62,7 +71,7 @@ impl Totals {
         self.work - self.dissipated - self.impact_loss + self.switched
     }
 
-    pub fn largest(&self) -> f64 {
+    pub(crate) fn largest(&self) -> f64 {
         self.work.abs().max(self.dissipated.abs()).max(self.impact_loss.abs()).max(self.switched.abs())
     }
 }
@@ -74,7 +83,8 @@ pub struct Entry {
     pub time: f64,
     /// What happened.
     pub kind: EventKind,
-    pub(crate) source: Source,
+    /// Where.
+    pub source: Source,
     /// The moments on either side.
     pub(super) before: usize,
     pub(super) after: usize,
@@ -134,10 +144,16 @@ pub struct Record {
 
 /// A state that the run passed through, at the start of a step or beside an event.
 pub struct Checkpoint<'a> {
+    /// When.
     pub time: f64,
     /// The moving variables, then the held values.
     pub values: &'a [f64],
+    /// The ledger up to here.
     pub totals: Totals,
+    /// Whether a clock has just ticked.
+    pub follows_tick: bool,
+    /// The step whose contacts and slides hold.
+    pub(super) step: usize,
     /// The last event up to here, and whether this is the state that it left.
     pub event: Option<(&'a Entry, bool)>,
 }
@@ -318,36 +334,39 @@ impl Record {
     }
 
     /// Visits the checkpoints in order.
-    pub(crate) fn visit(&self, mut visit: impl FnMut(Checkpoint<'_>)) {
-        let at = |time: f64, moment: usize, event| Checkpoint {
+    pub fn visit(&self, mut visit: impl FnMut(Checkpoint<'_>)) {
+        let at = |time: f64, moment: usize, step: usize, event| Checkpoint {
             time,
             values: self.moment(moment),
             totals: self.moment_totals[moment],
+            follows_tick: false,
+            step,
             event,
         };
         let (mut entries, mut last) = (self.entries.iter().peekable(), None::<&Entry>);
         let mut values = vec![0.0; self.width()];
-        visit(at(self.start_time, 0, None));
+        visit(at(self.start_time, 0, 0, None));
         for index in 0..=self.steps.len() {
             while let Some(entry) = entries.next_if(|entry| entry.steps == index) {
                 if last.is_none_or(|last| last.after <= entry.before) {
-                    visit(at(entry.time, entry.before, last.map(|last| (last, false))));
-                    visit(at(entry.time, entry.after, Some((entry, true))));
+                    visit(at(entry.time, entry.before, index.saturating_sub(1), last.map(|last| (last, false))));
+                    visit(at(entry.time, entry.after, index, Some((entry, true))));
                 }
                 last = Some(entry);
             }
-            let Some(step) = self.steps.get(index) else { break };
-            let event = last.map(|last| (last, false));
+            let Some(step @ &Step { start: time, totals, follows_tick, .. }) = self.steps.get(index) else { break };
+            let start =
+                Checkpoint { time, values: &[], totals, follows_tick, step: index, event: last.zip(Some(false)) };
             if step.ticks > 0 {
-                self.write_kept(step, step.start, &mut values);
+                self.write_kept(step, time, &mut values);
                 self.replay_each(step, &values, |time, values, totals| {
-                    visit(Checkpoint { time, values, totals, event })
+                    visit(Checkpoint { time, values, totals, ..start })
                 });
             } else {
-                self.write_step(index, step.start, &mut values);
-                visit(Checkpoint { time: step.start, values: &values, totals: step.totals, event });
+                self.write_step(index, time, &mut values);
+                visit(Checkpoint { values: &values, ..start });
             }
         }
-        visit(at(self.end_time, self.moment_totals.len() - 1, last.map(|last| (last, false))));
+        visit(at(self.end_time, self.moment_totals.len() - 1, self.steps.len(), last.map(|last| (last, false))));
     }
 }

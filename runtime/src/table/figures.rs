@@ -4,8 +4,8 @@ use super::Outline;
 
 /// A shaped body or obstacle, or a `draw` statement.
 ///
-/// The `Figures` kernel gives for each whether it shows, its x, y and angle, the duration of its trail, and then the
-/// numbers of its form.
+/// The `Figures` kernel gives for each whether it shows, the duration of its trail, its x, y and z, its angle in the plane,
+/// and then the numbers of its form.
 #[derive(Debug)]
 pub struct Figure {
     /// What is drawn.
@@ -14,15 +14,17 @@ pub struct Figure {
     pub role: FigureRole,
     /// Its red, green and blue, if the model gives them.
     pub color: Option<[u8; 3]>,
+    /// Whether it is in space, and not in the plane of the picture.
+    pub is_spatial: bool,
 }
 
 /// The origins of a [`Figure`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum FigureRole {
-    /// A `body`.
-    Body,
-    /// An `obstacle`.
-    Obstacle,
+    /// The `body` of this name.
+    Body(&'static str),
+    /// The `obstacle` of this name.
+    Obstacle(&'static str),
     /// A `draw` statement.
     Drawn,
 }
@@ -30,9 +32,11 @@ pub enum FigureRole {
 /// The kinds of [`Figure`].
 #[derive(Clone, Copy, Debug)]
 pub enum Form {
-    /// Given by its dimensions.
+    /// Given by its dimensions. It faces the viewer.
     Shape(Outline),
-    /// Given by the x and y of its two ends.
+    /// Given by its own x and y axis in space, and then its dimensions.
+    Tilted(Outline),
+    /// Given by the x, y and z of its two ends.
     Line,
     /// These words, and then this many numbers.
     Text(&'static str, usize),
@@ -40,14 +44,15 @@ pub enum Form {
 
 impl Figure {
     /// How many numbers come before those of the form.
-    pub const HEAD: usize = 5;
+    pub const HEAD: usize = 6;
 
     /// How many numbers describe it.
     pub const fn length(&self) -> usize {
         Self::HEAD
             + match self.form {
                 Form::Shape(outline) => outline.dimensions(),
-                Form::Line => 4,
+                Form::Tilted(outline) => 6 + outline.dimensions(),
+                Form::Line => 6,
                 Form::Text(_, numbers) => numbers,
             }
     }

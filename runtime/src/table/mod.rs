@@ -84,12 +84,25 @@ pub struct Table {
     pub comparisons: &'static [Comparison],
     /// The shaped bodies and obstacles, then the `draw` statements.
     pub figures: &'static [Figure],
+    /// Whether an output or a figure reads an acceleration or a reaction.
+    pub shows_loads: bool,
 }
 
 impl Table {
     /// The length of the flow: the rates, then the powers.
     pub const fn flow_length(&self) -> usize {
         self.moving + self.powers.len()
+    }
+
+    /// The first paragraph of the doc comment, on one line.
+    #[cfg(feature = "alloc")]
+    pub fn summary(&self) -> alloc::string::String {
+        self.doc.lines().take_while(|line| !line.is_empty()).collect::<alloc::vec::Vec<_>>().join(" ")
+    }
+
+    /// The columns of a table of samples, after the time: the variables and then the outputs.
+    pub fn columns(&self) -> impl Iterator<Item = &'static Slot> + Clone + use<> {
+        self.variables.iter().chain(self.outputs)
     }
 
     /// The input that the model spells so.
@@ -135,6 +148,23 @@ pub struct Slot {
     pub name: &'static str,
     /// What the number that holds it means.
     pub kind: SlotKind,
+}
+
+impl Slot {
+    /// A truth value or a mode, by its name.
+    pub fn word(&self, value: f64) -> Option<&'static str> {
+        match self.kind {
+            SlotKind::Number => None,
+            SlotKind::Truth => Some(if value > 0.5 { "true" } else { "false" }),
+            SlotKind::Mode(modes) => modes.get(value as usize).copied(),
+        }
+    }
+
+    /// A value for a person.
+    #[cfg(feature = "alloc")]
+    pub fn show(&self, value: f64) -> alloc::string::String {
+        self.word(value).map_or_else(|| alloc::format!("{}", crate::engine::Rounded(value)), Into::into)
+    }
 }
 
 /// The types of scalars.

@@ -1,8 +1,8 @@
 //! Frames against matrices and their derivatives, and their picture.
 
 use crate::support::{assert_near, run};
-use routh::__private::erased::{Mark, Painter};
 use routh::nalgebra::{Quaternion, UnitQuaternion, Vector3};
+use routh_report::__private::{Mark, Painter};
 
 routh::model! {
     model Gimbal {

@@ -2,8 +2,8 @@
 
 mod bodies;
 mod chain;
+mod figures;
 mod frames;
-mod projection;
 mod spins;
 mod vectors;
 mod wrenches;

@@ -9,7 +9,7 @@ use super::{positive, whole};
 use crate::angry_birds_space::{AngryBirdsSpace, AngryBirdsSpaceState};
 use flight::{Flight, Motion, SAMPLES, nearest};
 use routh::{Ensemble, Run, Simulation};
-use routh_cli::{Optimization, Scenario};
+use routh_cli::{Found, Optimization, Scenario};
 use routh_optimize::{Problem, Solution, Status, Trial};
 use std::error::Error;
 use std::f64::consts::{FRAC_1_SQRT_2, PI, SQRT_2};
@@ -233,6 +233,10 @@ pub fn optimization() -> Optimization {
     let settings = [("pig", 1.0), ("bank", 0.0), ("max_time", 8.0), ("max_speed", 15.0)];
     Optimization::of(scenario, settings, |given, [pig, bank, max_time, max_speed]| {
         let (pig, bank) = (whole("pig", pig, 1..=2)?, whole("bank", bank, 0..=2)?);
-        solve(&given.model, &given.start, Goal { pig, bank, max_time, max_speed })
+        let solution = solve(&given.model, &given.start, Goal { pig, bank, max_time, max_speed })?;
+        // Two seconds more show what the hit does.
+        let until = given.start.t + solution.get("time").unwrap_or_default() + 2.0;
+        let simulation = replay(&given.model, &given.start, &solution);
+        Ok(Found::new(solution).replay(simulation, until))
     })
 }

@@ -9,7 +9,7 @@ use super::series;
 use crate::flappy_bird::{FlappyBird, FlappyBirdState};
 use level::{Level, Plan, STRETCHES};
 use routh::Simulation;
-use routh_cli::{Optimization, Scenario};
+use routh_cli::{Found, Optimization, Scenario};
 use routh_optimize::{Solution, Status};
 use std::error::Error;
 
@@ -156,5 +156,10 @@ pub fn replay(model: &FlappyBird, start: &FlappyBirdState, seed: u64, flight: &S
 pub fn optimization() -> Optimization {
     let level = Scenario::new("flappy-autopilot", "Press and release times that clear a seeded level, if any do.")
         .params(FlappyBird { has_pipes: true, ..FlappyBird::default() });
-    Optimization::of(level, [], |given, []| solve(&given.model, &given.start, given.seed))
+    Optimization::of(level, [], |given, []| {
+        let flight = solve(&given.model, &given.start, given.seed)?;
+        let simulation = replay(&given.model, &given.start, given.seed, &flight);
+        // The flight stops at the level's end or at a crash, both well within 100 of the way.
+        Ok(Found::new(flight).replay(simulation, given.start.t + 100.0 / given.model.speed))
+    })
 }

@@ -1,0 +1,48 @@
+//! The command `completions`: a script with which a shell completes the commands, the options and the program's own names.
+
+use crate::arguments;
+use crate::catalogue::Catalogue;
+use crate::exit::{Trouble, print};
+use clap::builder::PossibleValuesParser;
+use clap::{Arg, ArgMatches, Command, value_parser};
+use clap_complete::Shell;
+use std::collections::BTreeSet;
+use std::path::PathBuf;
+
+const METHODS: [&str; 4] = ["automatic", "runge-kutta", "taylor", "implicit"];
+
+pub fn grammar() -> Command {
+    let shell = Arg::new("shell").value_name("SHELL").required(true).value_parser(value_parser!(Shell));
+    Command::new("completions").about("Print a script with which a shell completes this program's arguments").arg(shell)
+}
+
+/// A shell would run what some other names hold, so they are not offered.
+fn is_plain(name: &str) -> bool {
+    !name.is_empty() && name.chars().all(|letter| letter.is_alphanumeric() || "-_.".contains(letter))
+}
+
+pub fn completions(catalogue: &Catalogue, arguments: &ArgMatches) -> Result<(), Trouble> {
+    let names = |argument: &str| -> Vec<&str> {
+        let entries = catalogue.entries.iter();
+        match argument {
+            "model" => entries.map(|entry| entry.name.as_str()).collect(),
+            "scenario" => entries.flat_map(|entry| &entry.plans).map(|plan| plan.name.as_str()).collect(),
+            "problem" => catalogue.optimizations.iter().map(|problem| problem.name.as_str()).collect(),
+            "method" => METHODS.into(),
+            _ => Vec::new(),
+        }
+    };
+    let offer = |argument: Arg| {
+        let names: BTreeSet<String> =
+            names(argument.get_id().as_str()).into_iter().filter(|name| is_plain(name)).map(String::from).collect();
+        if names.is_empty() { argument } else { argument.value_parser(PossibleValuesParser::new(names)) }
+    };
+    let program = std::env::args_os().next().map(PathBuf::from).unwrap_or_default();
+    let program = program.file_stem().and_then(|name| name.to_str()).filter(|name| is_plain(name)).unwrap_or("routh");
+    let (mut grammar, mut script) =
+        (arguments::grammar().mut_subcommands(|command| command.mut_args(offer)), Vec::new());
+    if let Some(&shell) = arguments.get_one::<Shell>("shell") {
+        clap_complete::generate(shell, &mut grammar, program, &mut script);
+    }
+    print(|out| out.write_all(&script))
+}

@@ -1,0 +1,102 @@
+//! The pictures of a sweep. They are made from its file of rows, so one that was resumed or joined has them whole.
+
+mod census;
+mod fields;
+
+use crate::catalogue::unknown;
+use crate::exit::Trouble;
+use crate::outputs;
+use census::Census;
+use clap::ArgMatches;
+use fields::FIRST_IMPACT;
+use routh_report::__private::{Destination, Field, Format, Sweep};
+use std::path::Path;
+use tempfile::TempPath;
+
+/// A curve shows so many results where none is named.
+const USUAL: usize = 3;
+
+pub struct Pictures {
+    files: Vec<Destination>,
+    /// Where the rows go, unless they are printed.
+    rows: Option<Destination>,
+    /// Where they go if only pictures are asked for.
+    scratch: Option<TempPath>,
+    plotted: Vec<String>,
+}
+
+impl Pictures {
+    /// Checks all the files of `--out`, and the names of `--plot` against the header of the rows.
+    pub fn new(arguments: &ArgMatches, header: &str) -> Result<Self, Trouble> {
+        let files = outputs::check(arguments, &[&[Format::Csv], &Sweep::FORMATS[..]].concat())?;
+        let (mut tables, files): (Vec<_>, Vec<_>) = files.into_iter().partition(|file| file.format == Format::Csv);
+        if tables.len() > 1 {
+            return Err(Trouble::Input("the rows go to one `.csv` file; keep one".into()));
+        }
+        let columns = header.trim_end().split(',').skip_while(|&name| name != "status");
+        let known: Vec<&str> =
+            columns.filter(|name| !["cases", "sweep"].contains(name)).chain([FIRST_IMPACT]).collect();
+        let resolve = |name: String| {
+            let spellings = [format!("end.{name}"), name.clone()];
+            let found = spellings.into_iter().rfind(|spelling| known.contains(&spelling.as_str()));
+            found.ok_or_else(|| Trouble::Input(unknown("result to plot", &name, known.iter().copied())))
+        };
+        let plotted = outputs::plotted(arguments).into_iter().map(resolve).collect::<Result<_, _>>()?;
+        let scratch = (tables.is_empty() && !files.is_empty()).then(tempfile::NamedTempFile::new).transpose();
+        let scratch =
+            scratch.map_err(|error| Trouble::Input(format!("cannot keep the rows for the pictures: {error}")))?;
+        let pictures = Self { files, rows: tables.pop(), scratch: scratch.map(|file| file.into_temp_path()), plotted };
+        if !pictures.files.is_empty() && pictures.rows().is_some_and(|path| path.exists() && !path.is_file()) {
+            return Err(Trouble::Input("the pictures are made from the file of rows, so it cannot be a pipe".into()));
+        }
+        Ok(pictures)
+    }
+
+    /// Whether the rows outlive the command.
+    pub fn keeps_rows(&self) -> bool {
+        self.rows.is_some()
+    }
+
+    pub fn rows(&self) -> Option<&Path> {
+        self.rows.as_ref().map(|file| file.path.as_path()).or(self.scratch.as_deref())
+    }
+
+    pub fn write(&self, title: &str) -> Result<(), Trouble> {
+        let Some(rows) = self.rows().filter(|_| !self.files.is_empty()) else { return Ok(()) };
+        let sweep = Census::of(rows).and_then(|census| self.sweep(title, &census, rows));
+        let sweep =
+            sweep.map_err(|error| Trouble::Input(format!("cannot read the rows back for the pictures: {error}")))?;
+        outputs::write(&self.files, |format, out| sweep.write(format, out))
+            .map_or(Ok(()), |lost| Err(Trouble::Input(lost)))
+    }
+
+    fn sweep(&self, title: &str, census: &Census, rows: &Path) -> csv::Result<Sweep> {
+        let fields::Fields { given, results, is_grid, kept } = fields::read(census, rows)?;
+        let statuses = census.columns[census.status].commonest().into_iter();
+        let statuses: Vec<String> = statuses.map(|(status, count)| format!("{count} {status}")).collect();
+        let mut description =
+            format!("Cases: {}.", if statuses.is_empty() { "none".into() } else { statuses.join(", ") });
+        if kept < census.rows {
+            description += &format!(" The picture has room for {kept} of them, spread evenly.");
+        }
+        let named = self.plotted.iter().filter_map(|name| results.iter().position(|own| own.name == *name));
+        let chosen = if self.plotted.is_empty() { usual(&given, &results) } else { named.collect() };
+        Ok(Sweep { title: title.into(), description, given, is_grid, results, chosen })
+    }
+}
+
+/// A map shows what was hit first, if that varies. Otherwise the end state comes before the other results.
+fn usual(given: &[Field], results: &[Field]) -> Vec<usize> {
+    let is_map = given.iter().filter(|own| own.values.len() > 1).count() > 1;
+    let turn = |field: &Field| match field.name.as_str() {
+        _ if field.values.len() <= 1 => 4,
+        FIRST_IMPACT if is_map => 0,
+        name if name.starts_with("end.") => 1,
+        "case" => 3,
+        _ => 2,
+    };
+    let mut order: Vec<usize> = (0..results.len()).collect();
+    order.sort_by_key(|&result| turn(&results[result]));
+    let alike = order.iter().take_while(|&&result| turn(&results[result]) == turn(&results[order[0]]));
+    alike.copied().take(USUAL).collect()
+}
