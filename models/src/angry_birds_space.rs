@@ -53,11 +53,12 @@ routh::model! {
         collide bird, pig1, pig2, planet1, planet2 { restitution: 2 * alpha - 1 }
 
         for i in 0..2 {
-            draw disc(field_radius[i]) { at: centre[i], color: "teal" }
+            draw disc(field_radius[i]) { at: centre[i], color: "#4aa3df" }
+            draw disc(radius[i]) { at: centre[i], color: ["#b08968", "#8d7bb8"][i] }
         }
-        draw square(side) { at: bird.frame, color: "red", trail: 1 }
+        draw square(side) { at: bird.frame, color: "#e03131", trail: 1.5 }
         for pig in [pig1, pig2] {
-            draw square(side) { at: pig.frame, color: "lime" }
+            draw square(side) { at: pig.frame, color: "#51b848", trail: 1.5 }
         }
     }
 }

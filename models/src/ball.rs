@@ -20,7 +20,7 @@ routh::model! {
         potential m * g * y;
         impact floor: y >= 0 { restitution: e }
 
-        draw line([-0.5, 0], [0.5, 0]);
+        draw wall([0, 1]);
         draw disc(0.05) { at: [0, y + 0.05], color: "orange" }
     }
 }

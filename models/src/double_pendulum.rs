@@ -27,6 +27,7 @@ routh::model! {
 
         draw line([0, 0], bob[0]);
         draw line(bob[0], bob[1]);
+        draw disc(0.03) { color: "gray" }
         draw disc(0.08) { at: bob[0], color: "skyblue" }
         draw disc(0.08) { at: bob[1], color: "orange", trail: 1.5 }
     }

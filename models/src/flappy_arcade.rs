@@ -72,11 +72,11 @@ routh::model! {
             }
         }
 
-        draw rectangle(100, 90) { at: [50, -45], color: "gray" }
+        draw rectangle(100, 90) { at: [50, -45], color: "#4aa3df" }
         for i in 0..2 {
             if mode != Menu && is_in[i] {
-                draw rectangle(10, height[i]) { at: [pipe_x[i] + 5, -height[i] / 2], color: "lime" }
-                draw rectangle(10, 55 - height[i]) { at: [pipe_x[i] + 5, -(125 + height[i]) / 2], color: "lime" }
+                draw rectangle(10, height[i]) { at: [pipe_x[i] + 5, -height[i] / 2], color: "#51b848" }
+                draw rectangle(10, 55 - height[i]) { at: [pipe_x[i] + 5, -(125 + height[i]) / 2], color: "#51b848" }
             }
         }
         draw square(10) { at: [BIRD_X, -y], color: "gold" }

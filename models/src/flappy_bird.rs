@@ -66,7 +66,7 @@ routh::model! {
                 let left = 1 + 2 * i;
                 for sides in [[left, left + 0.7, 0, height[i]], [left, left + 0.7, height[i] + gap, ceiling]] {
                     when pipe[i]: touches([x, y], sides) { stop; }
-                    draw rectangle(sides[1] - sides[0], sides[3] - sides[2]) { at: centre(sides), color: "lime" }
+                    draw rectangle(sides[1] - sides[0], sides[3] - sides[2]) { at: centre(sides), color: "#51b848" }
                 }
             }
             when cleared: x >= 2 * PIPES { stop; }
@@ -74,14 +74,14 @@ routh::model! {
             for i in 0..2 {
                 let sides = boxes[i];
                 when box[i]: touches([x, y], sides) { stop; }
-                draw rectangle(sides[1] - sides[0], sides[3] - sides[2]) { at: centre(sides), color: "lime" }
+                draw rectangle(sides[1] - sides[0], sides[3] - sides[2]) { at: centre(sides), color: "#51b848" }
             }
         }
 
         for level in [0, ceiling] {
-            draw line([-2, level], [2 * PIPES + 8, level]);
+            draw line([-2, level], [2 * PIPES + 8, level]) { color: "gray" }
         }
-        draw disc(0.06) { at: [x, y], color: "gold", trail: 0.6 }
+        draw disc(0.06) { at: [x, y], color: "orange", trail: 0.6 }
     }
 }
 

@@ -80,14 +80,14 @@ routh::model! {
         }
         /// Safe on the pad.
         mode Landed {
-            draw text("Landed") { at: [0, 50], color: "lime" }
+            draw text("Landed") { at: [0, 50], color: "#51b848" }
         }
         /// Too fast, too tilted, or in the hills.
         mode Crashed {
             draw text("Crashed") { at: [0, 50], color: "red" }
         }
 
-        draw line([-20, 0], [20, 0]) { color: "lime" }
+        draw line([-20, 0], [20, 0]) { color: "#51b848" }
         draw text("Fuel", floor(fuel + 0.5)) { at: [20, 106] }
         draw text("Throttle %", floor(100 * thrust / max_thrust + 0.5)) { at: [52, 106] }
         draw text("Speed", floor(10 * norm(der(rocket.position))) / 10) { at: [85, 106] }

@@ -36,6 +36,7 @@ fn main() {
         .scenarios(slider_crank::scenarios())
         .scenarios(rocking_block::scenarios())
         .scenarios(woodpecker::scenarios())
+        .scene(woodpecker::scene())
         .scenarios(tower::scenarios())
         .scenarios(arm::scenarios())
         .scenarios(tumbling_box::scenarios())

@@ -24,8 +24,9 @@ routh::model! {
 
         for i in 0..N {
             body ball[i] { mass: m, shape: disc(r), at: [2 * r * i + l * sin(q[i]), -l * cos(q[i])] }
-            draw line([2 * r * i, 0], ball[i].position);
+            draw line([2 * r * i, 0], ball[i].position + r * [-sin(q[i]), cos(q[i])]) { color: "gray" }
         }
+        draw line([-r, 0], [(2 * N - 1) * r, 0]);
         gravity [0, -g];
         collide ball { restitution: e }
     }

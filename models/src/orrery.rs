@@ -47,7 +47,8 @@ routh::model! {
             [19.18916464, 0.04725744, 0.77263783, 313.23810451, 170.95427630, 74.01692503],
             [30.06992276, 0.00859048, 1.77004347, -55.12002969, 44.96476227, 131.78422574],
         ];
-        const COLORS = ["gold", "gray", "tan", "skyblue", "red", "orange", "yellow", "cyan", "blue"];
+        const NAMES = ["Sun", "Mercury", "Venus", "Earth", "Mars", "Jupiter", "Saturn", "Uranus", "Neptune"];
+        const COLORS = ["gold", "gray", "tan", "#4aa3df", "#d9543b", "orange", "#c9b458", "#4fc3c7", "#5571e0"];
 
         /// The constant of gravitation.
         param G: N*m^2/kg^2 = 6.6743e-11;
@@ -62,9 +63,10 @@ routh::model! {
             for j in 0..i {
                 potential -G * mass[i] * mass[j] / norm(p[i] - p[j]);
             }
-            let size = if i == 0 { 0.1 } else { 0.03 * ELEMENTS[i - 1][0] };
+            let size = if i == 0 { 0.05 } else { 0.03 * ELEMENTS[i - 1][0] };
             let trail = if i == 0 { 0 } else { 2.4e7 * ELEMENTS[i - 1][0]^1.5 };
             draw disc(size * AU) { at: [p[i][0], p[i][1]], color: COLORS[i], trail }
+            draw text(NAMES[i]) { at: [p[i][0], p[i][1] + (1.8 * size + 0.04) * AU], color: COLORS[i] }
         }
 
         // Each planet orbits the barycentre of all that is within its orbit.

@@ -26,6 +26,7 @@ routh::model! {
         dissipation pivot: damping * der(theta)^2 / 2;
 
         draw line([0, 0], bob);
+        draw disc(l / 60) { color: "gray" }
         draw disc(l / 12) { at: bob, color: "orange", trail: 0.3 }
     }
 }

@@ -59,7 +59,7 @@ routh::model! {
             potential m * g * rest_height;
         }
 
-        draw line((steps - 3) * stride * downhill, (steps + 4) * stride * downhill) { color: "gray" }
+        draw wall([-downhill[1], downhill[0]]);
         for k in 0..SPOKES {
             draw line(hub, hub - l * [sin(theta + 2 * k * alpha), cos(theta + 2 * k * alpha)]);
         }

@@ -37,7 +37,7 @@ routh::model! {
         /// Where the centre is.
         output centre = wheel.position;
 
-        draw disc(r) { at: hub * rotation_x(90deg) }
+        draw disc(r) { at: hub * rotation_x(90deg), color: "#2f81d6" }
         draw line([0, 0, 0], [r, 0, 0]) { at: hub }
         draw disc(r / 12) { at: [x, y, 0], color: "orange", trail: 5 }
     }

@@ -47,6 +47,8 @@ routh::model! {
         /// The force of the piston on the rod.
         output pin_force = reaction(pin);
 
+        draw disc(1.25 * r) { color: "gray" }
+        draw line([l - 1.6 * r, -r / 4], [l + 1.6 * r, -r / 4]) { color: "gray" }
         draw line([0, 0], crank);
         draw line(crank, [x, 0]);
         draw disc(r / 8) { at: crank, color: "orange", trail: 0.3 }

@@ -34,7 +34,10 @@ routh::model! {
 
         gravity [0, -9.81];
         collide bird, boxes, ground { restitution, friction }
-        draw disc(bird_side / 8) { at: bird.position, color: "red", trail: 1 }
+        for i in 0..BOXES {
+            draw square(side) { at: boxes[i].frame, color: ["tan", "#b08968"][rem(i, 2)] }
+        }
+        draw square(bird_side) { at: bird.frame, color: "#e03131", trail: 1 }
     }
 }
 

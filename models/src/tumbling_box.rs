@@ -46,7 +46,13 @@ routh::model! {
         output momentum = brick.rotation * (brick.inertia * spin);
 
         draw disc(1cm) { at: vertex(7), color: "orange", trail: 1 }
-        draw rectangle(4, 2) { at: translation([1.5, 0.5, 0]), color: "gray" }
+        for side in 0..2 {
+            let face = brick.frame * translation([0, 0, (side - 1/2) * size[2]]);
+            draw rectangle(size[0], size[1]) { at: face, color: ["#2f81d6", "#e03131"][side] }
+        }
+        if g > 0 {
+            draw rectangle(4, 2) { at: translation([1.5, 0.5, 0]), color: "gray" }
+        }
     }
 }
 

@@ -72,7 +72,7 @@ routh::model! {
 
         let ground = rotation(-gamma) * translation([distance, 0]);
         let hip = ground * leg(stance.theta);
-        draw line([-2, 0], [3, 0]) { at: ground, color: "gray" }
+        draw wall([0, 1]) { at: ground }
         draw line(ground.position, hip);
         draw line(hip, ground * swing.foot) { color: "skyblue" }
         draw disc(0.08) { at: hip, color: "orange", trail: 8 }

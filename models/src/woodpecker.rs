@@ -1,6 +1,6 @@
 //! The woodpecker toy, with Glocker's figures (1995), for small angles.
 
-use routh_cli::Scenario;
+use routh_cli::{Scenario, Scene};
 
 routh::model! {
     /// A bird on a spring, whose sleeve jams on a pole at each swing and slips down in between.
@@ -46,14 +46,20 @@ routh::model! {
 
         let sleeve = translation([0, y]) * rotation(a);
         let perch = translation([arm[0], spring]) * rotation(b);
-        draw rectangle(2 * pole, 0.1) { at: [0, y], color: "tan" }
+        draw rectangle(2 * pole, 2) { at: [0, -0.9], color: "tan" }
         draw rectangle(2 * bore, 2 * lip) { at: sleeve, color: "gray" }
         draw line(sleeve * [bore, 0], perch.position);
-        draw polygon([[0, 0], [arm[1], -10mm], [1.4 * arm[1], 12mm], beak]) { at: perch, color: "red" }
+        draw polygon([[0, 0], [arm[1], -10mm], [1.4 * arm[1], 12mm], beak]) { at: perch, color: "#e03131" }
+        draw disc(1mm) { at: perch * [4mm, 15mm] }
     }
 }
 
 /// The steady descent.
 pub fn scenarios() -> Vec<Scenario<Woodpecker>> {
     vec![Scenario::new("peck", "It pecks seven times a second, and drops 2 cm each time.").until(2.0)]
+}
+
+/// Close up, and ten times as slow.
+pub fn scene() -> Scene<Woodpecker> {
+    Scene::<Woodpecker>::new().speed(0.1).view(|_, s| [[-0.03, s.y - 0.035], [0.06, s.y + 0.045]])
 }

@@ -22,7 +22,7 @@ function axis(pitch, { words, label = spellToStep, isWhole, isBare }) {
     space: 1e-9,
     splits: (plot, side, low, high) => {
       const room = (side === 0 ? plot.bbox.width : plot.bbox.height) / uPlot.pxRatio;
-      step = roundStep((high - low) / Math.max(room / pitch, 2));
+      step = roundStep((high - low) / Math.max(room / pitch, 4));
       if (words || isWhole) step = Math.max(step, 1);
       if (words && words.length * 12 < room && side === 1) return indices(words.length);
       return isBare ? [] : multiples(low, high, step);

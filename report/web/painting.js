@@ -16,8 +16,9 @@ const GRID_PITCH = 90;
 const FADES = 16;
 const TRAIL_ROWS = 20000;
 
-/** So many of the latest impacts keep a mark. */
+/** So many of the latest impacts keep a mark, and so many have a ring at once. */
 const MARKS = 24;
+const RINGS = 4;
 
 function inGroups(numbers, size) {
   return indices(numbers.length / size).map((k) => numbers.slice(size * k, size * k + size));
@@ -72,7 +73,7 @@ export function paintShape({ context, lens, colors }, figure, numbers) {
     context.globalAlpha = 1;
   }
   context.stroke();
-  if (isRound && figure.isBody) {
+  if (isRound && figure.hasSpoke) {
     context.strokeStyle = colors.paper;
     join(context, [
       [x, y],
@@ -157,7 +158,7 @@ export function paintImpacts({ context, lens, colors }, events, t, fresh) {
   for (const [newer, k] of recent.slice(-MARKS).reverse().entries()) {
     const [place, age] = [events.place(first + k), (t - events.times[first + k]) / fresh];
     const [x, y] = lens.at(place, Number.isFinite(place[2]));
-    const rings = [[2.5, 0.7 * (1 - newer / MARKS)], ...(age < 1 ? [[8 + 12 * age, 1 - age]] : [])];
+    const rings = [[2.5, 0.7 * (1 - newer / MARKS)], ...(age < 1 && newer < RINGS ? [[8 + 12 * age, 1 - age]] : [])];
     for (const [radius, opacity] of rings) {
       context.globalAlpha = opacity;
       context.beginPath();
@@ -171,7 +172,7 @@ export function paintImpacts({ context, lens, colors }, events, t, fresh) {
 /** In space it lies in the plane z = 0. Returns its pitch. */
 export function paintGrid({ context, lens, colors }, isSpatial) {
   const step = roundStep(GRID_PITCH / lens.scale);
-  const reach = (0.7 * Math.max(lens.width, lens.height)) / lens.scale;
+  const reach = ((isSpatial ? 2 : 0.5) * Math.max(lens.width, lens.height)) / lens.scale;
   const centre = isSpatial ? lens.anchor : lens.pointOf([lens.width / 2, lens.height / 2]);
   const [xs, ys] = [0, 1].map((axis) => multiples(centre[axis] - reach, centre[axis] + reach, step));
   Object.assign(context, { strokeStyle: colors.grid, lineWidth: 1 });

@@ -4,7 +4,6 @@ use super::drawing::{ALARM, Anchor, Drawing, FAINT_TEXT, Item, Paint, circle, te
 use crate::picture::{Bounds, Cast, Mark, PAPER, Painter, Point, SERIES, Stroke, Style, mix};
 use crate::subject::Subject;
 use crate::survey::Survey;
-use routh::__private::FigureRole;
 use routh::__private::erased::Reader;
 
 /// The picture fits in the first of these sizes, and is at least the second.
@@ -69,10 +68,8 @@ impl<'a> Stage<'a> {
         let mut strokes = cast.strokes(frame);
         strokes.sort_by_key(|stroke| styles[stroke.figure].layer);
         let (behind, before) = strokes.split_at(strokes.partition_point(|stroke| styles[stroke.figure].layer == 0));
-        let figure = |drawing: &mut Drawing, stroke: &Stroke| {
-            let turns = matches!(cast.figures[stroke.figure].role, FigureRole::Body(_));
-            draw_figure(drawing, lens, stroke, &styles[stroke.figure], turns);
-        };
+        let figure =
+            |drawing: &mut Drawing, stroke: &Stroke| draw_figure(drawing, lens, stroke, &styles[stroke.figure]);
         behind.iter().for_each(|stroke| figure(&mut drawing, stroke));
         for path in staging.paths(&recipe.params, t, self.reader.variables()) {
             let paint = Paint::solid(SERIES[0]);
@@ -128,8 +125,7 @@ impl<'a> Stage<'a> {
     }
 }
 
-/// A disc that `turns` has a spoke.
-fn draw_figure(drawing: &mut Drawing, lens: Lens, stroke: &Stroke, style: &Style, turns: bool) {
+fn draw_figure(drawing: &mut Drawing, lens: Lens, stroke: &Stroke, style: &Style) {
     let ([x, y], edge) = (lens.at(stroke.at), Paint::solid(style.edge[0]));
     let mut shape = |corners: Vec<Point>| {
         let outline = corners.iter().chain(corners.first()).copied().collect();
@@ -140,7 +136,7 @@ fn draw_figure(drawing: &mut Drawing, lens: Lens, stroke: &Stroke, style: &Style
         &Mark::Disc(radius, angle) => {
             let radius = (radius * lens.scale).max(LEAST_RADIUS);
             shape(circle([x, y], radius));
-            if turns {
+            if style.has_spoke {
                 drawing.line(
                     vec![[x, y], [x + radius * angle.cos(), y - radius * angle.sin()]],
                     Paint::solid(PAPER[0]),

@@ -35,7 +35,7 @@ pub fn describe(subject: &Subject<'_>) -> Value {
     })
 }
 
-fn figure(figure: &Figure, Style { fill, opacity, edge, layer }: &Style, numbers: Value) -> Value {
+fn figure(figure: &Figure, Style { fill, opacity, edge, layer, has_spoke }: &Style, numbers: Value) -> Value {
     let (form, words) = match figure.form {
         Form::Shape(Outline::Disc) | Form::Tilted(Outline::Disc) => ("disc", None),
         Form::Shape(Outline::Wall) => ("wall", None),
@@ -49,7 +49,7 @@ fn figure(figure: &Figure, Style { fill, opacity, edge, layer }: &Style, numbers
         "isBody": matches!(figure.role, FigureRole::Body(_)),
         "isTilted": matches!(figure.form, Form::Tilted(_)),
         "isSpatial": figure.is_spatial,
-        "fill": fill.map(hex), "edge": edge.map(hex), "opacity": opacity, "layer": layer,
+        "fill": fill.map(hex), "edge": edge.map(hex), "opacity": opacity, "layer": layer, "hasSpoke": has_spoke,
     });
     all.as_object_mut()
         .into_iter()

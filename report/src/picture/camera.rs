@@ -11,8 +11,9 @@ const GLANCES: usize = 400;
 const FOLLOWED_FROM: f64 = 4.0;
 const FOLLOWED_FIGURES: usize = 3;
 
-/// The room around the picture, as a share of its size.
+/// The room around the picture as a share of its size, and around one that is followed, which shows where it has been.
 const MARGIN: f64 = 0.07;
+const FOLLOWED_MARGIN: f64 = 0.4;
 
 /// A box, by its lower left and upper right corners.
 #[derive(Clone, Copy, Debug)]
@@ -56,8 +57,8 @@ impl Bounds {
     }
 
     /// With a margin, and some size even if it holds one point or none.
-    fn padded(self) -> Self {
-        let margin = if self.size() > 0.0 { MARGIN * self.size() } else { 1.0 };
+    fn padded(self, share: f64) -> Self {
+        let margin = if self.size() > 0.0 { share * self.size() } else { 1.0 };
         let [low, high] = if self.0[0][0] <= self.0[1][0] { self.0 } else { [[0.0; 2]; 2] };
         Self([low.map(|own| own - margin), high.map(|own| own + margin)])
     }
@@ -81,13 +82,17 @@ impl Camera {
             return Self {
                 follows: None,
                 pivot: [0.0; 3],
-                home: if home.size() > 0.0 { home } else { home.padded() },
+                home: if home.size() > 0.0 { home } else { home.padded(MARGIN) },
                 is_set,
             };
         }
         let glances: Vec<Vec<f64>> = frames.glances(GLANCES).collect();
-        let boxes: Vec<Bounds> =
-            glances.iter().map(|frame| cast.strokes(frame).iter().fold(Bounds::EMPTY, Bounds::with_stroke)).collect();
+        // A wall has no end, and its origin may be anywhere along it.
+        let bounded = |frame: &Vec<f64>| {
+            let strokes = cast.strokes(frame).into_iter().filter(|stroke| !matches!(stroke.mark, Mark::Wall(_)));
+            strokes.fold(Bounds::EMPTY, |bounds, stroke| bounds.with_stroke(&stroke))
+        };
+        let boxes: Vec<Bounds> = glances.iter().map(bounded).collect();
         let whole = boxes.iter().fold(Bounds::EMPTY, |whole, own| whole.with(own.0));
         let travels = whole.size() > FOLLOWED_FROM * boxes.iter().map(|own| own.size()).fold(0.0, f64::max);
         let follows = lead(cast, &glances).filter(|_| travels && cast.figures.len() >= FOLLOWED_FIGURES);
@@ -96,7 +101,8 @@ impl Camera {
             let [x, y] = follows.and_then(|figure| cast.origin(figure, frame)).unwrap_or(project(pivot));
             own.shifted([-x, -y]).0
         };
-        let home = Bounds::EMPTY.with(glances.iter().zip(&boxes).flat_map(from_anchor)).padded();
+        let home = Bounds::EMPTY.with(glances.iter().zip(&boxes).flat_map(from_anchor));
+        let home = home.padded(if follows.is_some() { FOLLOWED_MARGIN } else { MARGIN });
         Self { follows, pivot, home, is_set }
     }
 

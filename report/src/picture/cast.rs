@@ -58,6 +58,7 @@ pub struct Cast {
 impl Cast {
     /// Where x is among a figure's numbers, with y and z after it.
     pub const ORIGIN: usize = 2;
+    pub const ANGLE: usize = 5;
 
     pub fn new(table: &Table) -> Self {
         let (figures, mut length) = (table.figures, 0);

@@ -2,7 +2,7 @@
 
 use super::{Bounds, Camera, Cast};
 use crate::survey::Rows;
-use routh::__private::{FigureRole, Form};
+use routh::__private::{FigureRole, Form, Outline};
 use std::array::from_fn;
 
 pub type Rgb = [u8; 3];
@@ -26,7 +26,8 @@ pub const SERIES: [Rgb; 10] = [
 
 const OBSTACLE: Rgb = [0x8b, 0x93, 0xa0];
 
-/// A drawn shape whose narrow side is this share of the view would hide the picture, so it is a faint backdrop.
+/// A drawn shape whose narrow side is this share of the view would hide the picture, so it is a backdrop: faint, unless
+/// it moves.
 const BACKDROP_FROM: f64 = 0.2;
 
 /// An outline differs from the paper by at least this much lightness, out of 255.
@@ -39,6 +40,8 @@ pub struct Style {
     pub edge: [Rgb; 2],
     /// Lower ones are drawn first. Trails lie on those of layer 0.
     pub layer: u8,
+    /// Whether a disc has a spoke, to show that it turns.
+    pub has_spoke: bool,
 }
 
 impl Style {
@@ -51,16 +54,18 @@ impl Style {
         };
         let style = |index: usize| {
             let figure = &cast.figures[index];
+            let moves = cast.columns(index).skip(Cast::ORIGIN).any(|column| frames.varies(column));
             let (usual, opacity, layer) = match (figure.role, figure.form) {
-                (FigureRole::Obstacle(_), _) => (Some(OBSTACLE), 0.55, 1),
+                (FigureRole::Obstacle(_), _) | (_, Form::Shape(Outline::Wall)) => (Some(OBSTACLE), 0.55, 1),
                 (FigureRole::Body(_), _) => (Some(SERIES[index % SERIES.len()]), 1.0, 2),
                 (_, Form::Text(..)) => (None, 1.0, 3),
                 (_, Form::Tilted(_)) => (None, 0.14, 0),
-                (_, Form::Shape(_)) if is_large(index) => (None, 0.09, 0),
+                (_, Form::Shape(_)) if is_large(index) => (None, if moves { 0.6 } else { 0.09 }, 0),
                 _ => (None, 1.0, 2),
             };
             let fill = INK.map(|ink| figure.color.or(usual).unwrap_or(ink));
-            Self { fill, opacity, edge: from_fn(|theme| legible(fill[theme], theme)), layer }
+            let has_spoke = frames.varies(cast.columns(index).start + Cast::ANGLE);
+            Self { fill, opacity, edge: from_fn(|theme| legible(fill[theme], theme)), layer, has_spoke }
         };
         (0..cast.figures.len()).map(style).collect()
     }
