@@ -88,9 +88,9 @@ routh::model! {
         }
 
         draw line([-20, 0], [20, 0]) { color: "#51b848" }
-        draw text("Fuel", floor(fuel + 0.5)) { at: [20, 106] }
-        draw text("Throttle %", floor(100 * thrust / max_thrust + 0.5)) { at: [52, 106] }
-        draw text("Speed", floor(10 * norm(der(rocket.position))) / 10) { at: [85, 106] }
+        draw text("Fuel", floor(fuel + 0.5)) { at: [-60, 106] }
+        draw text("Throttle %", floor(100 * thrust / max_thrust + 0.5)) { at: [0, 106] }
+        draw text("Speed", floor(10 * norm(der(rocket.position))) / 10) { at: [60, 106] }
     }
 
     /// The lander as a point, under full thrust against its velocity.

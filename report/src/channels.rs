@@ -57,13 +57,16 @@ pub fn check_names(table: &Table, names: &[String]) -> Result<(), String> {
 }
 
 /// Those that are named. With none, the first that vary: coordinates, flowing states, outputs, velocities, and then the rest.
+/// The first input that varies is among them.
 pub fn choose(table: &Table, names: &[String], varies: impl Fn(usize) -> bool) -> Vec<usize> {
     if !names.is_empty() {
         return names.iter().filter_map(|name| find(table, name)).collect();
     }
     let (n, moving, variables) = (table.coordinates, table.moving, table.variables.len());
     let order = [0..n, 2 * n..moving, variables..variables + table.outputs.len(), n..2 * n, moving..variables];
-    let chosen: Vec<usize> =
-        order.clone().into_iter().flatten().filter(|&channel| varies(channel)).take(USUAL).collect();
+    let mut chosen: Vec<usize> = order.clone().into_iter().flatten().filter(|&own| varies(own)).take(USUAL).collect();
+    chosen.extend(
+        table.inputs.iter().map(|own| own.variable).find(|&own| varies(own)).filter(|own| !chosen.contains(own)),
+    );
     if chosen.is_empty() { order.into_iter().flatten().take(1).collect() } else { chosen }
 }

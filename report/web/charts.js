@@ -61,6 +61,7 @@ export function addChart(host, { name, height, across, up = {}, data, series = [
   const options = {
     width: frame.clientWidth || 300,
     height,
+    pxAlign: 0,
     padding: [6, 18, 0, 0],
     legend: { show: false },
     cursor: { x: false, y: false, points: { show: false }, drag: { x: Boolean(zoom), setScale: false, dist: 5 } },

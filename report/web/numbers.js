@@ -77,7 +77,7 @@ export function spell(value, digits = 6) {
   if (!Number.isFinite(value)) return "none";
   const rounded = Number(value.toPrecision(clamp(digits, 1, 17)));
   const size = Math.abs(rounded);
-  return size === 0 || (size >= 1e-4 && size < 1e7) ? String(rounded) : rounded.toExponential().replace("e+", "e");
+  return size === 0 || (size >= 1e-4 && size < 1e6) ? String(rounded) : rounded.toExponential().replace("e+", "e");
 }
 
 /** With the digits that tell it from a value that is a step away. */

@@ -88,7 +88,7 @@ export function paintTexts({ context, lens }, texts) {
   Object.assign(context, { font: `600 ${size}px system-ui, sans-serif`, textAlign: "center", textBaseline: "middle" });
   const written = [];
   for (const { figure, numbers } of texts) {
-    const values = numbers.slice(OWN).map((own) => spell(own, Number.isInteger(own) ? 10 : 4));
+    const values = numbers.slice(OWN).map((own) => (Number.isSafeInteger(own) ? own : spell(own, 4)));
     const text = [figure.words, ...values].join(" ").trim();
     const [[x, y], half] = [lens.at(numbers.slice(ORIGIN), figure.isSpatial), context.measureText(text).width / 2];
     if (written.some((other) => Math.abs(other.x - x) < other.half + half && Math.abs(other.y - y) < size)) continue;
@@ -144,7 +144,7 @@ export function paintTrail({ context, lens }, frames, figure, t, duration) {
 
 export function paintOverlay({ context, lens }, path) {
   Object.assign(context, { strokeStyle: seriesColor(0), lineWidth: 2.5 });
-  context.setLineDash([0.5, 6]);
+  context.setLineDash([0.5, 4.5]);
   strokeCurve(context, path.length / 2, (index) => lens.at([path[2 * index], path[2 * index + 1]], false));
   context.setLineDash([]);
 }

@@ -17,7 +17,8 @@ class Field {
   }
 
   spell(value, digits = 7) {
-    return this.words ? this.words[value] || "none" : spell(value, digits);
+    if (this.words) return this.words[value] || "none";
+    return Number.isInteger(value) && Math.abs(value) < 1e9 ? String(value) : spell(value, digits);
   }
 
   levels() {
@@ -63,8 +64,10 @@ function paintCases(context, at, ratio, { rows, scales, result, isMap, isJoined 
   for (const row of rows.filter((own) => Number.isFinite(result.at(own)))) {
     context.fillStyle = isMap || result.words ? result.color(result.at(row)) : seriesColor(0);
     if (across.half > 0) {
-      // Whole pixels leave no seam between the cells.
-      const [low, high] = [pixelOf(row, -1), pixelOf(row, 1)].map((pixel) => pixel.map(Math.round));
+      // Whole pixels leave no seam between the cells, if an edge halfway goes one way for both.
+      const [low, high] = [pixelOf(row, -1), pixelOf(row, 1)].map((pixel) =>
+        pixel.map((own) => Math.round(own + 1e-3)),
+      );
       context.fillRect(low[0], high[1], high[0] - low[0], low[1] - high[1]);
     } else {
       context.beginPath();

@@ -93,6 +93,7 @@ export function addTimeline(host, run, events, timeWindow) {
   const scroller = element("div", { class: "lanes", tabindex: lanes.length > 12 ? 0 : undefined });
   host.append(toolbar(timeWindow.controls(), remark("Click a chart to seek, or drag over it to zoom.")), scroller);
   const up = { range: () => [-1 - lanes.length, 0], isBare: true };
+  if (events.count === 0 && lanes.length === 0) return;
   timeWindow.addChart(scroller, {
     name: "Events, modes and contacts",
     height: 30 + LANE_HEIGHT * (1 + lanes.length),

@@ -4,6 +4,7 @@ mod cases;
 mod files;
 mod methods;
 mod optimize;
+mod pictures;
 mod play;
 mod runs;
 mod sweeps;

@@ -65,7 +65,7 @@ fn bad_input_is_refused_with_a_hint() {
         ("optimize two-cubics --set p=1.5", "strictly between 0 and 1"),
         ("optimize two-cubics --set p=nan", "expected a finite number"),
         ("optimize two-cubics --seed 1", "takes no seed"),
-        ("optimize two-cubics --out page.txt", "must be `.csv`"),
+        ("optimize two-cubics --out page.txt", "must be `.html`, `.svg`, `.png`, `.gif`, `.csv`, `.json` or `.npy`"),
         ("optimize swing-up --set max_forse=1", "did you mean `max_force`?"),
         ("optimize swing-up --set pole_mas=1", "did you mean `pole_mass`?"),
         ("optimize swing-up --set l=-1", "l > 0"),

@@ -107,7 +107,7 @@ fn bad_input_exits_with_2_and_touches_no_file() {
         ("ball --every 0", "--every is 0"),
         ("ball --every 1e-300", "rows"),
         ("ball --tolerance 0", "the tolerance is 0"),
-        ("ball --out ball.xlsx", "must be `.csv`"),
+        ("ball --out ball.xlsx", "must be `.html`, `.svg`, `.png`, `.gif`, `.csv`, `.json` or `.npy`"),
         ("ball --out no/such/folder.csv", "its folder does not exist"),
         ("ball --fast", "--fast"),
     ] {

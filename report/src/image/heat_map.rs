@@ -50,8 +50,9 @@ impl HeatMap<'_> {
         for &[x, y, value] in self.cells.iter().filter(|cell| cell.iter().all(|own| own.is_finite())) {
             let paint =
                 Paint::solid(if self.words.is_empty() { ramp(scale.share(value)) } else { self.color(value as usize) });
-            // Whole pixels leave no seam between the cells.
-            let [low, high] = [-1.0, 1.0].map(|side| plot.at([x + side * half[0], y + side * half[1]]).map(f64::round));
+            // Whole pixels leave no seam between the cells, if an edge halfway goes one way for both.
+            let [low, high] = [-1.0, 1.0]
+                .map(|side| plot.at([x + side * half[0], y + side * half[1]]).map(|own| (own + 1e-3).round()));
             match self.pitch {
                 Some(_) => drawing.rectangle(low, high, paint),
                 None => drawing.area(circle(plot.at([x, y]), 3.0), paint),

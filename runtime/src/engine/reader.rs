@@ -137,7 +137,7 @@ impl<'a> Reader<'a> {
     /// What holds the motion. A pair of shapes is listed for each of its points.
     pub fn holds(&self) -> impl Iterator<Item = (Source, Hold)> {
         let contacts = self.contacts.iter().map(|contact| {
-            let hold = if contact.sliding().is_some() { Hold::Slipping } else { Hold::Contact };
+            let hold = if contact.slips { Hold::Slipping } else { Hold::Contact };
             (self.system.barriers.source(contact.barrier), hold)
         });
         contacts.chain(self.system.blend.slides.iter().map(|slide| (Source::Switch(slide.switch), Hold::Switch)))

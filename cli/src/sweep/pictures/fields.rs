@@ -119,7 +119,7 @@ fn of_impacts(column: usize, census: &Column) -> impl Iterator<Item = Reading<'_
         commonest(cells.iter().flat_map(|&(cell, count)| cell.split_whitespace().map(move |name| (name, count))));
     let each = names.into_iter().take(MOST_IMPACTS).map(move |name| Reading {
         column,
-        field: Field { name: format!("impact {name}"), words: vec![String::new(), name.into()], values: Vec::new() },
+        field: Field { name: format!("impact {name}"), words: vec![String::new(), "hit".into()], values: Vec::new() },
         value: Box::new(move |cell| f64::from(cell.split(' ').any(|own| own == name))),
     });
     [of_words(column, FIRST_IMPACT.into(), cells, |cell| cell.split(' ').next().unwrap_or_default())]

@@ -56,11 +56,13 @@ pub struct Contact {
     pressure: f64,
     shear: Vector,
     sliding: Option<Vector>,
+    /// Whether its barrier slips, as its events tell. One that is set to slide may be held still by others.
+    pub slips: bool,
 }
 
 impl Contact {
     pub fn new(barrier: usize, feature: Option<Feature>) -> Self {
-        Self { barrier, feature, island: 0, pressure: 0.0, shear: ORIGIN, sliding: None }
+        Self { barrier, feature, island: 0, pressure: 0.0, shear: ORIGIN, sliding: None, slips: false }
     }
 
     pub fn is_same_gap(&self, other: &Self) -> bool {

@@ -21,6 +21,7 @@ impl Contacts {
         let find = |list: &[(usize, bool)], barrier: usize| {
             Some(list[list.binary_search_by_key(&barrier, |own| own.0).ok()?].1)
         };
+        self.lasting.iter_mut().for_each(|contact| contact.slips = find(now, contact.barrier) == Some(true));
         let ended = was.iter().filter(|own| find(now, own.0).is_none()).map(|own| (EventKind::LiftOff, own.0));
         let changed = now.iter().filter_map(|&(barrier, slips)| match find(was, barrier) {
             None => Some((EventKind::Contact, barrier)),
