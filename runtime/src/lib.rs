@@ -23,12 +23,29 @@
 //! # }
 //! ```
 //!
-//! [`model!`] declares a model and [`Simulation`] runs it.
+//! | To | Use |
+//! |---|---|
+//! | Declare a model | [`model!`]. Your own crate's `cargo doc` then shows its params, its state and its methods. |
+//! | Run it | [`Simulation`], which gives a [`Run`] or a [`Failure`]. |
+//! | Test its energy | [`assert_energy_conserved!`], [`assert_energy_never_rises!`], [`assert_energy_balanced!`] and the [`Ledger`]. |
+//! | Step it in a game or a controller | [`Live`] |
+//! | Make many runs at once | [`Ensemble`] |
+//! | Differentiate a run | [`Simulation::sensitivity`] |
+//! | Use a solver of your own | The model's own `rates`, `linearize`, `surfaces` and `impact`. |
+//! | Save plots, a replay page or a table | The crate `routh-report`. |
+//! | Fit params or optimize | The crate `routh-optimize`. |
+//! | Give it a command line | The crate `routh-cli`. |
+//!
+//! The manual is the folder `docs/` of the repository. It begins with `tutorial.md`.
 //!
 //! # Features
 //!
-//! Without the default feature `std` the crate is `no_std`. A model's own methods then need no allocator, and runs
-//! need the feature `alloc`. The default feature `threads` lets an [`Ensemble`] use all cores.
+//! | Feature | What it adds |
+//! |---|---|
+//! | None | A model's own methods, in `no_std` with no allocator. |
+//! | `alloc` | Runs. |
+//! | `std`, a default | The system's maths library, and vector instructions that are chosen at run time. |
+//! | `threads`, a default | An [`Ensemble`] uses all cores. |
 
 #![no_std]
 

@@ -18,7 +18,7 @@ impl<'a> Elaborator<'a> {
         let place = statement.place;
         let result = self.deeper(place, |this| match &statement.kind {
             StatementKind::Declare { role, label, unit, value } => {
-                this.declare(*role, label, *unit, value, &statement.docs)
+                this.declare(*role, label, unit.as_ref().map(|unit| unit.0), value, &statement.docs)
             }
             StatementKind::Function(function) => this.declare_function(function),
             StatementKind::Assign { target, operator, value } => this.assign(target, *operator, value),

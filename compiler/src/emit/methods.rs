@@ -1,7 +1,7 @@
 //! The methods of a model and of its prepared form, and the `approx` traits of its state.
 
-use super::types::Names;
-use crate::graph::{Graph, Uses};
+use super::types::{Names, listed};
+use crate::graph::{Expr, Graph, Uses};
 use crate::system::System;
 use proc_macro2::{Literal, TokenStream};
 use quote::quote;
@@ -9,8 +9,10 @@ use quote::quote;
 pub fn methods(runtime: &TokenStream, names: &Names, system: &System, graph: &Graph) -> TokenStream {
     let (Names { model, module, .. }, direct) = (names, quote!(#runtime::__private::direct));
     let afresh = [quote!(&#direct::prepare(self)), quote!(&#direct::prepare_flow(self))];
-    let own = shared_methods(runtime, names, system, graph, &afresh);
-    let prepared = shared_methods(runtime, names, system, graph, &[quote!(&self.values), quote!(&self.values)]);
+    let orders = orders(system, graph);
+    let own = shared_methods(runtime, names, system, graph, &orders, &afresh);
+    let prepared =
+        shared_methods(runtime, names, system, graph, &orders, &[quote!(&self.values), quote!(&self.values)]);
     let comparisons = comparisons(runtime, names);
     quote! {
         impl #model {
@@ -35,12 +37,25 @@ pub fn methods(runtime: &TokenStream, names: &Names, system: &System, graph: &Gr
     }
 }
 
+/// Paragraphs for the docs, which name in order the coordinates, all that moves, the inputs and the surfaces.
+fn orders(system: &System, graph: &Graph) -> [String; 4] {
+    let named =
+        |opening, symbols: &mut dyn Iterator<Item = Expr>| listed(opening, symbols.filter_map(|own| graph.name(own)));
+    [
+        named(" The coordinates are, in order:", &mut system.positions().into_iter()),
+        named(" What moves is, in order:", &mut system.variables().take(system.moving()).map(|own| own.symbol)),
+        named(" The inputs are, in order:", &mut system.inputs.iter().map(|input| input.symbol)),
+        listed(" The surfaces are, in order:", system.surfaces.iter().map(|surface| surface.name.as_str())),
+    ]
+}
+
 /// `prepared` gives the prepared values, and `for_flow` at least those of the flow.
 fn shared_methods(
     runtime: &TokenStream,
     names: &Names,
     system: &System,
     graph: &Graph,
+    [coordinate_order, moving_order, input_order, surface_order]: &[String; 4],
     [prepared, for_flow]: &[TokenStream; 2],
 ) -> TokenStream {
     let (Names { model, state, module, .. }, direct) = (names, quote!(#runtime::__private::direct));
@@ -63,7 +78,9 @@ fn shared_methods(
             #direct::start::<#model>(#prepared)
         }
 
-        /// q̈, for the coordinates in the order declared, with the constraints kept and no contact force. NaN if the mass matrix is singular.
+        /// The accelerations, with the constraints kept and no contact force. NaN if the mass matrix is singular.
+        ///
+        #[doc = #coordinate_order]
         #[inline]
         #[must_use]
         pub fn accelerations(&self, state: &#state) -> #vector<f64, #n> {
@@ -71,6 +88,8 @@ fn shared_methods(
         }
 
         /// The second derivatives of the Lagrangian by the velocities.
+        ///
+        #[doc = #coordinate_order]
         #[inline]
         #[must_use]
         pub fn mass_matrix(&self, state: &#state) -> #runtime::nalgebra::SMatrix<f64, #n, #n> {
@@ -79,6 +98,8 @@ fn shared_methods(
 
         /// The generalized forces that give these accelerations, in place of any `force` statements. They bear the whole
         /// load, and leave none to the constraints.
+        ///
+        #[doc = #coordinate_order]
         #[inline]
         #[must_use]
         pub fn inverse_dynamics(&self, state: &#state, accelerations: &#vector<f64, #n>) -> #vector<f64, #n> {
@@ -86,20 +107,28 @@ fn shared_methods(
         }
 
         /// The first-order right-hand side: the velocities, the accelerations, then the rates of the states that flow.
+        ///
+        #[doc = #moving_order]
         #[inline]
         #[must_use]
         pub fn rates(&self, state: &#state) -> #vector<f64, #moving> {
             #direct::rates::<#model, #moving>(#for_flow, state)
         }
 
-        /// The derivatives of the `rates` by what moves and by the inputs, with each switch as it is in this state.
+        /// The derivatives of the [`rates`](Self::rates) by what moves and by the inputs, with each switch as it is in this state.
+        ///
+        #[doc = #moving_order]
+        ///
+        #[doc = #input_order]
         #[inline]
         #[must_use]
         pub fn linearize(&self, state: &#state) -> #runtime::Linearization<#moving, #inputs> {
             #direct::linearize::<#model, #moving, #inputs, #residuals>(#prepared, state)
         }
 
-        /// The gap of each `impact` surface, in the order declared.
+        /// The gap of each `impact` surface, which is negative beyond it. Pairs of shapes that `collide` are not among them.
+        ///
+        #[doc = #surface_order]
         #[inline]
         #[must_use]
         pub fn surfaces(&self, state: &#state) -> #vector<f64, #surfaces> {
@@ -121,6 +150,8 @@ fn shared_methods(
         }
 
         /// The state after the impact map of the surface with this label. A state that is not approaching it is unchanged.
+        ///
+        #[doc = #surface_order]
         ///
         /// # Errors
         ///

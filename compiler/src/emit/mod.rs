@@ -41,7 +41,7 @@ pub fn emit(
 
     let names = types::Names::of(model, system);
     let (types, conversions) =
-        (types::types(file, model, &names, system, prepared), conversions::conversions(&names, system));
+        (types::types(runtime, file, model, &names, system, graph, prepared), conversions::conversions(&names, system));
     let (default, methods) =
         (conversions::default(&names, system, graph), methods::methods(runtime, &names, system, graph));
     let (types::Names { model, state, module, .. }, buffers) = (&names, rust(&buffers));

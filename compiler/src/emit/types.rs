@@ -1,9 +1,15 @@
 //! A model's public types.
 
+mod docs;
+
+pub use docs::listed;
+
 use super::rust;
+use crate::graph::Graph;
 use crate::layout::{Field, Layout, SlotKind};
 use crate::syntax::{File, Model, Role, Statement, StatementKind};
 use crate::system::System;
+use docs::{Docs, joined};
 use proc_macro2::{Ident, Span, TokenStream};
 use quote::quote;
 use rustc_hash::FxHashMap;
@@ -49,19 +55,50 @@ pub struct Names {
     stems: FxHashMap<String, String>,
 }
 
-/// Each part however deep, by its path without indices, which ends in a dot.
-fn parts<'a>(fields: &'a [Field], prefix: &str) -> Vec<(String, &'a [Field])> {
-    let own = fields.iter().filter_map(|field| match field.layout.element()? {
-        Layout::Part(_, fields) => Some((format!("{prefix}{}.", field.name.text), fields.as_slice())),
-        _ => None,
-    });
-    own.flat_map(|(path, fields)| [vec![(path.clone(), fields)], parts(fields, &path)].concat()).collect()
+/// The model or the part whose fields a struct has.
+#[derive(Clone)]
+struct Owner<'a> {
+    model: &'a str,
+    /// That of a part has no indices, and ends in a dot.
+    path: String,
+    fields: &'a [Field],
+    /// Whether it stands for all the parts of an array.
+    is_repeated: bool,
+    /// Whether the struct is among the helper types.
+    is_in_module: bool,
+}
+
+impl<'a> Owner<'a> {
+    fn whole(model: &'a Model, system: &'a System) -> Self {
+        let (model, fields) = (model.name.text.as_str(), system.fields.as_slice());
+        Self { model, path: String::new(), fields, is_repeated: false, is_in_module: false }
+    }
+
+    /// Each part however deep.
+    fn parts(&self) -> Vec<Self> {
+        let own = self.fields.iter().filter_map(|field| {
+            let Layout::Part(model, fields) = field.layout.element()? else { return None };
+            let is_repeated = self.is_repeated || matches!(field.layout, Layout::Array(_));
+            Some(Self {
+                model,
+                path: format!("{}{}.", self.path, field.name.text),
+                fields,
+                is_repeated,
+                is_in_module: true,
+            })
+        });
+        own.flat_map(|part| [vec![part.clone()], part.parts()].concat()).collect()
+    }
+
+    fn any_field(&self, test: impl Fn(&Field) -> bool) -> bool {
+        self.fields.iter().any(&test) || self.parts().iter().any(|part| part.fields.iter().any(&test))
+    }
 }
 
 impl Names {
     pub fn of(model: &Model, system: &System) -> Self {
         let (text, mut stems) = (&model.name.text, FxHashMap::<String, String>::default());
-        for (path, _) in parts(&system.fields, "") {
+        for Owner { path, .. } in Owner::whole(model, system).parts() {
             let words = path.split(['.', '_']).map(str::chars);
             let stem: String =
                 words.flat_map(|mut word| word.next().into_iter().flat_map(char::to_uppercase).chain(word)).collect();
@@ -99,20 +136,15 @@ impl Names {
         }
     }
 
-    fn declare(&self, fields: &[Field], prefix: &str, view: View, module: &str) -> TokenStream {
+    fn declare(&self, owner: &Owner<'_>, view: View, docs: &Docs<'_>) -> TokenStream {
+        let module = if owner.is_in_module { String::new() } else { format!("{}::", self.module) };
         let declare = |field: &Field| {
-            let (text, name) = (&field.name.text, generated(&field.name.ident));
-            let is_body = matches!(field.layout.element(), Some(Layout::Body(_) | Layout::SpatialBody(..)));
-            let word = if is_body { "body" } else { field.role.word() };
-            let docs = if view == View::Velocities && field.role != Role::Part {
-                docs(&[], format!("`der({text})`."))
-            } else {
-                docs(&field.docs, format!("The model's `{word}` of this name."))
-            };
-            let layout = rust(&self.rust_type(&field.layout, &format!("{prefix}{text}."), view, module));
+            let (name, docs) = (generated(&field.name.ident), docs.field(owner, field, view));
+            let layout =
+                rust(&self.rust_type(&field.layout, &format!("{}{}.", owner.path, field.name.text), view, &module));
             quote!(#docs pub #name: #layout,)
         };
-        view.of(fields).map(declare).collect()
+        view.of(owner.fields).map(declare).collect()
     }
 }
 
@@ -143,9 +175,13 @@ pub fn lower_case(name: &str, separator: char) -> String {
     words
 }
 
-fn docs(own: &[String], otherwise: String) -> TokenStream {
-    let lines = if own.is_empty() { &[otherwise] } else { own };
-    quote!(#(#[doc = #lines])*)
+/// rustdoc takes the `q[2]` or the `x<y` of a user's comment for a faulty link or tag, and then shows it as written. Of the
+/// generated links, some lead to what a crate may keep private, or to what routh has only with `alloc`.
+fn lints(case: Option<TokenStream>) -> TokenStream {
+    quote! {
+        #[allow(#case clippy::all, clippy::pedantic, clippy::nursery)]
+        #[allow(rustdoc::broken_intra_doc_links, rustdoc::private_intra_doc_links, rustdoc::invalid_html_tags)]
+    }
 }
 
 /// The name keeps its place in the user's text, but lints see it as generated.
@@ -155,27 +191,43 @@ fn generated(ident: &Ident) -> Ident {
     ident
 }
 
-fn any_field(fields: &[Field], test: &impl Fn(&Field) -> bool) -> bool {
-    fields.iter().any(test) || parts(fields, "").iter().any(|(_, fields)| fields.iter().any(test))
-}
-
-pub fn types(file: &File, model: &Model, names: &Names, system: &System, prepared: usize) -> TokenStream {
+pub fn types(
+    runtime: &TokenStream,
+    file: &File,
+    model: &Model,
+    names: &Names,
+    system: &System,
+    graph: &Graph,
+    prepared: usize,
+) -> TokenStream {
     let (Names { model: name, state, module, .. }, visibility, text) = (names, &model.visibility, &model.name.text);
-    let [params, variables] =
-        [View::Params, View::State].map(|view| names.declare(&system.fields, "", view, &format!("{module}::")));
-    let [velocities, outputs] =
-        [View::Velocities, View::Outputs].map(|view| names.declare(&system.fields, "", view, ""));
-    let bodies = body_structs(&system.fields);
-    let model_docs = docs(&model.docs, format!("The params of the model `{text}`."));
-    let (state_docs, module_docs) =
-        (format!("A state of the model `{text}`."), format!("The helper types of the model `{text}`."));
+    let (whole, docs) = (Owner::whole(model, system), Docs::new(file, system, graph));
+    let [params, variables] = [View::Params, View::State].map(|view| names.declare(&whole, view, &docs));
+    let [velocities, outputs] = [View::Velocities, View::Outputs]
+        .map(|view| names.declare(&Owner { is_in_module: true, ..whole.clone() }, view, &docs));
+    let (bodies, model_docs) = (body_structs(&whole), docs.model(model, names));
+    let (link, inner_link) = (format!("[`{text}`]"), format!("[`{text}`](super::{text})"));
+    let state_docs = format!(
+        "A state of {link}: the time, and all that changes with it.\n\n[`{text}::start`] gives the start values below. Change any \
+        of them, and pass the state to the model's methods or to [`Simulation::start`]({module}::__routh::Simulation::start)."
+    );
+    let module_docs = format!("The types within {link} and [`{state}`], and those that the model's methods give.");
+    let velocity_docs =
+        format!("The velocity of each coordinate of {inner_link}: the `der` of a [`{state}`](super::{state}).");
+    let output_docs = format!(
+        "The outputs of {inner_link}.\n\n[`outputs`](super::{text}::outputs) gives them for any state, and \
+        [`Run::outputs_at`](__routh::Run::outputs_at) with a run's contact forces acting."
+    );
+    let prepared_docs = format!(
+        "{inner_link} with all that depends on its params alone worked out.\n\n[`prepare`](super::{text}::prepare) makes it. It \
+        has the model's methods, and suits a loop that calls them often."
+    );
     // Only where it is needed, since a crate may forbid it.
     let is_odd = |field: &Field| field.name.text != field.name.text.to_lowercase() || field.name.text.contains("__");
-    let case =
-        (any_field(&system.fields, &is_odd) || module.to_string().contains("__")).then(|| quote!(non_snake_case,));
-    let (name, lints) = (generated(name), quote!(#[allow(#case clippy::all, clippy::pedantic, clippy::nursery)]));
+    let case = (whole.any_field(is_odd) || module.to_string().contains("__")).then(|| quote!(non_snake_case,));
+    let (name, lints) = (generated(name), lints(case));
     let plain = quote!(#[derive(Clone, Copy, Debug, PartialEq)]);
-    let (parts, modes) = (part_structs(names, system, &plain), mode_enum(file, model));
+    let (parts, modes) = (part_structs(names, &whole, &docs, &plain), mode_enum(file, model));
     quote! {
         #model_docs
         #plain
@@ -186,10 +238,10 @@ pub fn types(file: &File, model: &Model, names: &Names, system: &System, prepare
         #plain
         #lints
         #visibility struct #state {
-            /// The time.
+            /// The time, in seconds if the model has units. Start: `0`.
             pub t: f64,
             #variables
-            /// The velocities.
+            /// The velocities, under the names of their coordinates.
             pub der: #module::Velocities,
         }
 
@@ -198,15 +250,19 @@ pub fn types(file: &File, model: &Model, names: &Names, system: &System, prepare
         #[doc = #module_docs]
         #lints
         #visibility mod #module {
-            /// The velocity of each coordinate.
+            // A link cannot say `$crate`, and the user's name for routh is not known.
+            #[cfg(doc)]
+            pub(super) use #runtime as __routh;
+
+            #[doc = #velocity_docs]
             #plain
             pub struct Velocities { #velocities }
 
-            /// The value of each `output`.
+            #[doc = #output_docs]
             #plain
             pub struct Outputs { #outputs }
 
-            /// The model with all that depends on its params alone worked out. It has the model's methods.
+            #[doc = #prepared_docs]
             #[derive(Clone, Copy, Debug, PartialEq)]
             pub struct Prepared {
                 pub(super) values: [f64; #prepared],
@@ -218,8 +274,8 @@ pub fn types(file: &File, model: &Model, names: &Names, system: &System, prepare
     }
 }
 
-fn body_structs(fields: &[Field]) -> TokenStream {
-    let planar = any_field(fields, &|field| matches!(field.layout.element(), Some(Layout::Body(_)))).then(|| {
+fn body_structs(whole: &Owner<'_>) -> TokenStream {
+    let planar = whole.any_field(|field| matches!(field.layout.element(), Some(Layout::Body(_)))).then(|| {
         quote! {
             /// The coordinates of a free body, or their rates.
             #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -233,33 +289,37 @@ fn body_structs(fields: &[Field]) -> TokenStream {
             }
         }
     });
-    let spatial =
-        any_field(fields, &|field| matches!(field.layout.element(), Some(Layout::SpatialBody(..)))).then(|| {
-            quote! {
-                /// The coordinates of a free body in space, or their rates.
-                #[derive(Clone, Copy, Debug, PartialEq)]
-                pub struct SpatialBody {
-                    /// Of the centre of mass, along the x axis.
-                    pub x: f64,
-                    /// Of the centre of mass, along the y axis.
-                    pub y: f64,
-                    /// Of the centre of mass, along the z axis.
-                    pub z: f64,
-                    /// The unit quaternion `[w, x, y, z]` that turns the body's axes into the world's.
-                    pub orientation: [f64; 4],
-                }
+    let spatial = whole.any_field(|field| matches!(field.layout.element(), Some(Layout::SpatialBody(..)))).then(|| {
+        quote! {
+            /// The coordinates of a free body in space, or their rates.
+            #[derive(Clone, Copy, Debug, PartialEq)]
+            pub struct SpatialBody {
+                /// Of the centre of mass, along the x axis.
+                pub x: f64,
+                /// Of the centre of mass, along the y axis.
+                pub y: f64,
+                /// Of the centre of mass, along the z axis.
+                pub z: f64,
+                /// The unit quaternion `[w, x, y, z]` that turns the body's axes into the world's.
+                pub orientation: [f64; 4],
             }
-        });
+        }
+    });
     quote!(#planar #spatial)
 }
 
-fn part_structs(names: &Names, system: &System, derives: &TokenStream) -> TokenStream {
+fn part_structs(names: &Names, whole: &Owner<'_>, docs: &Docs<'_>, derives: &TokenStream) -> TokenStream {
     let mut structs = TokenStream::new();
-    for (path, fields) in parts(&system.fields, "") {
+    for part in whole.parts() {
+        let Owner { model, path, fields, .. } = &part;
         for view in [View::Params, View::State, View::Velocities, View::Outputs] {
             let (name, own) =
-                (rust(&(names.part(&path, view) + &mode_types(fields, view))), names.declare(fields, &path, view, ""));
-            let docs = format!("The {} of the part `{}`.", view.word().to_lowercase(), path.trim_end_matches('.'));
+                (rust(&(names.part(path, view) + &mode_types(fields, view))), names.declare(&part, view, docs));
+            let docs = format!(
+                "The {} of the part `{}`, whose model is [`{model}`](super::{model}).",
+                view.word().to_lowercase(),
+                path.trim_end_matches('.')
+            );
             structs.extend((!own.is_empty()).then(|| quote!(#[doc = #docs] #derives pub struct #name { #own })));
         }
     }
@@ -272,7 +332,17 @@ fn mode_enum(file: &File, model: &Model) -> TokenStream {
         if syn::parse2::<Ident>(quote::ToTokens::to_token_stream(&name.ident)).is_ok()
             && modes.iter().all(|(known, _): &(Ident, _)| *known != name.ident)
         {
-            modes.push((generated(&name.ident), docs(own, "The model's `mode` of this name.".into())));
+            let rank = if modes.is_empty() {
+                "first mode, in which it starts unless a `start` says otherwise"
+            } else {
+                "mode of this name"
+            };
+            let docs = if own.is_empty() || modes.is_empty() {
+                joined(own, &format!(" The model's {rank}."))
+            } else {
+                quote!(#(#[doc = #own])*)
+            };
+            modes.push((generated(&name.ident), docs));
         }
     }
     if modes.is_empty() {
@@ -281,7 +351,11 @@ fn mode_enum(file: &File, model: &Model) -> TokenStream {
     let is_odd = |name: String| name.contains('_') || name.starts_with(char::is_lowercase);
     let case = modes.iter().any(|mode| is_odd(mode.0.to_string())).then(|| quote!(non_camel_case_types,));
     let (text, variants) = (&model.name.text, modes.iter().map(|(name, docs)| quote!(#docs #name,)));
-    let (name, docs) = (named(model, &format!("{text}Mode")), format!("A mode of the model `{text}`."));
+    let (name, docs) = (
+        named(model, &format!("{text}Mode")),
+        format!("The modes of [`{text}`]. [`{text}State::mode`] holds the present one."),
+    );
+    let lints = lints(case);
     // The states of the models that have this one as a part hold the enum too, so it is as visible as any of them.
     let visibility = owners(file, model)
         .map(|owner| &owner.visibility)
@@ -289,7 +363,7 @@ fn mode_enum(file: &File, model: &Model) -> TokenStream {
     quote! {
         #[doc = #docs]
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-        #[allow(#case clippy::all, clippy::pedantic, clippy::nursery)]
+        #lints
         #visibility enum #name { #(#variants)* }
     }
 }

@@ -1,4 +1,4 @@
-//! The values of expressions, for tests that need no rustc.
+//! The values of expressions, for the docs of start values and for tests that need no rustc.
 
 use super::functions::inverse_of_pivot;
 use super::{Expr, Graph, Node, Operation};

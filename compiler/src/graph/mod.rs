@@ -9,7 +9,6 @@ mod algebra;
 mod collect;
 mod cost;
 mod derivative;
-#[cfg(test)]
 mod evaluate;
 mod functions;
 mod logic;

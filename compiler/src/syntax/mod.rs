@@ -78,7 +78,7 @@ impl Statement {
 }
 
 pub enum StatementKind {
-    Declare { role: Role, label: Label, unit: Option<Dimension>, value: Expression },
+    Declare { role: Role, label: Label, unit: Option<(Dimension, String)>, value: Expression },
     Function(Function),
     Assign { target: Expression, operator: Option<Operator>, value: Expression },
     Start { target: Expression, value: Expression },

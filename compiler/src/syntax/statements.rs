@@ -254,7 +254,7 @@ impl Parser<'_> {
     /// The name is declared even if the rest cannot be read, so that its uses raise no errors of their own.
     fn declaration(&mut self, role: Role) -> Result<StatementKind> {
         let (label, start) = (self.label()?, self.next);
-        let unit = self.annotation(":");
+        let unit = self.spelled_annotation();
         let value = if self.take("=") {
             self.last_expression()
         } else {

@@ -1,6 +1,6 @@
 //! Unit annotations, and the suffixes of literals.
 
-use super::parser::{Parser, TokenKind};
+use super::parser::{Parser, Token, TokenKind};
 use crate::diagnostics::{Result, likely};
 use crate::dimension::{Dimension, METRE, PURE, SECOND};
 use proc_macro2::Delimiter;
@@ -38,6 +38,12 @@ impl Parser<'_> {
             self.next += 1;
         }
         unit
+    }
+
+    /// The unit after a colon, and its text: the docs of a torque should say `N*m`, and not `J`.
+    pub fn spelled_annotation(&mut self) -> Option<(Dimension, String)> {
+        let first = self.next + 1;
+        self.annotation(":").map(|unit| (unit, spelled(&self.tokens[first..self.next])))
     }
 
     fn is_at_end_of_unit(&self) -> bool {
@@ -98,6 +104,20 @@ impl Parser<'_> {
         self.next += 1;
         Ok(unit)
     }
+}
+
+fn spelled(tokens: &[Token]) -> String {
+    let mut text = String::new();
+    for token in tokens {
+        let is_factor = !matches!(token.kind, TokenKind::Symbol(_));
+        text.extend((is_factor && text.ends_with(|last: char| last.is_alphanumeric() || last == ')')).then_some(' '));
+        match &token.kind {
+            TokenKind::Word(_, word) | TokenKind::Symbol(word) => text += word,
+            TokenKind::Literal(literal) => text += &literal.to_string(),
+            TokenKind::Group(_, inner, _) => text += &format!("({})", spelled(inner)),
+        }
+    }
+    text
 }
 
 fn unknown_unit(word: &str) -> String {

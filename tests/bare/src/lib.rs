@@ -7,15 +7,18 @@
 #![deny(warnings, missing_docs, unused_qualifications, unreachable_pub, clippy::pedantic, clippy::nursery)]
 
 renamed::model! {
+    /// Neither q[1], [0, -g] nor x<y and y>0 is markup, but [`Lamp`] is a link.
     pub model Sampler {
         param V0 = 1234567.891;
         param turn = pi;
         param is_on = true;
         input push = [0, 0];
         state heat = 0;
+        /// q[1] is measured from q[0].
         coord q = [0.1, 0.2];
         body block { mass: 1, shape: square(1) }
         obstacle ground { shape: wall([0, 1]), at: [0, -5] }
+        /// Its height is tip[1].
         output tip = [sin(q[0]), -cos(q[0] + q[1])];
         output is_high = tip[1] > 0;
         output lurch = der(der(q[0]));
@@ -33,6 +36,7 @@ renamed::model! {
         input level: m = 0;
         state flashes = 0;
         output is_lit = mode == Lit;
+        /// Until level[0] rises.
         mode Dark { when light: level > 1cm { flashes += choose([1, 2]); goto Lit; } }
         mode Lit {
             every period { goto Dark; }
