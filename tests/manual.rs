@@ -1,9 +1,27 @@
-//! Runs the examples of the README and the manual as doc tests.
+//! Runs the examples of the README and the manual as doc tests. `pages.rs` checks that none is left out.
 
 #![cfg(doctest)]
 
 #[doc = include_str!("../README.md")]
 struct Readme;
+
+#[doc = include_str!("../runtime/README.md")]
+struct CrateReadme;
+
+#[doc = include_str!("../docs/tutorial.md")]
+struct Tutorial;
+
+#[doc = include_str!("../docs/energy.md")]
+struct Energy;
+
+#[doc = include_str!("../docs/kernels.md")]
+struct Kernels;
+
+#[doc = include_str!("../docs/hybrid.md")]
+struct Hybrid;
+
+#[doc = include_str!("../docs/contact.md")]
+struct Contact;
 
 #[doc = include_str!("../docs/language.md")]
 struct Language;
