@@ -1,7 +1,7 @@
 //! Angry Birds Space.
 
 use routh::Simulation;
-use routh_cli::{Game, Key, Scenario};
+use routh_cli::{Game, Key, Scenario, Scene};
 
 routh::model! {
     /// A square bird and two square pigs tumble past two planets.
@@ -53,11 +53,12 @@ routh::model! {
         collide bird, pig1, pig2, planet1, planet2 { restitution: 2 * alpha - 1 }
 
         for i in 0..2 {
-            draw disc(field_radius[i]) { at: centre[i], color: "teal" }
+            draw disc(field_radius[i]) { at: centre[i], color: "#4aa3df" }
+            draw disc(radius[i]) { at: centre[i], color: ["#b08968", "#8d7bb8"][i] }
         }
-        draw square(side) { at: bird.frame, color: "red", trail: 1 }
+        draw square(side) { at: bird.frame, color: "#e03131", trail: 1.5 }
         for pig in [pig1, pig2] {
-            draw square(side) { at: pig.frame, color: "lime" }
+            draw square(side) { at: pig.frame, color: "#51b848", trail: 1.5 }
         }
     }
 }
@@ -113,6 +114,11 @@ pub fn game() -> Game<AngryBirdsSpace> {
         .key(Key::Left, "power", aim(0.0, -0.2))
         .key(Key::Right, "power", aim(0.0, 0.2))
         .wait_for(Key::Space, "launch")
+}
+
+/// Both fields, and before the launch its forecast.
+pub fn scene() -> Scene<AngryBirdsSpace> {
+    Scene::<AngryBirdsSpace>::new()
         .overlay(|model, s| if s.t == 0.0 { vec![forecast(model, s)] } else { Vec::new() })
-        .view(|_| [[-12.0, -9.0], [21.0, 8.0]])
+        .view(|_, _| [[-12.0, -9.0], [21.0, 8.0]])
 }
