@@ -64,3 +64,6 @@ struct Derivatives;
 
 #[doc = include_str!("../docs/analysis.md")]
 struct Analysis;
+
+#[doc = include_str!("../docs/pictures.md")]
+struct Pictures;

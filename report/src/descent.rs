@@ -27,12 +27,14 @@ pub struct Iterate<'a> {
     pub variables: &'a [f64],
 }
 
+type Points = Box<dyn Fn(&[f64]) -> Vec<Point>>;
+
 /// A picture of what the variables mean.
 pub struct Curve {
     /// What it is drawn against, and what it is.
     pub names: [String; 2],
     /// Its points for some values of the variables.
-    pub points: Box<dyn Fn(&[f64]) -> Vec<Point>>,
+    pub points: Points,
 }
 
 /// A solver's way to its answer.

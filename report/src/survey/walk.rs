@@ -159,6 +159,10 @@ impl Walker<'_> {
         }
         for (&column, course) in self.probe.unwatched.iter().zip(&mut self.courses) {
             let [old, new] = [self.last.values[column], next.values[column]];
+            if old == new {
+                course.rate = 0.0;
+                continue;
+            }
             (course.least, course.greatest) = (course.least.min(old).min(new), course.greatest.max(old).max(new));
             let (change, range) = ((new - old).abs(), course.greatest - course.least);
             if change > 3.0 * course.rate * gap + 1e-3 * range + 1e-9 * new.abs() && change / range > most.0 {
