@@ -14,8 +14,9 @@ function bytesOf(text) {
 export function unpack(packed) {
   if (packed === null || typeof packed === "number") return Float64Array.of(packed ?? NaN);
   if ("doubles" in packed) return new Float64Array(bytesOf(packed.doubles));
-  const singles = new Float32Array(bytesOf(packed.singles));
-  return Float64Array.from(singles, (single) => packed.offset + packed.scale * single);
+  const values = new Float64Array(new Float32Array(bytesOf(packed.singles)));
+  for (let i = 0; i < values.length; i++) values[i] = packed.offset + packed.scale * values[i];
+  return values;
 }
 
 export function cell(column, row) {
@@ -48,7 +49,9 @@ export function between(times, column, t) {
 export function extent(values) {
   let [low, high] = [Infinity, -Infinity];
   for (const value of values) {
-    if (Number.isFinite(value)) [low, high] = [Math.min(low, value), Math.max(high, value)];
+    if (!Number.isFinite(value)) continue;
+    low = Math.min(low, value);
+    high = Math.max(high, value);
   }
   return low <= high ? [low, high] : [0, 0];
 }

@@ -73,6 +73,12 @@ function paintSpans(context, lane, xOf, [top, height], [low, high]) {
 
 function paintTicks(context, events, xOf, [top, height], [low, high]) {
   const [faint, mark] = [themeColor("faint"), themeColor("mark")];
+  // Where the events are left out of the page, they are one band.
+  if (events.count > events.times.length) {
+    const [from, to] = [events.first - 1, events.first].map((event) => xOf(clamp(events.times[event], low, high)));
+    context.fillStyle = faint;
+    context.fillRect(from, top + height / 4, to - from, height / 2);
+  }
   for (let event = countBefore(events.times, low); events.times[event] <= high; event++) {
     const isImpact = events.label(event).kind === "impact";
     context.fillStyle = isImpact ? mark : faint;
