@@ -42,6 +42,8 @@ pub struct System {
     pub figures: Vec<Figure>,
     /// Each statement's text and values, to find the one that is not finite.
     pub probes: Vec<(String, Vec<Expr>)>,
+    /// What each `let` and `output` calls its scalars. Only the printed equations read this.
+    pub lets: Vec<(String, Expr)>,
     pub switch_names: FxHashMap<Expr, String>,
     /// Whether a mistake has left something out. What is missing then proves nothing.
     pub is_damaged: bool,
@@ -81,7 +83,11 @@ pub struct Echo {
 /// A `when`, an `on` or an `every`.
 pub struct Handler {
     pub name: String,
+    /// Whether that is a label, or else the text of its cue.
+    pub is_labelled: bool,
     pub cue: Cue,
+    /// The one or two groups of bodies that an `on impact` names.
+    pub bodies: Vec<Vec<usize>>,
     /// Whether its mode and its `if`s hold.
     pub is_active: Expr,
     pub body: Reset,
@@ -102,10 +108,25 @@ pub struct Reset {
     /// Each variable that it may assign, and its new value.
     pub assignments: Vec<(Expr, Expr)>,
     pub stops: Expr,
-    /// A symbol for each random number, and whether that is normal or else uniform.
-    pub draws: Vec<(Expr, bool)>,
+    pub draws: Vec<Draw>,
     /// A symbol for each value from before the impact, and its variable.
     pub recalls: Vec<(Expr, Expr)>,
+}
+
+/// A random number, which is standard normal or else uniform from 0 to 1.
+pub struct Draw {
+    pub symbol: Expr,
+    pub is_normal: bool,
+    pub shown: ShownDraw,
+}
+
+/// A call of `random`, `normal` or `choose`, as the printed equations show it. Its arguments depend on params alone.
+pub struct ShownDraw {
+    pub function: &'static str,
+    pub arguments: Vec<Expr>,
+    pub value: Expr,
+    /// The value is the first of these, plus the second times the standard number.
+    pub scaling: Option<[Expr; 2]>,
 }
 
 /// A `draw` statement.

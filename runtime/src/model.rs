@@ -15,6 +15,9 @@ pub trait Model: Copy + Debug + Default + PartialEq + Send + Sync + 'static {
     const TABLE: &'static Table;
     #[doc(hidden)]
     const DERIVED: Equations;
+    /// The source of the kernels, unformatted. Empty lines part a comment on them all, and then each kernel with its own.
+    #[doc(hidden)]
+    const LISTING: &'static str;
 
     /// Room for the params.
     #[doc(hidden)]
@@ -177,14 +180,16 @@ impl Energy {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Equations {
-    /// The equations in the model's own names, with shared subexpressions named first.
+    /// The equations of motion, constraints, flows, impacts and events, in the model's own names and one to a line.
     pub text: &'static str,
+    /// The same as LaTeX, for the body of a document that uses the package `amsmath`.
+    pub latex: &'static str,
 }
 
 impl Equations {
     #[doc(hidden)]
-    pub const fn new(text: &'static str) -> Self {
-        Self { text }
+    pub const fn new(text: &'static str, latex: &'static str) -> Self {
+        Self { text, latex }
     }
 }
 

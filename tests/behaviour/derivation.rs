@@ -195,6 +195,6 @@ fn a_pendulum_reads_as_in_a_textbook() {
     let text = routh_models::pendulum::Pendulum::EQUATIONS.to_string();
     assert_eq!(
         text,
-        "Equations of motion:\n  m * l^2 * der(der(theta)) = -l * m * g * sin(theta) - damping * der(theta)\n"
+        "Equations of motion:\n  m * l^2 * der(der(theta)) = -damping * der(theta) - m * l * g * sin(theta)\n"
     );
 }

@@ -57,6 +57,7 @@ impl<'a> Elaborator<'a> {
         if !is_field && label.indices.is_empty() && self.scope.context.is_in_block {
             self.check_not_reserved(name)?;
             let value = self.taken(value, &name.text, expression);
+            self.note_let(role, name, &[], &value);
             self.scope.push_local(name, value, role);
             return operand.map(drop);
         }
@@ -65,6 +66,7 @@ impl<'a> Elaborator<'a> {
         }
         if !is_field {
             let keys = self.keys(&label.indices).inspect_err(|_| self.poison(name))?;
+            self.note_let(role, name, &keys, &value);
             return self.bind(role, name, &keys, value).and(operand.map(drop));
         }
         let keys = self.field_keys(role.word(), label).inspect_err(|_| self.poison(name))?;
@@ -77,6 +79,7 @@ impl<'a> Elaborator<'a> {
             None if role == Role::Output => (value.clone(), value),
             None => self.new_variables(role, &self.qualified(&name.text, &keys), &value, name.place),
         };
+        self.note_let(role, name, &keys, &seen);
         self.add_field(role, name, &keys, stored, docs);
         self.bind(role, name, &keys, if operand.is_ok() { seen } else { Value::Poison })?;
         operand.map(drop)

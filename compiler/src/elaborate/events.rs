@@ -116,8 +116,10 @@ impl<'a> Elaborator<'a> {
         let (is_active, body) = (self.scope.context.condition, self.reset(body, impact.is_some()));
         let targets = impact.map(|arguments| self.impact_cue(arguments, cue.place)).transpose();
         self.forbid_solved(&[is_active], cue.place)?;
-        let handler = Handler { name: name?, cue: own?, is_active, body: body?, order: self.scope.next_order() };
-        self.impact_cues.extend(targets?.map(|targets| ImpactCue { handler: self.system.handlers.len(), ..targets }));
+        let (name, cue, body, order, targets) = (name?, own?, body?, self.scope.next_order(), targets?);
+        let bodies = targets.as_ref().map(|targets| targets.groups.clone()).unwrap_or_default();
+        let handler = Handler { name, is_labelled: label.is_some(), cue, bodies, is_active, body, order };
+        self.impact_cues.extend(targets.map(|targets| ImpactCue { handler: self.system.handlers.len(), ..targets }));
         self.system.handlers.push(handler);
         Ok(())
     }

@@ -5,11 +5,12 @@
 //! hides behind a symbol of its own, which later assignments leave alone.
 
 use super::Elaborator;
+use super::scope::MOST_NOTED_LETS;
 use super::value::{Operand, Value};
 use crate::diagnostics::{Place, Reported, Result};
-use crate::graph::{Expr, TRUE, Uses, ZERO};
+use crate::graph::{Expr, ONE, TRUE, Uses, ZERO};
 use crate::syntax::{Block, Expression, Name, Operator};
-use crate::system::Reset;
+use crate::system::{Draw, Reset, ShownDraw};
 use rustc_hash::FxHashMap;
 
 /// A body up to the statement at hand.
@@ -24,13 +25,23 @@ pub struct Draft {
     follows_impact: bool,
     /// How many of the locals belong to the model.
     pub first_local: usize,
+    /// How many of the system's `lets` do.
+    first_let: usize,
+}
+
+impl Draft {
+    /// What a value that has been taken stands for. Anything else stands for itself.
+    pub fn meaning(&self, taken: Expr) -> Expr {
+        self.meanings.get(&taken).copied().unwrap_or(taken)
+    }
 }
 
 impl<'a> Elaborator<'a> {
     pub(super) fn reset(&mut self, body: &'a Block, follows_impact: bool) -> Result<Reset> {
         let context = &mut self.scope.context;
         let meanings = self.system.echoes.iter().map(|echo| (echo.symbol, echo.original)).collect();
-        context.draft = Some(Draft { meanings, follows_impact, first_local: context.locals.len(), ..Draft::default() });
+        let (first_local, first_let) = (context.locals.len(), self.system.lets.len());
+        context.draft = Some(Draft { meanings, follows_impact, first_local, first_let, ..Draft::default() });
         let outer = std::mem::replace(&mut context.condition, TRUE);
         let result = self.statements_of(body);
         self.scope.context.condition = outer;
@@ -55,7 +66,15 @@ impl<'a> Elaborator<'a> {
     /// In terms of the state before the event.
     fn resolved(&mut self, scalars: &[Expr]) -> Vec<Expr> {
         let Some(draft) = &self.scope.context.draft else { return scalars.to_vec() };
-        let resolved = self.graph.substitute(scalars, &draft.meanings);
+        // The body's `let`s keep their names. Only those within the scalars go along, so the graph gains no node by them.
+        let mut lets = self.system.lets[draft.first_let..].to_vec();
+        let within = self.graph.reach(scalars.iter().copied(), |node| !lets.is_empty() && !self.graph.is_fixed(node));
+        lets.retain(|own| within.binary_search(&own.1.plain()).is_ok());
+        let roots: Vec<Expr> = scalars.iter().copied().chain(lets.iter().map(|own| own.1)).collect();
+        let mut resolved = self.graph.substitute(&roots, &draft.meanings);
+        let renamed = lets.into_iter().zip(resolved.split_off(scalars.len())).filter(|((_, old), new)| old != new);
+        let room = MOST_NOTED_LETS.saturating_sub(self.system.lets.len());
+        self.system.lets.extend(renamed.map(|((name, _), new)| (name, new)).take(room));
         self.named_switches = self.graph.switches().len();
         resolved
     }
@@ -165,15 +184,35 @@ impl<'a> Elaborator<'a> {
             return self.before_event(&operands[0]);
         }
         let draw = self.graph.new_symbol(name, Uses::HELD | Uses::EVENT);
-        draft.reset.draws.push((draw, name == "normal"));
+        let (is_normal, function) = (name == "normal", if name == "normal" { "normal" } else { "random" });
+        let shown = ShownDraw { function, arguments: vec![ZERO, ONE], value: draw, scaling: None };
+        draft.reset.draws.push(Draw { symbol: draw, is_normal, shown });
         if name == "choose" {
-            return self.chosen(&operands[0], draw);
+            let chosen = self.chosen(&operands[0], draw)?;
+            if let (&Value::Number(value, _), Some(arguments)) = (&chosen, operands[0].value.as_vector()) {
+                self.show_draw(ShownDraw { function: "choose", arguments, value, scaling: None });
+            }
+            return Ok(chosen);
         }
         let [first, second] = [self.number(&operands[0]), self.number(&operands[1])];
         let unit =
             self.all_agree(operands.iter().map(|operand| operand.value.unit()), &format!("given to `{name}`"), place);
-        let scale = if name == "normal" { second? } else { self.graph.sub(second?, first?) };
-        Ok(Value::Number(self.graph.mul_add(scale, draw, first?), unit))
+        let (second, first) = (second?, first?);
+        let scale = if is_normal { second } else { self.graph.sub(second, first) };
+        let value = self.graph.mul_add(scale, draw, first);
+        self.show_draw(ShownDraw { function, arguments: vec![first, second], value, scaling: Some([first, scale]) });
+        Ok(Value::Number(value, unit))
+    }
+
+    /// Lets the equations show the last draw as it was written. Arguments that vary may stand for what the body has
+    /// assigned, so such a draw is shown by its standard number.
+    fn show_draw(&mut self, shown: ShownDraw) {
+        if let Some(draw) = self.scope.context.draft.as_mut().and_then(|draft| draft.reset.draws.last_mut())
+            && shown.arguments.iter().all(|&argument| self.graph.is_fixed(argument))
+            && !self.graph.is_fixed(shown.value)
+        {
+            draw.shown = shown;
+        }
     }
 
     fn chosen(&mut self, array: &Operand<'a>, draw: Expr) -> Result<Value<'a>> {

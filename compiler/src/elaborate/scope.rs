@@ -5,7 +5,7 @@
 use super::Elaborator;
 use super::resets::Draft;
 use super::units::Unit;
-use super::value::{Operand, Value};
+use super::value::{Key, Operand, Value};
 use crate::diagnostics::{Reported, Result, likely};
 use crate::dimension::SECOND;
 use crate::graph::{Expr, TRUE, Uses};
@@ -14,6 +14,9 @@ use crate::system::Order;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 pub const RESERVED: [&str; 5] = ["t", "der", "pi", "start", "mode"];
+
+/// Nobody reads equations with more names than this.
+pub const MOST_NOTED_LETS: usize = 5000;
 
 #[derive(Clone)]
 pub struct Binding<'a> {
@@ -260,6 +263,26 @@ impl<'a> Elaborator<'a> {
             return Err(self.refuse(name.place, format!("`{}` is reserved; choose another name", name.text)));
         }
         Ok(())
+    }
+
+    /// Keeps the name of a `let` or an `output` for the printed equations. That of a `let mut` has no one meaning.
+    pub(super) fn note_let(&mut self, role: Role, name: &Name, keys: &[Key], value: &Value<'a>) {
+        if matches!(role, Role::Let { is_mutable: false } | Role::Output) && self.system.lets.len() < MOST_NOTED_LETS {
+            self.note_scalars(self.qualified(&name.text, keys), value);
+        }
+    }
+
+    fn note_scalars(&mut self, path: String, value: &Value<'a>) {
+        match *value {
+            Value::Number(scalar, _) | Value::Truth(scalar) => {
+                let scalar = self.scope.context.draft.as_ref().map_or(scalar, |draft| draft.meaning(scalar));
+                self.system.lets.push((path, scalar));
+            }
+            Value::Array(ref items) => {
+                (0..).zip(items.iter()).for_each(|(index, item)| self.note_scalars(format!("{path}[{index}]"), item));
+            }
+            _ => {}
+        }
     }
 
     /// Runs `work` in a block, whose locals end with it.

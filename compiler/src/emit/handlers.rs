@@ -24,7 +24,8 @@ pub fn handlers(system: &System, Mechanics { events, gauges, .. }: &Mechanics, g
         let assigns = slice(&body.assignments, |assignment| places[&assignment.0].to_string());
         let resets = body.assignments.iter().filter(|own| !graph.uses(own.1, Uses::MOVING) && body.recalls.is_empty());
         let resets = slice(resets.filter(|own| graph.uses(own.0, Uses::FLOWING)), |own| places[&own.0].to_string());
-        let draws = slice(&body.draws, |draw| if draw.1 { "r::Draw::Normal" } else { "r::Draw::Uniform" }.into());
+        let draws =
+            slice(&body.draws, |draw| if draw.is_normal { "r::Draw::Normal" } else { "r::Draw::Uniform" }.into());
         let recalls = slice(&body.recalls, |recall| places[&recall.1].to_string());
         format!(
             "r::Handler {{ name: {name:?}, cue: r::Cue::{cue}, assigns: {assigns}, resets: {resets}, \

@@ -3,7 +3,7 @@
 use super::forms::{Fixed, Storage, Style};
 use super::table::row_starts;
 use super::writer::Writer;
-use super::{constraints, figures};
+use super::{constraints, figures, listing};
 use crate::graph::{Expr, Graph, ZERO};
 use crate::mechanics::{Dynamics, Gauge, Mechanics, Power, Row};
 use crate::system::{Cue, Shape, System};
@@ -44,8 +44,15 @@ const HOT: Style = Style { holds_switches: true, fixed: Fixed::Prepared };
 const POINTWISE: Style = Style { holds_switches: false, fixed: Fixed::Prepared };
 const ONCE: Style = Style { holds_switches: false, fixed: Fixed::FromParams };
 
-/// The kernels' text, and the number of prepared values.
-pub fn kernels(system: &System, mechanics: &Mechanics, graph: &mut Graph) -> (String, usize) {
+pub struct Kernels {
+    pub text: String,
+    /// The same with comments, for people to read.
+    pub listing: String,
+    /// The number of prepared values.
+    pub prepared: usize,
+}
+
+pub fn kernels(system: &System, mechanics: &Mechanics, graph: &mut Graph) -> Kernels {
     let Mechanics { dynamics, gauges, .. } = mechanics;
     let mut writer = Writer::new(graph, Storage::new(system, &gauges.switches));
     let flow = writer.flow("Flow", system, mechanics, &mechanics.accelerations, mechanics.constraints.power);
@@ -97,7 +104,8 @@ pub fn kernels(system: &System, mechanics: &Mechanics, graph: &mut Graph) -> (St
     });
 
     writer.prepare(prepared_for_flow);
-    (writer.text, writer.storage.prepared.len())
+    let listing = listing::legend(system, writer.graph) + &writer.listing;
+    Kernels { text: writer.text, listing, prepared: writer.storage.prepared.len() }
 }
 
 fn canonical<'a>(system: &'a System, dynamics: &'a Dynamics) -> impl Iterator<Item = Expr> + 'a {
@@ -173,8 +181,9 @@ impl Writer<'_> {
         let mut bodies = Vec::new();
         for (handler, comparisons) in system.handlers.iter().zip(&events.read_by_bodies) {
             let (body, switches) = (&handler.body, comparisons.iter().map(|&index| events.comparisons[index].switch));
-            let given =
-                switches.chain(body.draws.iter().map(|draw| draw.0)).chain(body.recalls.iter().map(|recall| recall.0));
+            let given = switches
+                .chain(body.draws.iter().map(|draw| draw.symbol))
+                .chain(body.recalls.iter().map(|recall| recall.0));
             self.storage.given = given.zip(0..).collect();
             let results = [body.stops].into_iter().chain(body.assignments.iter().map(|own| own.1));
             bodies.push(self.plan(POINTWISE, results.enumerate()));

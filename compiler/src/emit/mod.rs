@@ -7,6 +7,7 @@ mod figures;
 mod forms;
 mod handlers;
 mod kernels;
+mod listing;
 mod methods;
 mod plan;
 mod schedule;
@@ -34,8 +35,9 @@ pub fn emit(
 ) -> TokenStream {
     let (nothing, no_mechanics) = (System::default(), Mechanics::default());
     let (derived, mechanics) = mechanics.map_or((&nothing, &no_mechanics), |mechanics| (system, mechanics));
-    let text = Literal::string(&equations::text(derived, mechanics, graph));
-    let (kernels, prepared) = kernels::kernels(derived, mechanics, graph);
+    let equations = equations::print(derived, mechanics, graph);
+    let kernels::Kernels { text: kernels, listing, prepared } = kernels::kernels(derived, mechanics, graph);
+    let [text, latex, listing] = [equations.text, equations.latex, listing].map(|printed| Literal::string(&printed));
     let (table, buffers) = table::table(model, derived, mechanics, graph, prepared);
     let hidden = rust(&(table + &kernels));
 
@@ -60,7 +62,8 @@ pub fn emit(
                 type State = #state;
                 type Outputs = #module::Outputs;
                 const TABLE: &'static #runtime::__private::Table = &__kernels::TABLE;
-                const DERIVED: #runtime::Equations = #runtime::Equations::new(#text);
+                const DERIVED: #runtime::Equations = #runtime::Equations::new(#text, #latex);
+                const LISTING: &'static str = #listing;
                 #buffers
                 #(#kernel_types)*
                 #conversions

@@ -1,6 +1,7 @@
 //! The kernels of the Taylor method, and what the runtime needs to know of the flow to use them.
 
 use super::forms::{Form, Style};
+use super::listing::Shape;
 use super::writer::Writer;
 use crate::graph::{Expr, Function, Graph, Node, Operation, Recurrence, Uses, ZERO};
 use crate::system::System;
@@ -92,7 +93,7 @@ impl Writer<'_> {
 
     fn straight(&mut self, name: &str, style: Style, outputs: impl IntoIterator<Item = (usize, Expr)>) {
         let piece = self.plan(style, outputs);
-        self.add(name, &super::schedule::write(self.graph, &piece).text);
+        self.add_counted(name, &super::schedule::write(self.graph, &piece).text, &[piece], Shape::Straight);
     }
 }
 

@@ -7,6 +7,7 @@ mod patterns;
 mod work;
 
 use super::forms::{Storage, Style};
+use super::listing::{self, Shape};
 use super::plan::{Piece, Planner};
 use super::schedule::{self, Code, outlined};
 use super::tape;
@@ -57,12 +58,15 @@ pub struct Writer<'a> {
     pub graph: &'a mut Graph,
     pub storage: Storage,
     pub text: String,
+    /// The kernels that do anything, with comments.
+    pub listing: String,
     planner: Planner,
 }
 
-fn write(graph: &Graph, piece: &Piece, as_tape: bool) -> Code {
+/// The code, and whether it is a tape.
+fn write(graph: &Graph, piece: &Piece, as_tape: bool) -> (Code, bool) {
     let tape = as_tape.then(|| tape::write(graph, piece)).flatten();
-    tape.map_or_else(|| schedule::write(graph, piece), |text| Code { text, operations: 0 })
+    tape.map_or_else(|| (schedule::write(graph, piece), false), |text| (Code { text, operations: 0 }, true))
 }
 
 /// A kernel as loops, if it is long and repeats itself.
@@ -87,16 +91,19 @@ fn roll(graph: &Graph, kernel: &str, pieces: &[Piece], most_work: usize) -> Opti
 
 impl<'a> Writer<'a> {
     pub fn new(graph: &'a mut Graph, storage: Storage) -> Self {
-        Self { graph, storage, text: String::new(), planner: Planner::default() }
+        Self { graph, storage, text: String::new(), listing: String::new(), planner: Planner::default() }
     }
 
     pub fn whole(&mut self, name: &str, style: Style, outputs: impl IntoIterator<Item = Expr>) {
-        let piece = self.plan(style, outputs.into_iter().enumerate());
-        let body = match roll(self.graph, name, std::slice::from_ref(&piece), MOST_WORK) {
-            Some(rolled) => loops::write(&rolled, "0"),
-            None => write(self.graph, &piece, piece.operations > most_compiled(name)).text,
+        let pieces = [self.plan(style, outputs.into_iter().enumerate())];
+        let (body, shape) = match roll(self.graph, name, &pieces, MOST_WORK) {
+            Some(rolled) => (loops::write(&rolled, "0"), Shape::Rolled),
+            None => {
+                let (code, is_tape) = write(self.graph, &pieces[0], pieces[0].operations > most_compiled(name));
+                (code.text, if is_tape { Shape::Taped } else { Shape::Straight })
+            }
         };
-        self.add(name, &body);
+        self.add_counted(name, &body, &pieces, shape);
     }
 
     pub fn plan(&mut self, style: Style, outputs: impl IntoIterator<Item = (usize, Expr)>) -> Piece {
@@ -106,11 +113,11 @@ impl<'a> Writer<'a> {
     /// A kernel that runs the code that `group` picks.
     pub fn add_arms(&mut self, name: &str, pieces: Vec<Piece>) {
         if let Some(rolled) = roll(self.graph, name, &pieces, MOST_WORK_OF_ARMS) {
-            return self.add(name, &loops::write(&rolled, "i.group"));
+            return self.add_counted(name, &loops::write(&rolled, "i.group"), &pieces, Shape::Rolled);
         }
         let is_long = pieces.iter().map(|piece| piece.operations).sum::<usize>() > most_compiled(name);
-        let codes: Vec<Code> =
-            pieces.iter().map(|piece| write(self.graph, piece, is_long && piece.operations >= SHORTEST_TAPE)).collect();
+        let (codes, tapes): (Vec<Code>, Vec<bool>) =
+            pieces.iter().map(|piece| write(self.graph, piece, is_long && piece.operations >= SHORTEST_TAPE)).unzip();
         let is_large = codes.iter().map(|code| code.operations + 1).sum::<usize>() > MOST_SHARED_OPERATIONS;
         // Bodies are evaluated in plain numbers only, and those of clocks belong in the loop of a cruise.
         let is_tick_sized = |code: &Code| name == "Bodies" && (1..SHORTEST_TAPE).contains(&code.operations);
@@ -121,14 +128,35 @@ impl<'a> Writer<'a> {
             )
         };
         let arms: String = codes.into_iter().enumerate().filter(|(_, code)| !code.text.is_empty()).map(arm).collect();
-        self.add(name, &if arms.is_empty() { arms } else { format!("match i.group {{ {arms} _ => {{}} }}") });
+        let body = if arms.is_empty() { arms } else { format!("match i.group {{ {arms} _ => {{}} }}") };
+        self.add_counted(
+            name,
+            &body,
+            &pieces,
+            if tapes.contains(&true) { Shape::PartlyTaped } else { Shape::Straight },
+        );
     }
 
+    /// A kernel that does nothing, or only calls others.
     pub fn add(&mut self, name: &str, body: &str) {
-        self.text += &format!(
-            "pub struct {name}; impl r::Kernel for {name} {{
-                #[inline(always)] fn eval<S: r::Scalar, C: r::Cpu>(i: &r::Inputs<'_, S>, out: &mut [S]) {{ {body} }}
-            }}"
+        self.add_commented(name, body, "/// Its operations are those of the kernels that it calls.\n");
+    }
+
+    pub fn add_counted(&mut self, name: &str, body: &str, pieces: &[Piece], shape: Shape) {
+        if pieces.iter().all(|piece| piece.outputs.is_empty()) {
+            return self.add(name, "");
+        }
+        self.add_commented(name, body, &listing::cost(pieces, shape));
+    }
+
+    fn add_commented(&mut self, name: &str, body: &str, cost: &str) {
+        let kernel = format!(
+            "pub struct {name}; impl r::Kernel for {name} {{ \
+             #[inline(always)] fn eval<S: r::Scalar, C: r::Cpu>(i: &r::Inputs<'_, S>, out: &mut [S]) {{ {body} }} }}"
         );
+        self.text += &kernel;
+        if !body.is_empty() {
+            self.listing += &format!("\n/// {}\n{cost}{kernel}\n", listing::purpose(name));
+        }
     }
 }

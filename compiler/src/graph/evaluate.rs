@@ -4,6 +4,10 @@ use super::functions::inverse_of_pivot;
 use super::{Expr, Graph, Node, Operation};
 
 impl Graph {
+    pub fn nodes(&self) -> Vec<Expr> {
+        (0..self.entries.len() as u32).map(|index| Expr(2 * index)).collect()
+    }
+
     pub fn evaluate(&self, roots: &[Expr], value_of: impl Fn(Expr) -> f64) -> Vec<f64> {
         let mut values = vec![0.0; self.entries.len()];
         let signed = |values: &[f64], expr: Expr| if expr.is_negated() { -1.0 } else { 1.0 } * values[expr.index()];

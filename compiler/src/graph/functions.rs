@@ -118,6 +118,17 @@ impl Graph {
         self.select(is_right, right, left)
     }
 
+    /// The y and the x of a choice that [`atan2`](Self::atan2) made.
+    pub fn as_atan2(&self, node: Expr) -> Option<[Expr; 2]> {
+        let Node::Select(_, right, left) = self.node(node) else { return None };
+        let (Node::Binary(Operation::Atan2, y, x), Node::Add(a, b)) = (self.node(right), self.node(left)) else {
+            return None;
+        };
+        // No model can write the bare operation on what moves, so the half turn beside it is that of `atan2`.
+        let is_back = |own: Expr| self.node(own) == Node::Binary(Operation::Atan2, -y, -x);
+        (self.uses(right, Uses::MOVING) && (is_back(a) || is_back(b))).then_some([y, x])
+    }
+
     /// `operation` is `Asin` or `Acos`.
     pub fn arc(&mut self, operation: Operation, x: Expr) -> Expr {
         if let Some(x) = self.value(x) {
@@ -162,6 +173,21 @@ impl Graph {
         let (down, up) = (self.apply(Function::Floor, quotient), -self.apply(Function::Floor, -quotient));
         let whole = self.select(is_negative, up, down);
         self.mul_add(-b, whole, a)
+    }
+
+    /// The a and the b of a choice that [`rem`](Self::rem) made, which is a/b rounded toward zero.
+    pub fn as_truncation(&self, node: Expr) -> Option<[Expr; 2]> {
+        let Node::Select(test, up, down) = self.node(node) else { return None };
+        let (Node::Unary(Function::Positive, sign), Node::Unary(Function::Floor, quotient)) =
+            (self.node(test), self.node(down))
+        else {
+            return None;
+        };
+        let Node::Binary(Operation::Div, a, b) = self.node(quotient) else { return None };
+        let tests_quotient = self.node(sign) == Node::Unary(Function::Sign, quotient.plain())
+            && sign.is_negated() != quotient.is_negated();
+        let rounds_up = self.node(up) == Node::Unary(Function::Floor, -quotient) && up.is_negated();
+        (tests_quotient && rounds_up && !down.is_negated()).then_some([a.signed_as(quotient), b])
     }
 
     /// value + slope · (t − origin)

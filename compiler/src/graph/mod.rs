@@ -229,6 +229,11 @@ impl Graph {
         graph
     }
 
+    /// The number of nodes.
+    pub fn count(&self) -> usize {
+        self.entries.len()
+    }
+
     /// Whether it is far larger than any code that rustc could compile.
     pub fn is_full(&self) -> bool {
         self.entries.len() > 1_000_000
