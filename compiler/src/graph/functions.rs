@@ -125,8 +125,10 @@ impl Graph {
             return None;
         };
         // No model can write the bare operation on what moves, so the half turn beside it is that of `atan2`.
-        let is_back = |own: Expr| self.node(own) == Node::Binary(Operation::Atan2, -y, -x);
-        (self.uses(right, Uses::MOVING) && (is_back(a) || is_back(b))).then_some([y, x])
+        let is_back = |own: Expr| {
+            self.node(own) == Node::Binary(Operation::Atan2, -y, -x) && own.is_negated() == left.is_negated()
+        };
+        (self.uses(right, Uses::MOVING) && !right.is_negated() && (is_back(a) || is_back(b))).then_some([y, x])
     }
 
     /// `operation` is `Asin` or `Acos`.

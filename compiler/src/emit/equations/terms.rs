@@ -7,6 +7,9 @@ use std::hash::{Hash, Hasher};
 /// A sum up to this size loses its brackets within another sum.
 const LARGEST_OPENED: usize = 6;
 
+/// The most terms of a sum that is searched for a pattern.
+const LONGEST_OPENED: usize = 32;
+
 /// A base and its exponent, which is not zero.
 pub type Factor = (Id, i32);
 
@@ -140,13 +143,14 @@ impl Formulas {
         self.terms(id).map_or_else(|| vec![Term::of(id)], <[_]>::to_vec)
     }
 
-    /// The same, and for a multiple of one sum the terms of that.
+    /// The same, and for a multiple of one sum the terms of that. A long sum stays one term, so this takes a bounded time.
     pub fn opened(&self, id: Id) -> Vec<Term> {
-        match self.terms(id) {
-            Some([only]) if let Some(inner) = only.lone().and_then(|sum| self.terms(sum)) => {
+        let short = |sum: Id| self.terms(sum).filter(|terms| terms.len() <= LONGEST_OPENED);
+        match short(id) {
+            Some([only]) if let Some(inner) = only.lone().and_then(short) => {
                 inner.iter().map(|own| own.times(&Term::number(only.number))).collect()
             }
-            _ => self.as_terms(id),
+            terms => terms.map_or_else(|| vec![Term::of(id)], <[_]>::to_vec),
         }
     }
 
@@ -195,7 +199,10 @@ impl Formulas {
     }
 
     pub fn as_term(&mut self, id: Id) -> Term {
-        self.bracket(self.as_terms(id))
+        match self.terms(id) {
+            Some([first, _, ..]) if first.number > 0.0 => Term::of(id),
+            _ => self.bracket(self.as_terms(id)),
+        }
     }
 
     /// An odd function takes the sign out of its argument, and an even one drops it.

@@ -11,8 +11,9 @@ use rustc_hash::FxHashMap;
 const BUDGET: usize = 6000;
 const MOST_TERMS: usize = 200;
 
-/// A larger sum is not even tried.
-const LARGEST_TRIED: usize = 2500;
+/// A larger sum is not even tried. One that was written is seldom shortened.
+const LARGEST_DERIVED: usize = 2500;
+const LARGEST_WRITTEN: usize = 60;
 
 /// A higher power of a sum says more in its brackets.
 const HIGHEST_OPENED_POWER: i32 = 3;
@@ -47,11 +48,15 @@ pub struct Tidier {
 impl Tidier {
     pub fn tidy(&mut self, formulas: &mut Formulas, id: Id, origin: Origin) -> Id {
         let size = formulas.size(id);
+        let largest = if origin == Origin::Derived { LARGEST_DERIVED } else { LARGEST_WRITTEN };
+        if self.spent >= BUDGET || !(3..=largest).contains(&size) {
+            return id;
+        }
         let may_change = match formulas.terms(id) {
             Some(terms) => origin == Origin::Derived || may_shrink(formulas, terms),
             None => origin == Origin::Derived && formulas.is_gated((id, 1)),
         };
-        if self.spent >= BUDGET || !(3..=LARGEST_TRIED).contains(&size) || !may_change {
+        if !may_change {
             return id;
         }
         if let Some(&known) = self.tidied.get(&(id, origin)) {

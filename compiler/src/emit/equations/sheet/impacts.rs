@@ -62,7 +62,7 @@ impl<'a> Composer<'a> {
         let mut line = self.coefficient(", with restitution ", rule.restitution);
         if rule.friction != ZERO {
             line.extend(self.coefficient(" and friction ", rule.friction));
-            let speeds: Vec<Id> = slip.iter().map(|&speed| self.source.tidied(speed, Origin::Derived)).collect();
+            let speeds: Vec<Id> = slip.iter().map(|&speed| self.source.tidied(speed, Origin::Written)).collect();
             let slip = match *speeds {
                 [] => None,
                 [speed] => Some(speed),

@@ -80,6 +80,17 @@ fn what_the_graph_takes_apart_reads_as_it_was_written() {
 }
 
 #[test]
+fn what_only_resembles_a_function_is_not_taken_for_it() {
+    let rates = "if x >= 0 { atan2(y, x) } else { -atan2(y, x) } | if x / a > 0 { -floor(-x / a) } else { floor(x / a) } \
+        | if x > y { x } else { 2 * y } | if x < -a { -a } else { min(y, a) } | if x^2 - y^2 < 4 { 1 } else { 2 } \
+        | if x^2 + y^2 < -a * abs(a) { 1 } else { 2 } | if x^2 + y^2 < a * abs(a + 1) { 1 } else { 2 }";
+    for rate in rates.split(" | ") {
+        let model = format!("param a = 1; state x = 0; state y = 0; der(x) = 1; der(y) = {rate};");
+        assert!(truth::check(&derive_one(&model), 24) > 60);
+    }
+}
+
+#[test]
 fn surfaces_and_events_show_their_laws_and_resets() {
     let model =
         "param e = 0.5; param mu = 0.2; param h = 1; coord x = 0; coord y = 1; state hits = 0; state is_hot = false;
