@@ -21,6 +21,7 @@ pub struct Entry {
     pub kernels: Kernels,
     pub fleet: Fleet,
     pub equations: Equations,
+    pub listing: &'static str,
     pub plans: Vec<Plan>,
     /// What runs if there are no scenarios.
     pub own: Plan,
@@ -38,6 +39,7 @@ impl Catalogue {
                 kernels: Kernels::of::<M>(),
                 fleet: Fleet::of::<M>(),
                 equations: M::DERIVED,
+                listing: M::LISTING,
                 plans: Vec::new(),
                 own: Scenario::<M>::new("", "").erase(),
                 game: None,

@@ -61,6 +61,8 @@ fn main() {
     let end = |arguments: &str| serde_json::from_str::<Value>(&output(arguments)).unwrap()["end"].take();
     assert_eq!(output("list"), "motor-cart  A cart that a motor may push.\n");
     assert_eq!(end("run --json"), serde_json::json!({"t": 10.0, "x": 2.0, "der(x)": 0.0, "is_on": false}));
+    assert_eq!(output("equations"), "Equations of motion:\n  der(der(x)) = if is_on { 3 } else { 0 }\n");
+    assert!(output("equations --rust").contains("\npub struct Flow;\nimpl r::Kernel for Flow {\n"));
 
     // The start follows the param, and the motor runs from t = 6 to 10.
     let pushed = end("run motor-cart --set is_on=true --set gap=5 --set t=6 --json");
