@@ -1,6 +1,7 @@
 //! The `routh` command, run as a user runs it.
 
 mod cases;
+mod equations;
 mod files;
 mod methods;
 mod optimize;

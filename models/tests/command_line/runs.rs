@@ -1,4 +1,4 @@
-//! `list`, `run` and `equations`, with their options.
+//! `list` and `run`, with their options.
 
 use crate::{Ended, assert_near, json, routh, scratch, table};
 use serde_json::Value;
@@ -119,15 +119,6 @@ fn bad_input_exits_with_2_and_touches_no_file() {
         );
     }
     assert_eq!(fs::read_to_string(scratch("kept.csv")).unwrap(), "kept");
-}
-
-#[test]
-fn equations_are_those_of_the_model() {
-    assert_eq!(
-        routh("equations ball").out,
-        "Equations of motion:\n  m * der(der(y)) = -m * g\n\nImpacts:\n  floor: y >= 0, with restitution e\n"
-    );
-    assert!(routh("equations double-pendulum").out.starts_with("Shared subexpressions:\n  s1 = "));
 }
 
 #[test]
