@@ -23,6 +23,9 @@ struct Parts;
 #[doc = include_str!("../docs/running.md")]
 struct Running;
 
+#[doc = include_str!("../docs/equations.md")]
+struct Equations;
+
 #[doc = include_str!("../docs/methods.md")]
 struct Methods;
 
