@@ -4,6 +4,7 @@ use super::functions::inverse_of_pivot;
 use super::{Expr, Graph, Node, Operation};
 
 impl Graph {
+    #[cfg(test)]
     pub fn nodes(&self) -> Vec<Expr> {
         (0..self.entries.len() as u32).map(|index| Expr(2 * index)).collect()
     }
