@@ -10,7 +10,7 @@ pub fn carry_out(catalogue: &Catalogue, arguments: &ArgMatches) -> Result<(), Tr
     match arguments.subcommand() {
         Some(("run", arguments)) => run::run(entry(arguments)?, arguments),
         Some(("sweep", arguments)) => sweep::sweep(entry(arguments)?, arguments),
-        Some(("join", arguments)) => sweep::join(arguments),
+        Some(("join", arguments)) => sweep::join(catalogue, arguments),
         Some(("optimize", arguments)) => optimize::optimize(catalogue, arguments),
         Some(("play", arguments)) => play::play(entry(arguments)?, arguments),
         Some(("equations", arguments)) => equations::equations(entry(arguments)?, arguments),

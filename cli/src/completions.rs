@@ -41,8 +41,12 @@ pub fn completions(catalogue: &Catalogue, arguments: &ArgMatches) -> Result<(), 
     let program = program.file_stem().and_then(|name| name.to_str()).filter(|name| is_plain(name)).unwrap_or("routh");
     let (mut grammar, mut script) =
         (arguments::grammar().mut_subcommands(|command| command.mut_args(offer)), Vec::new());
-    if let Some(&shell) = arguments.get_one::<Shell>("shell") {
-        clap_complete::generate(shell, &mut grammar, program, &mut script);
-    }
-    print(|out| out.write_all(&script))
+    let shell = arguments.get_one("shell").copied().unwrap_or(Shell::Bash);
+    // For bash, clap_complete spells a hyphen of the name in two ways. So it gets a name with none, which is put right where
+    // the script registers itself.
+    let plain = if shell == Shell::Bash { program.replace('-', "_") } else { program.into() };
+    clap_complete::generate(shell, &mut grammar, &plain, &mut script);
+    let script =
+        String::from_utf8_lossy(&script).replace(&format!("-o default {plain}\n"), &format!("-o default {program}\n"));
+    print(|out| out.write_all(script.as_bytes()))
 }

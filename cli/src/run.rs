@@ -12,8 +12,11 @@ pub fn run(entry: &Entry, arguments: &ArgMatches) -> Result<(), Trouble> {
     let setup = Setup::for_runs(entry, arguments)?;
     let (start, every) = (setup.start(), arguments.get_one("every").copied());
     let (files, plotted) = (outputs::check(arguments, &Format::ALL)?, outputs::plotted(arguments));
-    let sampling = Sampling::new(every.or(setup.every.filter(|_| !files.is_empty())), setup.until - start.t)
-        .map_err(|problem| Trouble::Input(format!("--every is {problem}")))?;
+    let sampling = Sampling::new(
+        every.or(setup.every.filter(|_| files.iter().any(|file| !file.format.is_picture()))),
+        setup.until - start.t,
+    )
+    .map_err(|problem| Trouble::Input(format!("--every is {problem}")))?;
     check_names(entry.kernels.table, &plotted).map_err(Trouble::Input)?;
 
     let outcome = simulate(&start, setup.until, &setup.settings);

@@ -34,12 +34,7 @@ pub fn all(table: &Table) -> impl Iterator<Item = &'static Slot> + Clone + use<>
 
 /// The names of a truth's or a mode's values.
 pub fn words(slot: &Slot) -> Vec<String> {
-    let words = match slot.kind {
-        SlotKind::Number => &[][..],
-        SlotKind::Truth => &["false", "true"],
-        SlotKind::Mode(modes) => modes,
-    };
-    words.iter().map(|&word| word.into()).collect()
+    slot.words().iter().map(|&word| word.into()).collect()
 }
 
 fn find(table: &Table, name: &str) -> Option<usize> {

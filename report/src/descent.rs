@@ -129,7 +129,7 @@ impl Descent<'_> {
             }
             curves => (across.join(", "), curves.iter().map(curve).collect()),
         };
-        Chart { title, notice: self.failure.map(Into::into), across, panels }
+        Chart { title, notice: self.failure.map(Into::into), across, words: Vec::new(), panels }
     }
 
     fn page(&self) -> Page {

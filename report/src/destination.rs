@@ -2,6 +2,7 @@
 
 use std::fs::{self, File};
 use std::io::{self, BufWriter, ErrorKind, Write};
+use std::iter;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicUsize, Ordering};
 
@@ -72,7 +73,7 @@ fn about(path: &Path, error: io::Error) -> io::Error {
 }
 
 fn probe(path: &Path) -> io::Result<()> {
-    if path.is_dir() {
+    if path.is_dir() || path.to_string_lossy().ends_with(std::path::is_separator) {
         return Err(io::Error::new(ErrorKind::IsADirectory, "it is a folder"));
     }
     if path.parent().is_some_and(|folder| !folder.as_os_str().is_empty() && !folder.is_dir()) {
@@ -116,7 +117,9 @@ impl Draft {
             Err(error) if error.kind() == ErrorKind::NotFound => None,
             Err(error) => return Err(error),
         };
-        let target = fs::canonicalize(path).unwrap_or_else(|_| path.into());
+        let target =
+            iter::successors(Some(path.to_owned()), |link| Some(link.parent()?.join(fs::read_link(link).ok()?)));
+        let target = target.last().unwrap_or_default();
         loop {
             let name = format!(".routh-{}-{}.partial", std::process::id(), DRAFTS.fetch_add(1, Ordering::Relaxed));
             let path = target.with_file_name(name);

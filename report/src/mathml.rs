@@ -3,6 +3,7 @@
 //! They are converted from the LaTeX, whose layout the compiler fixes: a line `\subsection*{…}` begins a section, a line that
 //! starts with `&` an equation, and one that starts with spaces and `&` a further row of that equation.
 
+use crate::markup::escape;
 use pulldown_latex::config::DisplayMode;
 use pulldown_latex::event::Event;
 use pulldown_latex::{Parser, RenderConfig, Storage, push_mathml};
@@ -43,7 +44,7 @@ pub fn equations(equations: &Equations) -> String {
     let sections = sections(equations.latex);
     let (mut html, mut left_out) = (String::new(), 0);
     for (section, allowance) in sections.iter().zip(allowances(&sections)) {
-        html += &format!("<h3>{}</h3>\n", escaped(section.title));
+        html += &format!("<h3>{}</h3>\n", escape(section.title));
         let (start, mut shown) = (html.len(), 0);
         for rows in &section.equations {
             let room = allowance.saturating_sub(html.len() - start);
@@ -115,7 +116,7 @@ fn equation(rows: &[&str]) -> String {
 
 /// The MathML of one row, or its LaTeX marked as an error.
 fn row(latex: &str) -> String {
-    convert(latex).unwrap_or_else(|| format!("<merror><mtext>{}</mtext></merror>", escaped(latex)))
+    convert(latex).unwrap_or_else(|| format!("<merror><mtext>{}</mtext></merror>", escape(latex)))
 }
 
 fn convert(latex: &str) -> Option<String> {
@@ -138,10 +139,6 @@ fn convert(latex: &str) -> Option<String> {
             Some(mathml + &format!("<mi{variant}>{name}</mi>{rest}"))
         })
     })
-}
-
-fn escaped(text: &str) -> String {
-    text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;")
 }
 
 #[cfg(test)]

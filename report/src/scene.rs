@@ -1,6 +1,7 @@
 //! What Rust adds to a model's own picture.
 
 use crate::picture::Point;
+use routh::__private::erased::Record;
 use routh::Model;
 use std::fmt::{self, Debug};
 use std::marker::PhantomData;
@@ -94,6 +95,12 @@ impl Staging {
     /// The paths of all its overlays.
     pub fn paths(&self, params: &[f64], t: f64, variables: &[f64]) -> Vec<Vec<Point>> {
         self.overlays.iter().flat_map(|overlay| overlay(params, t, variables)).collect()
+    }
+
+    /// Likewise at a time of a run.
+    pub(crate) fn paths_in(&self, record: &Record, params: &[f64], t: f64) -> Vec<Vec<Point>> {
+        let mut values = vec![0.0; record.width()];
+        record.write_at(t, &mut values).map_or(Vec::new(), |_| self.paths(params, t, &values))
     }
 
     /// The corners of its view, if it has one.

@@ -77,6 +77,12 @@ impl Subject<'_> {
         if let Some(first) = channels::first_energy(table).filter(|_| self.plotted.is_empty()) {
             panels.push(Panel::of((first..first + channels::STORED_ENERGIES).map(series).collect()));
         }
-        Chart { title: self.title.into(), notice: self.failure.map(Into::into), across: "t".into(), panels }
+        Chart {
+            title: self.title.into(),
+            notice: self.failure.map(Into::into),
+            across: "t".into(),
+            words: Vec::new(),
+            panels,
+        }
     }
 }

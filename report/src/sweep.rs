@@ -23,6 +23,10 @@ pub struct Sweep {
     pub title: String,
     /// How many cases there are and how they ended.
     pub description: String,
+    /// What the pictures lack, if anything.
+    pub notice: Option<String>,
+    /// Each case's own seed, if they have any.
+    pub seeds: Vec<String>,
     /// What the cases were given.
     pub given: Vec<Field>,
     /// Whether they are every combination of some evenly spaced values.
@@ -38,8 +42,15 @@ impl Field {
         self.values.get(case).or(self.values.first()).copied().unwrap_or(f64::NAN)
     }
 
+    fn spell(&self, case: usize) -> String {
+        self.words.get(self.value(case) as usize).cloned().unwrap_or_else(|| self.value(case).to_string())
+    }
+
     /// The least distance between two of its values.
     fn pitch(&self) -> f64 {
+        if !self.words.is_empty() {
+            return 1.0;
+        }
         let mut sorted = self.values.clone();
         sorted.sort_by(f64::total_cmp);
         sorted.windows(2).map(|pair| pair[1] - pair[0]).filter(|&gap| gap > 0.0).fold(f64::INFINITY, f64::min)
@@ -59,10 +70,9 @@ impl Sweep {
         }
     }
 
-    /// The given numbers that vary. With none, the cases go by their own numbers.
+    /// The given values that vary. With none, the cases go by their own numbers.
     fn axes(&self) -> Vec<&Field> {
-        let axes: Vec<&Field> =
-            self.given.iter().filter(|own| own.values.len() > 1 && (self.is_grid || own.words.is_empty())).collect();
+        let axes: Vec<&Field> = self.given.iter().filter(|own| own.values.len() > 1).collect();
         if axes.is_empty() { vec![&self.results[0]] } else { axes }
     }
 
@@ -70,15 +80,19 @@ impl Sweep {
     fn draw(&self) -> Drawing {
         let axes = self.axes();
         let held = axes.get(2..).filter(|_| self.is_grid).unwrap_or_default();
-        let cases = || (0..axes[0].values.len()).filter(|&case| held.iter().all(|own| own.value(case) == own.value(0)));
+        let is_held = |&case: &usize| held.iter().all(|own| own.value(case) == own.value(0));
+        let mut cases: Vec<usize> = (0..axes[0].values.len()).filter(is_held).collect();
+        cases.sort_by(|&a, &b| axes[0].value(a).total_cmp(&axes[0].value(b)));
+        let cases = || cases.iter().copied();
         let title =
-            held.iter().fold(self.title.clone(), |title, own| format!("{title}, {} = {}", own.name, own.value(0)));
+            held.iter().fold(self.title.clone(), |title, own| format!("{title}, {} = {}", own.name, own.spell(0)));
         if let [across, up, ..] = axes[..] {
             let result = &self.results[self.chosen[0]];
             let map = HeatMap {
                 title: &title,
                 names: [across, up, result].map(|own| own.name.as_str()),
-                words: &result.words,
+                words: [across, up, result].map(|own| &own.words[..]),
+                notice: self.notice.as_deref(),
                 cells: cases().map(|case| [across, up, result].map(|own| own.value(case))).collect(),
                 pitch: self.is_grid.then(|| [across.pitch(), up.pitch()]),
             };
@@ -89,11 +103,11 @@ impl Sweep {
             let points = cases().map(|case| [axes[0].value(case), result.value(case)]).collect();
             let words: Vec<String> =
                 result.words.iter().map(|own| if own.is_empty() { "none".into() } else { own.clone() }).collect();
-            let is_scattered = !(self.is_grid && words.is_empty());
+            let is_scattered = !(self.is_grid && words.is_empty() && axes[0].words.is_empty());
             Panel { words, is_scattered, ..Panel::of(vec![Series { name: result.name.clone(), points }]) }
         };
-        Chart { title, notice: None, across: axes[0].name.clone(), panels: self.chosen.iter().map(panel).collect() }
-            .draw()
+        let (Field { name: across, words, .. }, panels) = (axes[0].clone(), self.chosen.iter().map(panel).collect());
+        Chart { title, notice: self.notice.clone(), across, words, panels }.draw()
     }
 
     fn page(&self) -> Page {
@@ -104,8 +118,10 @@ impl Sweep {
             "axes": self.axes().iter().map(|own| own.name.as_str()).collect::<Value>(),
             "results": self.results.iter().map(|own| field(own, roughly(&own.values))).collect::<Value>(),
             "chosen": self.chosen[0],
+            "seeds": self.seeds,
         });
         let parts = [("sweep".into(), sweep)].into_iter().collect();
-        Page { title: self.title.clone(), description: self.description.clone(), parts, ..Page::default() }
+        let description = format!("{} {}", self.description, self.notice.as_deref().unwrap_or_default());
+        Page { title: self.title.clone(), description, parts, ..Page::default() }
     }
 }

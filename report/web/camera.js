@@ -29,7 +29,7 @@ export class Camera {
     Object.assign(this, { follows: figure, shift: [0, 0], anchor: this.scene.pivot });
   }
 
-  /** How a moment is seen on a canvas of this size. Space turns about the anchor, and the plane of the picture stays. */
+  /** How a moment is seen on a canvas of this size. Space turns about the anchor. */
   lens(moment, width, height) {
     const { scene, frames } = this;
     const followed = frames.figures[this.follows];
@@ -41,15 +41,13 @@ export class Camera {
     const [x, y] = middle.map((own, axis) => own + this.shift[axis]);
     const scale = this.zoom * Math.min(width / Math.abs(right - left), height / Math.abs(top - bottom));
     const [anchor, project] = [this.anchor, projection(this.direction)];
-    const flat = (followed ? followed.isSpatial : frames.isSpatial) ? projection(scene.direction)(anchor) : anchor;
-    const at = (place, isSpatial) => {
-      const from = isSpatial ? anchor : flat;
-      const offset = [place[0] - from[0], place[1] - from[1], place[2] - from[2]];
-      const [across, up] = isSpatial ? project(offset) : offset;
+    const at = ([px, py, pz = 0]) => {
+      const offset = [px - anchor[0], py - anchor[1], pz - anchor[2]];
+      const [across, up] = frames.isSpatial ? project(offset) : offset;
       return [width / 2 + scale * (across - x), height / 2 - scale * (up - y)];
     };
-    const pointOf = ([px, py]) => [flat[0] + x + (px - width / 2) / scale, flat[1] + y - (py - height / 2) / scale];
-    this.last = { at, pointOf, project, anchor, scale, width, height };
+    const pointOf = ([px, py]) => [anchor[0] + x + (px - width / 2) / scale, anchor[1] + y - (py - height / 2) / scale];
+    this.last = { isSpatial: frames.isSpatial, at, pointOf, project, anchor, scale, width, height };
     return this.last;
   }
 
@@ -66,7 +64,7 @@ export class Camera {
 
   /** What is under the pixel stays there. */
   magnify(wanted, [x, y] = [this.last.width / 2, this.last.height / 2]) {
-    const factor = clamp(this.zoom * wanted, 1e-3, 1e6) / this.zoom;
+    const factor = clamp(this.zoom * wanted, 1e-15, 1e15) / this.zoom;
     this.pan((x - this.last.width / 2) * (1 / factor - 1), (y - this.last.height / 2) * (1 / factor - 1));
     this.zoom *= factor;
     this.last.scale *= factor;

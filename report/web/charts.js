@@ -9,6 +9,9 @@ const FONT = "11px system-ui, sans-serif";
 const GUTTER = 62;
 const LETTER_WIDTH = 6.3;
 
+/** A shorter drag is a click. */
+const LEAST_DRAG = 6;
+
 /** `words` names the whole numbers, and `label` spells any other tick. */
 function axis(pitch, { words, label = spellToStep, isWhole, isBare }) {
   let step = 1;
@@ -23,6 +26,8 @@ function axis(pitch, { words, label = spellToStep, isWhole, isBare }) {
     splits: (plot, side, low, high) => {
       const room = (side === 0 ? plot.bbox.width : plot.bbox.height) / uPlot.pxRatio;
       step = roundStep((high - low) / Math.max(room / pitch, 4));
+      const widest = Math.max(label(low, step).length, label(high, step).length) * LETTER_WIDTH;
+      if (side === 0 && widest > pitch) step = roundStep((1.6 * (high - low) * widest) / room);
       if (words || isWhole) step = Math.max(step, 1);
       if (words && words.length * 12 < room && side === 1) return indices(words.length);
       return isBare ? [] : multiples(low, high, step);
@@ -54,9 +59,11 @@ export function addChart(host, { name, height, across, up = {}, data, series = [
   };
   const dragged = (plot) => {
     const { left, width } = plot.select;
-    if (width > 4) zoom([plot.posToVal(left, "x"), plot.posToVal(left + width, "x")]);
+    if (width >= LEAST_DRAG) zoom([plot.posToVal(left, "x"), plot.posToVal(left + width, "x")]);
     plot.setSelect({ width: 0, height: 0 }, false);
   };
+  // uPlot would swallow a click whose pointer has moved by one pixel.
+  const drag = { x: Boolean(zoom), setScale: false, dist: LEAST_DRAG, click: () => {} };
   const lines = series.map((stroke) => ({ stroke, width: 1.5, points: { show: false } }));
   const options = {
     width: frame.clientWidth || 300,
@@ -64,7 +71,7 @@ export function addChart(host, { name, height, across, up = {}, data, series = [
     pxAlign: 0,
     padding: [6, 18, 0, 0],
     legend: { show: false },
-    cursor: { x: false, y: false, points: { show: false }, drag: { x: Boolean(zoom), setScale: false, dist: 5 } },
+    cursor: { x: false, y: false, points: { show: false }, drag },
     scales: { x: { time: false, range: across.range }, y: { range: up.range ?? fit } },
     axes: [
       { ...axis(80, across), size: 24 },
@@ -78,7 +85,13 @@ export function addChart(host, { name, height, across, up = {}, data, series = [
     const { left, top } = plot.over.getBoundingClientRect();
     return [plot.posToVal(clientX - left, "x"), plot.posToVal(clientY - top, "y")];
   };
-  if (pick) plot.over.addEventListener("click", (event) => pick(pointOf(event)));
+  let pressedAt = 0;
+  plot.over.addEventListener("pointerdown", (event) => {
+    pressedAt = event.clientX;
+  });
+  plot.over.addEventListener("click", (event) => {
+    if (!zoom || Math.abs(event.clientX - pressedAt) < LEAST_DRAG) pick?.(pointOf(event));
+  });
   const sizes = new ResizeObserver(() => {
     if (frame.clientWidth > 0 && frame.clientWidth !== plot.width) plot.setSize({ width: frame.clientWidth, height });
   });

@@ -1,7 +1,7 @@
 // The events of a run, and their table.
 
 import { button, element, menu, remark, toolbar } from "./dom.js";
-import { cell, clamp, countBefore, countUpTo, indices, spell, unpack } from "./numbers.js";
+import { cell, clamp, countBefore, countUpTo, indices, unpack } from "./numbers.js";
 
 const PAGE_ROWS = 12;
 
@@ -22,7 +22,7 @@ export class Events {
     return this.labels[cell(this.labelOf, event)];
   }
 
-  /** Where an impact lands. In the plane of the picture it has no z. */
+  /** Where an impact lands. Any other event has no numbers there. */
   place(event) {
     return this.places.map((column) => cell(column, event));
   }
@@ -41,8 +41,8 @@ export class Events {
   }
 }
 
-function eventRow(events, event, choose) {
-  const [{ name, kind }, time] = [events.label(event), spell(events.times[event], 10)];
+function eventRow(events, event, player, choose) {
+  const [{ name, kind }, time] = [events.label(event), player.spell(events.times[event], 9)];
   const cells = [events.number(event), element("button", { type: "button" }, time), kind, name];
   return element(
     "tr",
@@ -64,7 +64,7 @@ export function addEventTable(host, events, player, onSeek) {
   const turnTo = (wanted) => {
     const next = clamp(wanted, 0, Math.ceil(listed.length / PAGE_ROWS) - 1);
     const rows = listed.slice(PAGE_ROWS * next, PAGE_ROWS * (next + 1));
-    if (next !== page) body.replaceChildren(...rows.map((event) => eventRow(events, event, choose)));
+    if (next !== page) body.replaceChildren(...rows.map((event) => eventRow(events, event, player, choose)));
     page = next;
     range.textContent = `${PAGE_ROWS * page + 1} to ${PAGE_ROWS * page + rows.length} of ${listed.length}`;
     for (const [index, row] of [...body.rows].entries())

@@ -14,6 +14,10 @@ function bytesOf(text) {
 export function unpack(packed) {
   if (packed === null || typeof packed === "number") return Float64Array.of(packed ?? NaN);
   if ("doubles" in packed) return new Float64Array(bytesOf(packed.doubles));
+  if ("tops" in packed) {
+    const tops = new Uint32Array(bytesOf(packed.tops));
+    return new Float64Array(BigUint64Array.from(tops, (top) => BigInt(top) << 32n).buffer);
+  }
   const values = new Float64Array(new Float32Array(bytesOf(packed.singles)));
   for (let i = 0; i < values.length; i++) values[i] = packed.offset + packed.scale * values[i];
   return values;

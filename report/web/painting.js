@@ -12,9 +12,9 @@ const LEAST_RADIUS = 2.5;
 const LONGEST_CHORD = 6;
 const GRID_PITCH = 90;
 
-/** A trail fades in so many steps, and is drawn through at most so many rows. */
+/** A trail fades in so many steps, and all the trails together are drawn through about so many rows at most. */
 const FADES = 16;
-const TRAIL_ROWS = 20000;
+const TRAIL_ROWS = 100000;
 
 /** So many of the latest impacts keep a mark, and so many have a ring at once. */
 const MARKS = 24;
@@ -32,35 +32,28 @@ function join(context, pixels) {
 function cornersOf(lens, figure, numbers) {
   const [origin, own] = [numbers.slice(ORIGIN, ORIGIN + 3), numbers.slice(OWN)];
   const [sin, cos] = [Math.sin(numbers[ANGLE]), Math.cos(numbers[ANGLE])];
-  const seen = (offset) =>
-    lens.at(
-      [0, 1, 2].map((axis) => origin[axis] + offset[axis]),
-      figure.isSpatial,
-    );
+  const seen = (offset) => lens.at(origin.map((part, axis) => part + offset[axis]));
   const turned = ([x, y, z = 0]) => seen([cos * x - sin * y, sin * x + cos * y, z]);
+  const rim = (radius) =>
+    indices(64).map((k) => [radius * Math.cos((TAU * k) / 64), radius * Math.sin((TAU * k) / 64)]);
+  const outline = (sizes) => (figure.form === "disc" ? rim(sizes[0]) : inGroups(sizes, 2));
   if (figure.form === "line") return inGroups(own, 3).map(turned);
   if (figure.isTilted) {
-    const rim = () => indices(64).map((k) => [own[6] * Math.cos((TAU * k) / 64), own[6] * Math.sin((TAU * k) / 64)]);
-    const flat = figure.form === "disc" ? rim() : inGroups(own.slice(6), 2);
-    return flat.map(([x, y]) => seen([0, 1, 2].map((axis) => x * own[axis] + y * own[3 + axis])));
+    return outline(own.slice(6)).map(([x, y]) => seen([0, 1, 2].map((axis) => x * own[axis] + y * own[3 + axis])));
   }
   const [x, y] = seen([0, 0, 0]);
   if (figure.form === "wall") {
-    const [across, up] = [cos * own[0] - sin * own[1], sin * own[0] + cos * own[1]];
-    const reach = (Math.abs(x) + Math.abs(y) + lens.width + lens.height) / Math.hypot(across, up);
-    const corner = ([along, back]) => [
-      x + reach * (along * up - back * across),
-      y + reach * (along * across + back * up),
-    ];
-    return inGroups([-1, 0, 1, 0, 1, 1, -1, 1], 2).map(corner);
+    const reach = (4 * (Math.abs(x) + Math.abs(y) + lens.width + lens.height)) / lens.scale / Math.hypot(...own);
+    const corner = ([along, back]) => turned([along * own[1] - back * own[0], -along * own[0] - back * own[1]]);
+    return inGroups([-reach, 0, reach, 0, reach, reach, -reach, reach], 2).map(corner);
   }
-  return inGroups(own, 2).map(figure.isSpatial ? ([dx, dy]) => [x + lens.scale * dx, y - lens.scale * dy] : turned);
+  return outline(own).map(figure.isSpatial ? ([dx, dy]) => [x + lens.scale * dx, y - lens.scale * dy] : turned);
 }
 
 export function paintShape({ context, lens, colors }, figure, numbers) {
   Object.assign(context, { strokeStyle: figure.edge[theme()], fillStyle: figure.fill[theme()], lineWidth: 1 });
-  const [x, y] = lens.at(numbers.slice(ORIGIN), figure.isSpatial);
-  const isRound = figure.form === "disc" && !figure.isTilted;
+  const [x, y] = lens.at(numbers.slice(ORIGIN));
+  const isRound = figure.form === "disc" && !figure.isTilted && Boolean(figure.isSpatial) === lens.isSpatial;
   const radius = Math.max(Math.abs(numbers[OWN]) * lens.scale, LEAST_RADIUS);
   context.beginPath();
   if (isRound) context.arc(x, y, radius, 0, TAU);
@@ -90,7 +83,7 @@ export function paintTexts({ context, lens }, texts) {
   for (const { figure, numbers } of texts) {
     const values = numbers.slice(OWN).map((own) => (Number.isSafeInteger(own) ? own : spell(own, 4)));
     const text = [figure.words, ...values].join(" ").trim();
-    const [[x, y], half] = [lens.at(numbers.slice(ORIGIN), figure.isSpatial), context.measureText(text).width / 2];
+    const [[x, y], half] = [lens.at(numbers.slice(ORIGIN)), context.measureText(text).width / 2];
     if (written.some((other) => Math.abs(other.x - x) < other.half + half && Math.abs(other.y - y) < size)) continue;
     written.push({ x, y, half });
     context.fillStyle = figure.edge[theme()];
@@ -99,15 +92,15 @@ export function paintTexts({ context, lens }, texts) {
 }
 
 /** The path of a figure's origin over the `duration` up to `t`. It is cut where a time comes twice, which is a jump. */
-export function paintTrail({ context, lens }, frames, figure, t, duration) {
+export function paintTrail({ context, lens }, frames, figure, t, duration, trails) {
   const { times } = frames;
   const pixelAt = (moment) => {
     const place = frames.place(figure, moment);
-    return place && lens.at(place, figure.isSpatial);
+    return place && lens.at(place);
   };
   const from = Math.max(t - duration, times[0]);
   const [first, last] = [frames.moment(from), frames.moment(t)];
-  const stride = Math.ceil((last.row - first.row + 1) / TRAIL_ROWS);
+  const stride = Math.ceil(((last.row - first.row + 1) * trails) / TRAIL_ROWS);
   const paths = indices(FADES).map(() => ({ path: new Path2D(), end: null }));
   let pen = pixelAt(first);
   const reach = (pixel, time) => {
@@ -145,7 +138,7 @@ export function paintTrail({ context, lens }, frames, figure, t, duration) {
 export function paintOverlay({ context, lens }, path) {
   Object.assign(context, { strokeStyle: seriesColor(0), lineWidth: 2.5 });
   context.setLineDash([0.5, 4.5]);
-  strokeCurve(context, path.length / 2, (index) => lens.at([path[2 * index], path[2 * index + 1]], false));
+  strokeCurve(context, path.length / 2, (index) => lens.at([path[2 * index], path[2 * index + 1]]));
   context.setLineDash([]);
 }
 
@@ -157,7 +150,7 @@ export function paintImpacts({ context, lens, colors }, events, t, fresh) {
   Object.assign(context, { strokeStyle: colors.mark, lineWidth: 1.5 });
   for (const [newer, k] of recent.slice(-MARKS).reverse().entries()) {
     const [place, age] = [events.place(first + k), (t - events.times[first + k]) / fresh];
-    const [x, y] = lens.at(place, Number.isFinite(place[2]));
+    const [x, y] = lens.at(place);
     const rings = [[2.5, 0.7 * (1 - newer / MARKS)], ...(age < 1 && newer < RINGS ? [[8 + 12 * age, 1 - age]] : [])];
     for (const [radius, opacity] of rings) {
       context.globalAlpha = opacity;
@@ -170,13 +163,14 @@ export function paintImpacts({ context, lens, colors }, events, t, fresh) {
 }
 
 /** In space it lies in the plane z = 0. Returns its pitch. */
-export function paintGrid({ context, lens, colors }, isSpatial) {
+export function paintGrid({ context, lens, colors }) {
+  const { isSpatial } = lens;
   const step = roundStep(GRID_PITCH / lens.scale);
   const reach = ((isSpatial ? 2 : 0.5) * Math.max(lens.width, lens.height)) / lens.scale;
   const centre = isSpatial ? lens.anchor : lens.pointOf([lens.width / 2, lens.height / 2]);
   const [xs, ys] = [0, 1].map((axis) => multiples(centre[axis] - reach, centre[axis] + reach, step));
   Object.assign(context, { strokeStyle: colors.grid, lineWidth: 1 });
-  const line = (a, b) => join(context, [lens.at([...a, 0], isSpatial), lens.at([...b, 0], isSpatial)]);
+  const line = (a, b) => join(context, [lens.at(a), lens.at(b)]);
   for (const x of xs) line([x, centre[1] - reach], [x, centre[1] + reach]);
   for (const y of ys) line([centre[0] - reach, y], [centre[0] + reach, y]);
   return step;

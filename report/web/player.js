@@ -1,7 +1,7 @@
 // The cursor that all the views of a run, or of a solver's iterates, share, and its controls.
 
 import { button, element, menu, oncePerFrame, toolbar } from "./dom.js";
-import { clamp, spell } from "./numbers.js";
+import { clamp, spellToStep } from "./numbers.js";
 
 const SPEEDS = [0.001, 0.003, 0.01, 0.03, 0.1, 0.25, 0.5, 1, 2, 4, 10];
 
@@ -22,6 +22,11 @@ export class Player {
 
   get isPlaying() {
     return this.#frame !== null;
+  }
+
+  /** To so many digits of the whole span, however late that starts. */
+  spell(t, digits) {
+    return spellToStep(t, (this.end - this.start || 1) / 10 ** digits);
   }
 
   /** Returns what ends the listening. */
@@ -86,7 +91,7 @@ export function transport(player, name, steps, labels) {
     slider.value = labels ? Math.floor(t) : t;
     // What is being typed is left alone.
     if (document.activeElement === field && field.value !== field.dataset.shown) return;
-    field.value = labels ? labels[Math.floor(t)] : spell(t, player.isPlaying ? 4 : 10);
+    field.value = labels ? labels[Math.floor(t)] : player.spell(t, player.isPlaying ? 3 : 9);
     field.dataset.shown = field.value;
   });
   const speeds = SPEEDS.map((speed) => `${speed}×`);
@@ -105,7 +110,7 @@ export function transport(player, name, steps, labels) {
 /** Each key of `actions` works wherever the element in focus has no use for it. */
 export function bindKeys(actions) {
   document.addEventListener("keydown", (event) => {
-    const owners = event.key === " " ? "select, button, summary, .clock" : "select, .clock";
+    const owners = event.key === " " ? "select, button, summary, .clock, [type=checkbox]" : "select, .clock";
     if (event.ctrlKey || event.metaKey || event.altKey || event.target.matches?.(owners)) return;
     if (!Object.hasOwn(actions, event.key)) return;
     event.preventDefault();

@@ -12,6 +12,7 @@ export class Channels {
 
   constructor(run) {
     Object.assign(this, { all: run.channels, names: run.channels.map((own) => own.name), times: unpack(run.times) });
+    this.isThinned = run.isThinned;
   }
 
   column(channel) {
@@ -48,8 +49,13 @@ export class Channels {
     return table;
   }
 
-  spellAt(channel, t) {
-    const [column, { words }] = [this.column(channel), this.all[channel]];
+  /** The time at which values are read for the cursor. Between rows that were thinned, nothing is known. */
+  knownTime(t) {
+    return this.isThinned ? this.times[Math.max(countUpTo(this.times, t) - 1, 0)] : t;
+  }
+
+  spellAt(channel, cursor) {
+    const [t, column, { words }] = [this.knownTime(cursor), this.column(channel), this.all[channel]];
     if (words) return words[cell(column, Math.max(countUpTo(this.times, t) - 1, 0))];
     return spell(between(this.times, column, t), 5);
   }
@@ -94,9 +100,12 @@ export function addChosenPlots(host, run, channels, timeWindow) {
     ),
   );
   if (run.isThinned) {
-    host.append(
-      remark(`The plots hold ${channels.times.length} moments of this long run, and the peaks between them.`),
-    );
+    const [note, { player }] = [remark(""), timeWindow];
+    const held = `The plots hold ${channels.times.length} moments of this long run, and the peaks between them.`;
+    list.before(note);
+    player.follow((t) => {
+      note.textContent = `${held} The values shown are those at t = ${player.spell(channels.knownTime(t), 6)}.`;
+    });
   }
   for (const channel of run.chosen) add(channel);
 }
@@ -160,6 +169,10 @@ export function addPhasePortrait(host, run, channels, player) {
   });
   const moveDot = addMarker(chart, "dot");
   player.follow((t) =>
-    moveDot(...pair.map((own, axis) => shareOf(between(channels.times, channels.column(own), t), ranges[axis]))),
+    moveDot(
+      ...pair.map((own, axis) =>
+        shareOf(between(channels.times, channels.column(own), channels.knownTime(t)), ranges[axis]),
+      ),
+    ),
   );
 }

@@ -69,5 +69,5 @@ export function showRun(run, stage, column) {
     folded("Settings", () => facts(run.settings), true),
   );
   const equations = document.getElementById("equations").content;
-  if (equations.hasChildNodes()) section("derived", "Equations").append(equations);
+  if (equations.hasChildNodes()) column.parentElement.after(card("derived", "Equations", equations));
 }

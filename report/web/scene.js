@@ -27,11 +27,10 @@ function paintScene(brush, { frames, overlays, events, player, choices }, moment
   const layer = (wanted) => shown.filter((own) => own.figure.layer === wanted);
   for (const { figure, numbers } of layer(0)) paintShape(brush, figure, numbers);
   for (const path of overlays?.at(player.t) ?? []) paintOverlay(brush, path);
-  for (const { figure, numbers } of shown) {
-    const whole = numbers[TRAIL] > 0 || figure.isBody ? Infinity : 0;
-    const duration = [numbers[TRAIL], whole, 0][choices.trails];
-    if (duration > 0) paintTrail(brush, frames, figure, player.t, duration);
-  }
+  const durationOf = ({ figure, numbers }) =>
+    [numbers[TRAIL], numbers[TRAIL] > 0 || figure.isBody ? Infinity : 0, 0][choices.trails];
+  const trailing = shown.filter((own) => durationOf(own) > 0);
+  for (const own of trailing) paintTrail(brush, frames, own.figure, player.t, durationOf(own), trailing.length);
   for (const { figure, numbers } of [...layer(1), ...layer(2)]) paintShape(brush, figure, numbers);
   if (choices.marksImpacts) paintImpacts(brush, events, player.t, RING_SECONDS * player.speed);
   paintTexts(brush, layer(3));
@@ -92,7 +91,7 @@ export function sceneView(run, player, events) {
     const moment = frames.moment(player.t);
     const colors = Object.fromEntries(["paper", "grid", "mark"].map((name) => [name, themeColor(name)]));
     const brush = { context, lens: camera.lens(moment, width, height), colors };
-    pitch.textContent = `grid ${spell(paintGrid(brush, frames.isSpatial))}`;
+    pitch.textContent = `grid ${spell(paintGrid(brush))}`;
     paintScene(brush, { frames, overlays, events, player, choices }, moment);
   };
   const redraw = oncePerFrame(draw);

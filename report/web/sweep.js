@@ -50,7 +50,7 @@ class Field {
 /** The cells of a grid fill its range. */
 function scaleOf(field, isTiled) {
   const levels = field.levels();
-  const half = isTiled && levels.length > 1 ? (levels[1] - levels[0]) / 2 : 0;
+  const half = isTiled && levels.length > 1 ? (field.words ? 1 : levels[1] - levels[0]) / 2 : 0;
   const range = widen([field.extent[0] - half, field.extent[1] + half], half ? 0 : 0.04);
   return { field, half, words: field.words, range: () => (field.words ? [-0.5, field.words.length - 0.5] : range) };
 }
@@ -64,11 +64,10 @@ function paintCases(context, at, ratio, { rows, scales, result, isMap, isJoined 
   for (const row of rows.filter((own) => Number.isFinite(result.at(own)))) {
     context.fillStyle = isMap || result.words ? result.color(result.at(row)) : seriesColor(0);
     if (across.half > 0) {
-      // Whole pixels leave no seam between the cells, if an edge halfway goes one way for both.
-      const [low, high] = [pixelOf(row, -1), pixelOf(row, 1)].map((pixel) =>
-        pixel.map((own) => Math.round(own + 1e-3)),
-      );
-      context.fillRect(low[0], high[1], high[0] - low[0], low[1] - high[1]);
+      // Out to whole pixels, which leaves no seam between the cells.
+      const [[left, bottom], [right, top]] = [pixelOf(row, -1), pixelOf(row, 1)];
+      const [x, y] = [Math.floor(left), Math.floor(top)];
+      context.fillRect(x, y, Math.ceil(right) - x, Math.ceil(bottom) - y);
     } else {
       context.beginPath();
       context.arc(...pixelOf(row), 3 * ratio, 0, 2 * Math.PI);
@@ -111,7 +110,13 @@ function addCases(host, view, rows, selected, select) {
     element("p", { class: "across" }, view.across.name),
   ];
   host.replaceChildren(legends[0], frame, legends[1], element("div", { class: "legend" }, key));
-  const picture = { rows, scales, result: view.result, isMap, isJoined: !isMap && view.isGrid && !view.result.words };
+  const picture = {
+    rows,
+    scales,
+    result: view.result,
+    isMap,
+    isJoined: !isMap && view.isGrid && !scales.some((own) => own.words),
+  };
   const chart = addChart(frame, {
     name: `${view.result.name} against ${view.across.name}${isMap ? ` and ${view.up.name}` : ""}`,
     height: clamp(innerHeight - 330, 300, 560),
@@ -132,12 +137,10 @@ function addCases(host, view, rows, selected, select) {
 }
 
 /** The options that run a case alone. A model's names and modes hold no quote, and labels are not among them. */
-function optionsOf(given, row) {
+function optionsOf(given, row, seed) {
   const option = (field) => {
     const value = field.words ? field.words[field.at(row)] : field.at(row);
-    const name = field.name.replace(/^(given\.)+/, "");
-    const quoted = `${name}=${value}`.replaceAll("'", "'\\''");
-    return name === "seed" && Number.isSafeInteger(value) ? `--seed ${value}` : `--set '${quoted}'`;
+    return field.name === "seed" && seed ? `--seed ${seed}` : `--set '${field.name}=${value}'`;
   };
   return given.map(option).join(" ");
 }
@@ -153,13 +156,14 @@ export function showSweep(sweep, stage, column) {
   const select = (row) => {
     selected = row;
     const rows = (fields, digits) => facts(fields.map((field) => [field.name, field.spell(field.at(row), digits)]));
-    const options = element("pre", { id: "options" }, optionsOf(given, row));
+    const options = element("pre", { id: "options" }, optionsOf(given, row, sweep.seeds[row]));
     details.replaceChildren(rows(given, 15), remark("To run it alone, add:"), options, rows(results, 7));
   };
   const further = () => (sweep.isGrid ? axes.filter((field) => field !== view.across && field !== view.up) : []);
   const redraw = () => {
     const fixed = further();
     const rows = indices(results[0].values.length).filter((row) => fixed.every((own) => own.at(row) === held.get(own)));
+    rows.sort((a, b) => view.across.at(a) - view.across.at(b));
     remove?.();
     remove = addCases(picture, view, rows, selected, select);
   };

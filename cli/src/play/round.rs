@@ -107,8 +107,10 @@ impl<'a> Round<'a> {
         }
         let record = self.ongoing.record();
         let (t, variables) = (record.end_time(), record.end());
-        self.strokes = Painter::new(record).strokes(t);
+        let mut painter = Painter::new(record);
+        self.strokes = painter.strokes(t);
         self.overlays = self.staging.paths(&self.params, t, variables);
+        self.overlays.iter_mut().flatten().for_each(|point| *point = painter.flatten(*point));
         self.view = match self.staging.corners(&self.params, t, variables) {
             Some(corners) => Bounds(corners),
             None => {

@@ -3,7 +3,10 @@
 use super::output::Output;
 use super::part::{Part, spell};
 use super::pictures::Pictures;
+use super::rows::{HEADER_START, header};
+use crate::catalogue::Catalogue;
 use crate::exit::Trouble;
+use crate::given::Column;
 use clap::ArgMatches;
 use std::fs::File;
 use std::io::{self, BufRead, BufReader, Read};
@@ -12,7 +15,7 @@ use std::path::PathBuf;
 const BYTES_AT_A_TIME: u64 = 1 << 16;
 const MOST_GAPS_LISTED: usize = 20;
 
-pub fn join(arguments: &ArgMatches) -> Result<(), Trouble> {
+pub fn join(catalogue: &Catalogue, arguments: &ArgMatches) -> Result<(), Trouble> {
     let paths = arguments.get_many::<PathBuf>("parts").into_iter().flatten();
     let mut parts = paths.map(|path| Part::read(path)).collect::<Result<Vec<_>, _>>()?;
     parts.retain(|part| part.sweep.is_some());
@@ -22,10 +25,18 @@ pub fn join(arguments: &ArgMatches) -> Result<(), Trouble> {
     let pictures = Pictures::new(arguments, &parts[0].header)?;
     let mut output = Output::open(pictures.rows())?;
     output.start_afresh()?;
-    let header = output.write(parts[0].header.as_bytes());
-    let written = header.and_then(|()| parts.iter().try_for_each(|part| copy_rows(part, &mut output)));
+    let written = output
+        .write(parts[0].header.as_bytes())
+        .and_then(|()| parts.iter().try_for_each(|part| copy_rows(part, &mut output)));
     output.finish(written)?;
-    pictures.write("sweep")
+    // The parts do not name their model, but its results tell it.
+    let has_results = |table| parts[0].header.ends_with(&header(table, &[])[HEADER_START.len() - 1..]);
+    let models: Vec<_> =
+        catalogue.entries.iter().map(|entry| entry.kernels.table).filter(|&table| has_results(table)).collect();
+    pictures.write(if let [only] = models[..] { only.kebab_name } else { "sweep" }, |_, name| {
+        let known = models.iter().find_map(|table| Column::named(table, name.trim_start_matches("given.")).ok());
+        known.unwrap_or_else(|| Column::Label(name.into()))
+    })
 }
 
 fn check(parts: &[Part]) -> Result<(), String> {

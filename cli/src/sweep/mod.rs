@@ -70,7 +70,7 @@ pub fn sweep(entry: &Entry, arguments: &ArgMatches) -> Result<(), Trouble> {
     simulate_all(entry.fleet, trials, threads, keep).take_while(|&goes_on| goes_on).for_each(drop);
     progress.finish()?;
     source.check_unchanged()?;
-    flaw.map_or_else(|| pictures.write(&setup.title), Err)
+    flaw.map_or_else(|| pictures.write(&setup.title, |place, _| columns[place].clone()), Err)
 }
 
 /// Refuses once what every run would.

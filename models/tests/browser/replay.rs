@@ -13,6 +13,7 @@ fn story(browser: &mut Chromium) -> Run<AngryBirdsSpace> {
     browser.show("run angry-birds-space");
     // The marks of the impacts would hide some of the bird.
     browser.click("#replay [type=checkbox]", MIDDLE);
+    browser.read("document.activeElement.blur()");
     scenarios()[0].run().unwrap()
 }
 
@@ -82,7 +83,9 @@ fn it_plays_and_pauses_and_a_click_on_a_plot_seeks() {
     assert_eq!((browser.clock(), browser.text(".play").as_str()), (paused, "Play"));
     assert_bird_is_right(&mut browser, &run);
 
-    browser.click("#plots .plot .u-over", [0.25, 0.5]);
+    // A hand is seldom still between the press and the release.
+    let [x, y] = browser.point("#plots .plot .u-over", [0.25, 0.5]);
+    browser.drag([x - 2.0, y - 1.0], [x, y]);
     assert!((browser.clock() - 5.0).abs() < 0.1);
     // A drag over the first half of one plot zooms them all.
     let [from, to] = [0.001, 0.5].map(|share| browser.point("#plots .plot .u-over", [share, 0.5]));
@@ -114,7 +117,8 @@ routh::model! {
     model Beacon {
         state x = 0;
         der(x) = 1;
-        draw disc(0.1) { at: [x, 2, 0], color: "orange" }
+        // What is planar lies in z = 0.
+        draw disc(0.2) { at: [x, 2], color: "orange" }
         draw disc(0.1) { at: [0, 0, 0], color: "#e03131" }
         draw disc(0.1) { at: [0, 0, 1], color: "#b08968" }
     }
@@ -146,6 +150,21 @@ fn a_failed_run_opens_at_its_failure_with_the_cause() {
     // The fall, and then a flight with 0.8 of its speed.
     assert!((browser.clock() - 2.6 * (2.0 / 9.81f64).sqrt()).abs() < 1e-9);
     assert!(browser.blob(ORANGE).1 > 100.0);
+    browser.assert_quiet();
+}
+
+#[test]
+fn a_long_run_reads_out_only_values_that_it_has() {
+    let mut browser = browser!();
+    browser.show("run ball --scenario elastic --until 30000");
+    browser.click(".scrub", [0.37, 0.5]);
+    let note = browser.text("#plots > .remark");
+    let t: f64 = note.trim_end_matches('.').rsplit(' ').next().unwrap().parse().unwrap();
+    let y: f64 = browser.text("#plots .plot output").parse().unwrap();
+    // The ball is at the top at every multiple of its period, and the time is given to a thousandth.
+    let period = 2.0 * (2.0 / 9.81f64).sqrt();
+    let from_top = t - period * (t / period).round();
+    assert!((y - (1.0 - 9.81 * from_top * from_top / 2.0)).abs() < 5e-3, "{note} {y}");
     browser.assert_quiet();
 }
 

@@ -44,6 +44,16 @@ fn a_curve_has_the_result_of_each_case() {
 }
 
 #[test]
+fn the_options_of_a_case_have_its_truths_and_its_exact_seed_and_no_label() {
+    let mut browser = browser!();
+    let cases = "id,has_pipes,y,seed\n7,true,1.5,18446744073709551615\n8,false,1.2,3\n9,true,1.7,3\n";
+    std::fs::write(browser.folder.path().join("cases.csv"), cases).unwrap();
+    browser.show("sweep flappy-bird --cases cases.csv");
+    assert_eq!(browser.text("#options"), "--set 'has_pipes=true' --set 'y=1.5' --seed 18446744073709551615");
+    browser.assert_quiet();
+}
+
+#[test]
 fn the_iterates_of_two_cubics_are_played_as_the_barrier_falls() {
     let mut browser = browser!();
     browser.show("optimize two-cubics --set p=0.25");

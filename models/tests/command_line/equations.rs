@@ -67,7 +67,7 @@ fn all_the_latex_of_the_gallery_becomes_mathml() {
         let latex = routh(&format!("equations {model} --latex")).out;
         for rows in latex.lines().collect::<Vec<_>>().chunks(20) {
             let latex = format!("\\subsection*{{Rows}}\n{}", rows.join("\n")).leak();
-            let html = routh_report::mathml::equations(&Equations::new("", latex));
+            let html = routh_report::__private::mathml(&Equations::new("", latex));
             assert!(!html.contains("<merror") && !html.contains("left out") && !html.contains('\\'), "{model}: {html}");
         }
     }

@@ -67,6 +67,7 @@ fn what_cannot_be_written_is_found_before_the_run() {
     for (more, cause) in [
         ("--out nowhere/run.html", "its folder does not exist"),
         ("--out folder.html", "it is a folder"),
+        ("--out new.csv/", "it is a folder"),
         ("--out run.pdf", "`.html`, `.svg`, `.png`, `.gif`, `.csv`, `.json` or `.npy`"),
         ("--config source.json --out source.json", "this command reads it"),
         ("--plot der(z)", "did you mean `der(y)`?"),
@@ -89,13 +90,32 @@ fn the_picture_of_a_sweep_is_the_same_whole_resumed_or_joined() {
     succeed(&format!("{sweep} --resume --out half0.csv --out resumed.svg"));
     let whole = read("whole.svg");
     assert_eq!(read("resumed.svg"), whole);
-    assert_eq!(read("joined.svg").replace(">sweep<", ">ball, scenario settle<"), whole);
+    assert_eq!(read("joined.svg").replace(">ball<", ">ball, scenario settle<"), whole);
     // The cells, and the steps of the key.
     assert_eq!(whole.matches("<polygon").count(), 20 + 110);
 
     assert!(refused(&format!("{sweep} --resume --out whole.svg")).contains("needs the `.csv`"));
     assert!(refused(&format!("{sweep} --out whole.svg --plot event")).contains("did you mean `events`?"));
     assert!(refused(&format!("{sweep} --out whole.gif")).contains("`.csv`, `.html`, `.svg` or `.png`"));
+}
+
+#[test]
+fn a_picture_puts_the_cases_in_order_names_their_words_and_owns_to_failures() {
+    let picture = |name: &str, options: &str, cases: &str| {
+        fs::write(scratch(&format!("{name}.csv")), cases).unwrap();
+        succeed(&format!("sweep {options} --cases {name}.csv --out {name}.svg"));
+        read(&format!("{name}.svg"))
+    };
+    let sorted = picture("sorted", "ball --until 2", "id,e\n1,0.5\n2,0.6\n3,0.7\n4,0.8\n");
+    assert_eq!(picture("shuffled", "ball --until 2", "id,e\n1,0.7\n2,0.5\n3,0.8\n4,0.6\n"), sorted);
+    assert!(sorted.contains(">e</text>") && !sorted.contains("<polygon"), "{sorted}");
+
+    let words = picture("worded", "flappy-bird", "has_pipes,y\ntrue,1\nfalse,1\ntrue,2\nfalse,2\n");
+    assert!(words.find(">false<").unwrap() < words.find(">true<").unwrap());
+
+    // The last two bounce more than three times.
+    let failing = picture("failing", "ball --until 3 --max-events 3 --plot y", "e\n1\n0.999\n0.3\n0.1\n");
+    assert!(failing.contains("2 of the 4 cases failed") && failing.matches("<polygon").count() == 2, "{failing}");
 }
 
 #[test]
@@ -119,13 +139,21 @@ fn an_optimization_is_saved_with_what_it_was_given_and_every_iterate() {
 #[test]
 fn bash_completes_commands_models_and_scenarios() {
     let script = succeed("completions bash");
-    let complete = |words: &str| {
-        let call = r#"COMP_CWORD=$((${#COMP_WORDS[@]} - 1)); _routh routh "${COMP_WORDS[COMP_CWORD]}" "${COMP_WORDS[COMP_CWORD - 1]}""#;
-        let program = format!("{script}\nCOMP_WORDS=(routh {words}); {call}; echo \"${{COMPREPLY[@]}}\"");
+    let complete = |script: &str, words: &str| {
+        let call = r#"COMP_CWORD=$((${#COMP_WORDS[@]} - 1)); set -- $(complete -p "${COMP_WORDS[0]}" | sed 's/.*-F //')
+            "$1" "$2" "${COMP_WORDS[COMP_CWORD]}" "${COMP_WORDS[COMP_CWORD - 1]}""#;
+        let program = format!("{script}\nCOMP_WORDS=({words}); {call}; echo \"${{COMPREPLY[@]}}\"");
         String::from_utf8(std::process::Command::new("bash").args(["-c", &program]).output().unwrap().stdout).unwrap()
     };
-    let found = ["opt", "run ang", "optimize two", "run ball --scenario elas", "sweep ball --res"].map(complete);
+    let found = ["opt", "run ang", "optimize two", "run ball --scenario elas", "sweep ball --res"]
+        .map(|words| complete(&script, &format!("routh {words}")));
     assert_eq!(found.concat(), "optimize\nangry-birds-space\ntwo-cubics\nelastic\n--resume\n");
+    let renamed = scratch("my-sim");
+    _ = fs::remove_file(&renamed);
+    std::os::unix::fs::symlink(env!("CARGO_BIN_EXE_routh"), &renamed).unwrap();
+    let script =
+        String::from_utf8(std::process::Command::new(renamed).args(["completions", "bash"]).output().unwrap().stdout);
+    assert_eq!(complete(&script.unwrap(), "my-sim run ang"), "angry-birds-space\n");
     for shell in ["zsh", "fish", "elvish", "powershell"] {
         assert!(succeed(&format!("completions {shell}")).contains("max-events"), "{shell}");
     }

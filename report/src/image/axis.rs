@@ -38,6 +38,13 @@ impl Axis {
         Self { low, high, ticks: ticks.collect() }
     }
 
+    /// Without as many ticks as keep their labels apart, over this width.
+    pub fn spaced(mut self, width: f64) -> Self {
+        let stride = ((self.widest_label() + LABEL_SIZE) * self.ticks.len() as f64 / width).ceil() as usize;
+        self.ticks = self.ticks.into_iter().step_by(stride.max(1)).collect();
+        self
+    }
+
     /// For the values 0, 1, 2 and so on.
     pub fn of_words(words: &[String]) -> Self {
         Self { low: -0.5, high: words.len() as f64 - 0.5, ticks: (0..).map(f64::from).zip(words.to_vec()).collect() }
@@ -65,7 +72,7 @@ impl Axis {
 }
 
 /// With the digits that tell it from the next.
-fn label(value: f64, step: f64, size: f64) -> String {
+pub fn label(value: f64, step: f64, size: f64) -> String {
     let decade = |value: f64| (value.abs().log10() + 1e-9).floor();
     match value {
         0.0 => "0".into(),
@@ -94,6 +101,7 @@ impl Plot<'_> {
             let x = left + share * width;
             drawing.line(vec![[x, top], [x, top + height]], GRID, 1.0);
             if is_lowest {
+                let x = x.min(drawing.size[0] - 2.0 - 0.5 * text_width(label, LABEL_SIZE));
                 drawing.text(label, [x, top + height + 13.0], LABEL_SIZE, Anchor::Middle, FAINT_TEXT);
             }
         }

@@ -14,10 +14,12 @@ pub const FOOT: f64 = 46.0;
 
 pub struct Chart {
     pub title: String,
-    /// Why a run failed.
+    /// What went wrong, or is left out.
     pub notice: Option<String>,
     /// The name of the axis that the panels share.
     pub across: String,
+    /// The names of its values 0, 1, 2 and so on, if they have any.
+    pub words: Vec<String>,
     pub panels: Vec<Panel>,
 }
 
@@ -97,11 +99,14 @@ impl Chart {
         let first = heading(&mut drawing, &self.title, self.notice.as_deref()) + BAND;
         let points = self.panels.iter().flat_map(|panel| &panel.series).flat_map(|series| &series.points);
         let margin = if self.panels.iter().any(|panel| panel.is_scattered) { 0.02 } else { 0.0 };
-        let across = Axis::over(points.map(|point| point[0]), margin, 8.0);
+        let across = match self.words.len() {
+            0 => Axis::over(points.map(|point| point[0]), margin, 8.0),
+            _ => Axis::of_words(&self.words),
+        };
         let axes: Vec<Axis> = self.panels.iter().map(Panel::axis).collect();
         let left = (MARGIN + 7.0 + axes.iter().map(Axis::widest_label).fold(24.0, f64::max)).min(0.5 * WIDTH).round();
         let size = [WIDTH - left - 2.0 * MARGIN, (340.0 / axes.len().max(1) as f64).max(120.0).round()];
-        let mut bottom = first - BAND;
+        let (across, mut bottom) = (across.spaced(size[0]), first - BAND);
         for (index, (panel, axis)) in self.panels.iter().zip(&axes).enumerate() {
             let plot = Plot { top_left: [left, bottom + BAND], size, axes: [&across, axis] };
             plot.draw_grid(&mut drawing, index + 1 == axes.len());

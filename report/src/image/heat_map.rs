@@ -18,8 +18,9 @@ pub struct HeatMap<'a> {
     pub title: &'a str,
     /// Across, up, and the value.
     pub names: [&'a str; 3],
-    /// The names of the values 0, 1, 2 and so on, if they have any. An empty one stands for none.
-    pub words: &'a [String],
+    /// For each, the names of its values 0, 1, 2 and so on, if they have any. An empty one stands for none.
+    pub words: [&'a [String]; 3],
+    pub notice: Option<&'a str>,
     pub cells: Vec<[f64; 3]>,
     /// The size of a cell, if they lie on a grid.
     pub pitch: Option<[f64; 2]>,
@@ -34,27 +35,34 @@ fn ramp(share: f64) -> Rgb {
 impl HeatMap<'_> {
     pub fn draw(&self) -> Drawing {
         let mut drawing = Drawing::new([WIDTH, 0.0]);
-        let top = (heading(&mut drawing, self.title, None) + 26.0).round();
+        let top = (heading(&mut drawing, self.title, self.notice) + 26.0).round();
         let half = self.pitch.unwrap_or_default().map(|pitch| 0.5 * pitch);
         let [across, up] = [0, 1].map(|axis| {
             let edges = self.cells.iter().flat_map(|cell| [cell[axis] - half[axis], cell[axis] + half[axis]]);
-            Axis::over(edges, if self.pitch.is_some() { 0.0 } else { 0.03 }, 6.0)
+            match self.words[axis] {
+                [] => Axis::over(edges, if self.pitch.is_some() { 0.0 } else { 0.03 }, 6.0),
+                words => Axis::of_words(words),
+            }
         });
         let scale = Axis::over(self.cells.iter().map(|cell| cell[2]), 0.0, 5.0);
-        let widths = self.words.iter().take(SERIES.len()).map(|word| text_width(word, LABEL_SIZE));
+        let widths = self.words[2].iter().take(SERIES.len()).map(|word| text_width(word, LABEL_SIZE));
         let key = (widths.fold(scale.widest_label(), f64::max) + 24.0).max(text_width(self.names[2], NAME_SIZE));
         let left = (MARGIN + 7.0 + up.widest_label()).round();
         let width = (WIDTH - left - 2.0 * MARGIN - key.min(0.4 * WIDTH)).round();
+        let across = across.spaced(width);
         let plot = Plot { top_left: [left, top], size: [width, HEIGHT], axes: [&across, &up] };
         plot.draw_grid(&mut drawing, true);
         for &[x, y, value] in self.cells.iter().filter(|cell| cell.iter().all(|own| own.is_finite())) {
-            let paint =
-                Paint::solid(if self.words.is_empty() { ramp(scale.share(value)) } else { self.color(value as usize) });
-            // Whole pixels leave no seam between the cells, if an edge halfway goes one way for both.
-            let [low, high] = [-1.0, 1.0]
-                .map(|side| plot.at([x + side * half[0], y + side * half[1]]).map(|own| (own + 1e-3).round()));
+            let paint = Paint::solid(if self.words[2].is_empty() {
+                ramp(scale.share(value))
+            } else {
+                self.color(value as usize)
+            });
+            // Out to whole pixels, which leaves no seam between the cells.
+            let [[left, bottom], [right, top]] =
+                [-1.0, 1.0].map(|side| plot.at([x + side * half[0], y + side * half[1]]));
             match self.pitch {
-                Some(_) => drawing.rectangle(low, high, paint),
+                Some(_) => drawing.rectangle([left.floor(), top.floor()], [right.ceil(), bottom.ceil()], paint),
                 None => drawing.area(circle(plot.at([x, y]), 3.0), paint),
             }
         }
@@ -66,12 +74,12 @@ impl HeatMap<'_> {
     }
 
     fn color(&self, word: usize) -> Rgb {
-        SERIES.get(word).copied().filter(|_| !self.words[word].is_empty()).unwrap_or(NO_VALUE)
+        SERIES.get(word).copied().filter(|_| !self.words[2][word].is_empty()).unwrap_or(NO_VALUE)
     }
 
     fn draw_key(&self, drawing: &mut Drawing, [x, top]: Point, scale: &Axis) {
         drawing.text(self.names[2], [x, top - 14.0], NAME_SIZE, Anchor::Start, TEXT);
-        if self.words.is_empty() {
+        if self.words[2].is_empty() {
             for row in (0..HEIGHT as u32).step_by(4).map(f64::from) {
                 drawing.rectangle(
                     [x, top + row],
@@ -83,7 +91,7 @@ impl HeatMap<'_> {
                 drawing.text(label, [x + 20.0, top + (1.0 - share) * HEIGHT], LABEL_SIZE, Anchor::Start, FAINT_TEXT);
             }
         }
-        for (index, word) in self.words.iter().enumerate().take(SERIES.len() + 1) {
+        for (index, word) in self.words[2].iter().enumerate().take(SERIES.len() + 1) {
             let y = top + 20.0 * index as f64;
             let word = if index == SERIES.len() {
                 "others"

@@ -1,5 +1,6 @@
 //! The scene at one time, as a drawing.
 
+use super::axis::label;
 use super::drawing::{ALARM, Anchor, Drawing, FAINT_TEXT, Item, Paint, circle, text_width, wrap};
 use crate::picture::{Bounds, Cast, Mark, PAPER, Painter, Point, SERIES, Stroke, Style, mix};
 use crate::subject::Subject;
@@ -44,6 +45,24 @@ impl Lens {
         [0.5 * self.size[0] + across, 0.5 * self.size[1] - up]
     }
 
+    /// The pieces of a path that are in view. Dots beyond it would take as long to draw.
+    fn in_view(self, path: &[Point]) -> Vec<Vec<Point>> {
+        let mut pieces: Vec<Vec<Point>> = Vec::new();
+        for [a, b] in path.windows(2).map(|pair| [self.at(pair[0]), self.at(pair[1])]) {
+            let [first, last] = (0..2).fold([0.0f64, 1.0], |[first, last], axis| {
+                let [low, high] = [0.0, self.size[axis]].map(|edge| (edge - a[axis]) / (b[axis] - a[axis]));
+                [first.max(low.min(high)), last.min(low.max(high))]
+            });
+            let [from, to] = [first, last].map(|share| [0, 1].map(|axis| a[axis] * (1.0 - share) + b[axis] * share));
+            match pieces.last_mut().filter(|piece| piece.last() == Some(&from)) {
+                _ if !(first <= last && (from[0] + from[1] + to[0] + to[1]).is_finite()) => {}
+                Some(piece) => piece.push(to),
+                None => pieces.push(vec![from, to]),
+            }
+        }
+        pieces
+    }
+
     fn all(self, points: &[Point]) -> Vec<Point> {
         points.iter().map(|&point| self.at(point)).filter(|point| (point[0] + point[1]).is_finite()).collect()
     }
@@ -72,8 +91,9 @@ impl<'a> Stage<'a> {
             |drawing: &mut Drawing, stroke: &Stroke| draw_figure(drawing, lens, stroke, &styles[stroke.figure]);
         behind.iter().for_each(|stroke| figure(&mut drawing, stroke));
         for path in staging.paths(&recipe.params, t, self.reader.variables()) {
-            let paint = Paint::solid(SERIES[0]);
-            drawing.items.push(Item::Line { points: lens.all(&path), paint, width: 2.0, is_dotted: true });
+            let path: Vec<Point> = path.into_iter().map(|[x, y]| cast.flatten([x, y, 0.0])).collect();
+            let dotted = |points| Item::Line { points, paint: Paint::solid(SERIES[0]), width: 2.0, is_dotted: true };
+            drawing.items.extend(lens.in_view(&path).into_iter().map(dotted));
         }
         strokes
             .iter()
@@ -90,8 +110,7 @@ impl<'a> Stage<'a> {
         let rows = times.partition_point(|&own| own < t - stroke.trail)..times.partition_point(|&own| own <= t);
         let point = |row: usize| {
             let place = std::array::from_fn(|axis| frames.value(row, first + Cast::ORIGIN + axis));
-            Some(lens.at(cast.flatten(stroke.figure, place)))
-                .filter(|own| frames.value(row, first) > 0.5 && own[0].is_finite())
+            Some(lens.at(cast.flatten(place))).filter(|own| frames.value(row, first) > 0.5 && own[0].is_finite())
         };
         let is_jump = |row: usize| (row > 0 && times[row - 1] == times[row]) || times.get(row + 1) == Some(&times[row]);
         let stride = rows.len().div_ceil(TRAIL_POINTS).max(1);
@@ -113,10 +132,8 @@ impl<'a> Stage<'a> {
 
     fn draw_caption(&self, drawing: &mut Drawing, t: f64) {
         let [start, end] = self.subject.span();
-        let clock = match (end - start).log10().floor() {
-            decade @ -3.0..6.0 => format!("t = {t:.0$}", (2.0 - decade).max(0.0) as usize),
-            _ => format!("t = {t:.2e}"),
-        };
+        let step = (1e-2 * (end - start)).max(1e-15 * t.abs());
+        let clock = format!("t = {}", label(t, step, start.abs().max(end.abs())));
         drawing.text(&clock, [8.0, self.size[1] - 11.0], 11.0, Anchor::Start, FAINT_TEXT);
         let cause = self.subject.failure.filter(|_| t == end).unwrap_or_default();
         for (index, line) in wrap(cause, 11.0, self.size[0] - 16.0).iter().enumerate() {

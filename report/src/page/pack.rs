@@ -20,9 +20,18 @@ pub fn roughly(numbers: &[f64]) -> Value {
     let single = |&number: &f64| if number.is_finite() { ((number - offset) / scale) as f32 } else { f32::NAN };
     match numbers {
         [only] => json!(only),
+        _ if finite().any(|number| (number - offset).abs() > 1.0 && !single(&number).is_normal()) => {
+            json!({"tops": STANDARD.encode(numbers.iter().flat_map(|&number| top(number)).collect::<Vec<u8>>())})
+        }
         _ => {
             let bytes: Vec<u8> = numbers.iter().map(single).flat_map(f32::to_le_bytes).collect();
             json!({"offset": offset, "scale": scale, "singles": STANDARD.encode(bytes)})
         }
     }
+}
+
+/// The upper half of a double has six digits, but all its range, which a run that blows up needs.
+fn top(number: f64) -> [u8; 4] {
+    let bits = if number.is_finite() { number.to_bits() } else { f64::NAN.to_bits() };
+    ((bits >> 32) as u32).to_le_bytes()
 }

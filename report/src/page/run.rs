@@ -78,12 +78,7 @@ fn events(subject: &Subject<'_>) -> Value {
     let label_of: Vec<f64> = listed.iter().map(label).collect();
     let cast = &subject.survey().cast;
     let mut impacts = Impacts::new(record, cast);
-    // A place in the plane of the picture has no z.
-    let place = |entry: &&Entry| match impacts.locate(entry) {
-        Some((figure, [x, y, z])) => [x, y, if cast.figures[figure].is_spatial { z } else { f64::NAN }],
-        None => [f64::NAN; 3],
-    };
-    let places: Vec<[f64; 3]> = listed.iter().map(place).collect();
+    let places: Vec<[f64; 3]> = listed.iter().map(|entry| impacts.locate(entry).unwrap_or([f64::NAN; 3])).collect();
     json!({
         "times": exactly(listed.iter().map(|entry| entry.time)),
         "labels": labels,

@@ -4,13 +4,15 @@ use super::{exactly, roughly};
 use crate::picture::{AZIMUTH, ELEVATION, Point, Style, hex};
 use crate::subject::Subject;
 use crate::survey::Survey;
-use routh::__private::erased::Reader;
 use routh::__private::{Figure, FigureRole, Form, Outline};
 use serde_json::{Value, json};
 
 /// The overlays are worked out at the ends of so many equal stretches of the run, and keep so many points in all.
 const OVERLAY_STRETCHES: u32 = 240;
 const OVERLAY_POINTS: usize = 30_000;
+
+/// Where their paths are more than this, they are kept at fewer times.
+const OVERLAY_PATHS: usize = 20_000;
 
 /// It is `null` if the model draws nothing.
 pub fn describe(subject: &Subject<'_>) -> Value {
@@ -59,12 +61,17 @@ fn figure(figure: &Figure, Style { fill, opacity, edge, layer, has_spoke }: &Sty
 
 /// For each time the lengths of its paths, and the points of them all in a row.
 fn overlays(subject: &Subject<'_>) -> Value {
-    let ([start, end], mut reader) = (subject.span(), Reader::new(subject.record));
+    let [start, end] = subject.span();
     let paths = |k: u32| {
         let t = (start + (end - start) * f64::from(k) / f64::from(OVERLAY_STRETCHES)).min(end);
-        reader.seek(t).map_or(Vec::new(), |()| subject.staging.paths(&subject.recipe.params, t, reader.variables()))
+        let paths = subject.staging.paths_in(subject.record, &subject.recipe.params, t);
+        paths.into_iter().take(OVERLAY_PATHS / 2).collect()
     };
     let all: Vec<Vec<Vec<Point>>> = (0..=OVERLAY_STRETCHES).map(paths).collect();
+    let fits = |&stride: &usize| all.iter().step_by(stride).map(Vec::len).sum::<usize>() <= OVERLAY_PATHS;
+    let stretches = OVERLAY_STRETCHES as usize;
+    let stride = (1..stretches).filter(|&own| stretches.is_multiple_of(own)).find(fits).unwrap_or(stretches);
+    let all: Vec<Vec<Vec<Point>>> = all.into_iter().step_by(stride).collect();
     let stride = all.iter().flatten().map(Vec::len).sum::<usize>().div_ceil(OVERLAY_POINTS).max(1);
     let mut points: Vec<Point> = Vec::new();
     let mut thin = |path: &Vec<Point>| {

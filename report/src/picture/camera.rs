@@ -5,7 +5,11 @@ use crate::survey::Rows;
 use std::array::from_fn;
 
 /// The view is judged from about so many frames.
-const GLANCES: usize = 400;
+const GLANCES: u32 = 400;
+
+/// A picture that grows this many times in the last tenth of a run has blown up, and the view holds what came before.
+const BLOWN_UP_FROM: f64 = 30.0;
+const BEFORE_BLOWING_UP: f64 = 0.9;
 
 /// A picture of several figures that travels this many times its own size is followed.
 const FOLLOWED_FROM: f64 = 4.0;
@@ -76,7 +80,8 @@ pub struct Camera {
 }
 
 impl Camera {
-    pub fn new(cast: &Cast, frames: &Rows, is_set: bool) -> Self {
+    /// `overlays` gives the points to hold if there is no figure.
+    pub fn new(cast: &Cast, frames: &Rows, is_set: bool, overlays: impl FnOnce() -> Vec<Point>) -> Self {
         if is_set {
             let home = Bounds::EMPTY.with(frames.row(0)[cast.length..].as_chunks().0.iter().copied());
             return Self {
@@ -86,7 +91,20 @@ impl Camera {
                 is_set,
             };
         }
-        let glances: Vec<Vec<f64>> = frames.glances(GLANCES).collect();
+        if cast.figures.is_empty() {
+            return Self {
+                follows: None,
+                pivot: [0.0; 3],
+                home: Bounds::EMPTY.with(overlays()).padded(MARGIN),
+                is_set,
+            };
+        }
+        let [early, whole] = [BEFORE_BLOWING_UP, 1.0]
+            .map(|share| Self::holding(cast, &frames.glances(GLANCES, share).collect::<Vec<_>>()));
+        if whole.home.size() > BLOWN_UP_FROM * early.home.size() { early } else { whole }
+    }
+
+    fn holding(cast: &Cast, glances: &[Vec<f64>]) -> Self {
         // A wall has no end, and its origin may be anywhere along it.
         let bounded = |frame: &Vec<f64>| {
             let strokes = cast.strokes(frame).into_iter().filter(|stroke| !matches!(stroke.mark, Mark::Wall(_)));
@@ -95,15 +113,15 @@ impl Camera {
         let boxes: Vec<Bounds> = glances.iter().map(bounded).collect();
         let whole = boxes.iter().fold(Bounds::EMPTY, |whole, own| whole.with(own.0));
         let travels = whole.size() > FOLLOWED_FROM * boxes.iter().map(|own| own.size()).fold(0.0, f64::max);
-        let follows = lead(cast, &glances).filter(|_| travels && cast.figures.len() >= FOLLOWED_FIGURES);
-        let pivot = middle_of_space(cast, &glances);
+        let follows = lead(cast, glances).filter(|_| travels && cast.figures.len() >= FOLLOWED_FIGURES);
+        let pivot = middle_of_space(cast, glances);
         let from_anchor = |(frame, own): (&Vec<f64>, &Bounds)| {
             let [x, y] = follows.and_then(|figure| cast.origin(figure, frame)).unwrap_or(project(pivot));
             own.shifted([-x, -y]).0
         };
         let home = Bounds::EMPTY.with(glances.iter().zip(&boxes).flat_map(from_anchor));
         let home = home.padded(if follows.is_some() { FOLLOWED_MARGIN } else { MARGIN });
-        Self { follows, pivot, home, is_set }
+        Self { follows, pivot, home, is_set: false }
     }
 
     /// What is in view from the usual direction. The frame has no view of its own.
@@ -123,7 +141,7 @@ fn lead(cast: &Cast, glances: &[Vec<f64>]) -> Option<usize> {
 }
 
 fn middle_of_space(cast: &Cast, glances: &[Vec<f64>]) -> Place {
-    let spatial = (0..cast.figures.len()).filter(|&figure| cast.figures[figure].is_spatial);
+    let spatial = (0..cast.figures.len()).filter(|_| cast.is_spatial);
     let places: Vec<Place> =
         spatial.flat_map(|figure| glances.iter().flat_map(move |own| cast.corners(figure, own))).collect();
     let extreme = |axis: usize, pick| places.iter().map(|place| place[axis]).reduce(pick).unwrap_or(0.0);

@@ -53,6 +53,8 @@ pub struct Cast {
     starts: Vec<usize>,
     /// That of a frame.
     pub length: usize,
+    /// Whether any figure is in space. The planar ones then lie in the plane z = 0.
+    pub is_spatial: bool,
 }
 
 impl Cast {
@@ -63,7 +65,7 @@ impl Cast {
     pub fn new(table: &Table) -> Self {
         let (figures, mut length) = (table.figures, 0);
         let starts = figures.iter().map(|figure| (length, length += figure.length()).0).collect();
-        Self { figures, starts, length }
+        Self { figures, starts, length, is_spatial: figures.iter().any(|figure| figure.is_spatial) }
     }
 
     pub fn columns(&self, figure: usize) -> Range<usize> {
@@ -82,8 +84,13 @@ impl Cast {
         (geometry[0] > 0.5 && geometry.iter().all(|number| number.is_finite())).then(|| &frame[self.columns(figure)])
     }
 
-    pub fn flatten(&self, figure: usize, place: Place) -> Point {
-        if self.figures[figure].is_spatial { project(place) } else { [place[0], place[1]] }
+    /// As it is seen from above, where a planar shape is itself.
+    pub fn plan(table: &Table) -> Self {
+        Self { is_spatial: false, ..Self::new(table) }
+    }
+
+    pub fn flatten(&self, place: Place) -> Point {
+        if self.is_spatial { project(place) } else { [place[0], place[1]] }
     }
 
     pub fn place(&self, figure: usize, frame: &[f64]) -> Option<Place> {
@@ -91,7 +98,7 @@ impl Cast {
     }
 
     pub fn origin(&self, figure: usize, frame: &[f64]) -> Option<Point> {
-        self.place(figure, frame).map(|place| self.flatten(figure, place))
+        self.place(figure, frame).map(|place| self.flatten(place))
     }
 
     /// A figure's ends or vertices, or else its origin. There are none if it does not show.
@@ -104,27 +111,38 @@ impl Cast {
         let placed =
             |p: &[f64]| [x + cos * p[0] - sin * p[1], y + sin * p[0] + cos * p[1], z + p.get(2).unwrap_or(&0.0)];
         let tilted = |p: &[f64]| from_fn(|axis| [x, y, z][axis] + p[0] * own[axis] + p[1] * own[3 + axis]);
+        let rim = |radius: f64| {
+            let turns = (0..SIDES).map(|side| (TAU * f64::from(side) / f64::from(SIDES)).sin_cos());
+            turns.map(move |(sin, cos)| [radius * cos, radius * sin])
+        };
+        let is_planar = !self.figures[figure].is_spatial;
         match self.figures[figure].form {
             Form::Line => own.chunks(3).map(placed).collect(),
-            Form::Shape(Outline::Polygon(_)) if !self.figures[figure].is_spatial => own.chunks(2).map(placed).collect(),
-            Form::Tilted(Outline::Disc) => {
-                let turns = (0..SIDES).map(|side| (TAU * f64::from(side) / f64::from(SIDES)).sin_cos());
-                turns.map(|(sin, cos)| tilted(&[own[6] * cos, own[6] * sin])).collect()
-            }
+            Form::Shape(Outline::Polygon(_)) if is_planar => own.chunks(2).map(placed).collect(),
+            Form::Shape(Outline::Disc) if is_planar && self.is_spatial => rim(own[0]).map(|p| placed(&p)).collect(),
+            Form::Tilted(Outline::Disc) => rim(own[6]).map(|p| tilted(&p)).collect(),
             Form::Tilted(_) => own[6..].chunks(2).map(tilted).collect(),
             _ => vec![[x, y, z]],
         }
     }
 
+    /// That of a disc which is seen as one, or else zero.
+    pub fn radius(&self, figure: usize, frame: &[f64]) -> f64 {
+        if let Some(Stroke { mark: Mark::Disc(radius, _), .. }) = self.stroke(figure, frame) { radius } else { 0.0 }
+    }
+
     pub fn stroke(&self, figure: usize, frame: &[f64]) -> Option<Stroke> {
         let (&[_, trail, x, y, z, angle], own) = self.shown(figure, frame)?.split_first_chunk()?;
-        let at = self.flatten(figure, [x, y, z]);
-        let corners = || self.corners(figure, frame).into_iter().map(|place| self.flatten(figure, place));
+        let at = self.flatten([x, y, z]);
+        let corners = || self.corners(figure, frame).into_iter().map(|place| self.flatten(place));
         let mark = match self.figures[figure].form {
-            Form::Shape(Outline::Disc) => Mark::Disc(own[0].abs(), angle),
+            Form::Shape(Outline::Disc) if self.figures[figure].is_spatial == self.is_spatial => {
+                Mark::Disc(own[0].abs(), angle)
+            }
             Form::Shape(Outline::Wall) => {
                 let (sin, cos) = angle.sin_cos();
-                Mark::Wall([cos * own[0] - sin * own[1], sin * own[0] + cos * own[1]])
+                let edge = self.flatten([-sin * own[0] - cos * own[1], cos * own[0] - sin * own[1], 0.0]);
+                Mark::Wall([edge[1], -edge[0]])
             }
             Form::Shape(_) if self.figures[figure].is_spatial => {
                 Mark::Polygon(own.chunks(2).map(|offset| [at[0] + offset[0], at[1] + offset[1]]).collect())

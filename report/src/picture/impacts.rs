@@ -9,10 +9,14 @@ use std::array::from_fn;
 /// The coordinates are moved by this share of their size, to see which point an impulse moves most.
 const NUDGE: f64 = 1e-7;
 
+/// Two that are this share of each other count as equal.
+const ALIKE: f64 = 0.999;
+
 pub struct Impacts<'a> {
     record: &'a Record,
     reader: Reader<'a>,
     cast: &'a Cast,
+    plan: Cast,
     /// The figure of each body that collides.
     figures: Vec<Option<usize>>,
 }
@@ -25,11 +29,10 @@ impl<'a> Impacts<'a> {
                 .position(|own| own.role == FigureRole::Body(name) || own.role == FigureRole::Obstacle(name))
         };
         let figures = record.table().bodies.iter().map(|body| figure(body.name)).collect();
-        Self { record, reader: Reader::new(record), cast, figures }
+        Self { record, reader: Reader::new(record), cast, plan: Cast::plan(record.table()), figures }
     }
 
-    /// The place, and a figure that has it.
-    pub fn locate(&mut self, entry: &Entry) -> Option<(usize, Place)> {
+    pub fn locate(&mut self, entry: &Entry) -> Option<Place> {
         if entry.kind != EventKind::Impact || self.cast.figures.is_empty() {
             return None;
         }
@@ -37,9 +40,8 @@ impl<'a> Impacts<'a> {
         let frame = self.frame(entry.time, before);
         match entry.source {
             Source::Pair(bodies) => {
-                let [a, b] = bodies.map(|body| self.cast.stroke(self.figures[body]?, &frame));
-                let (a, b) = (a?, b?);
-                meeting(&a, &b).map(|[x, y]| (a.figure, [x, y, 0.0]))
+                let [a, b] = bodies.map(|body| self.plan.stroke(self.figures[body]?, &frame));
+                meeting(&a?, &b?).map(|[x, y]| [x, y, 0.0])
             }
             _ => {
                 let nudged = self.frame(entry.time, &nudged(before, after, self.record.table().coordinates));
@@ -55,13 +57,30 @@ impl<'a> Impacts<'a> {
         frame
     }
 
-    /// A declared surface names no point, so it is taken to be the drawn one whose velocity jumps most.
-    fn most_moved(&self, frame: &[f64], nudged: &[f64]) -> Option<(usize, Place)> {
+    /// A declared surface names no point, so it is taken to be the drawn one whose velocity jumps most. Where several jump
+    /// alike, as all of a sliding block does, it is the middle of the side from which the blow comes.
+    fn most_moved(&self, frame: &[f64], nudged: &[f64]) -> Option<Place> {
+        let dot = |a: Place, b: Place| (0..3).map(|axis| a[axis] * b[axis]).sum::<f64>();
         let moves = (0..self.cast.figures.len()).flat_map(|figure| {
             let pairs = self.cast.corners(figure, frame).into_iter().zip(self.cast.corners(figure, nudged));
-            pairs.map(move |(a, b)| ((0..3).map(|axis| (a[axis] - b[axis]).powi(2)).sum::<f64>(), (figure, a)))
+            pairs.map(move |(from, to)| (figure, from, from_fn(|axis| to[axis] - from[axis])))
         });
-        moves.filter(|own| own.0 > 0.0).max_by(|a, b| a.0.total_cmp(&b.0)).map(|own| own.1)
+        let moves: Vec<(usize, Place, Place)> = moves.collect();
+        let most = moves
+            .iter()
+            .map(|own| own.2)
+            .max_by(|&a, &b| dot(a, a).total_cmp(&dot(b, b)))
+            .filter(|&own| dot(own, own) > 0.0)?;
+        let blow = most.map(|own| own / dot(most, most).sqrt());
+        let rims = moves.iter().filter(|own| dot(own.2, most) > ALIKE * dot(most, most)).map(|&(figure, place, _)| {
+            let radius = self.cast.radius(figure, frame);
+            from_fn(|axis| place[axis] - radius * blow[axis])
+        });
+        let rims: Vec<Place> = rims.collect();
+        let [nearest, furthest] = [f64::min, f64::max].map(|pick| rims.iter().map(|&own| dot(own, blow)).reduce(pick));
+        let depth = nearest? + (1.0 - ALIKE) * (furthest? - nearest?);
+        let side: Vec<&Place> = rims.iter().filter(|&&own| dot(own, blow) <= depth).collect();
+        Some(from_fn(|axis| side.iter().map(|own| own[axis]).sum::<f64>() / side.len() as f64))
     }
 }
 

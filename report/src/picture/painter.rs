@@ -32,6 +32,11 @@ impl<'a> Painter<'a> {
         if self.frame(t).is_some() { self.cast.strokes(&self.frame) } else { Vec::new() }
     }
 
+    /// Where a point of the plane z = 0 is in the picture.
+    pub fn flatten(&self, [x, y]: Point) -> Point {
+        self.cast.flatten([x, y, 0.0])
+    }
+
     /// The path of a figure's origin through these times, in pieces. It is cut where the figure jumps or does not show.
     pub fn trail(&mut self, figure: usize, times: impl IntoIterator<Item = f64>) -> Vec<Vec<(f64, Point)>> {
         let (mut pieces, mut last) = (Vec::<Vec<(f64, Point)>>::new(), None);

@@ -46,7 +46,7 @@ pub struct Style {
 
 impl Style {
     pub fn of_all(cast: &Cast, frames: &Rows, camera: &Camera) -> Vec<Self> {
-        let glances: Vec<Vec<f64>> = frames.glances(16).collect();
+        let glances: Vec<Vec<f64>> = frames.glances(16, 1.0).collect();
         let is_large = |figure: usize| {
             let strokes = glances.iter().filter_map(|frame| cast.stroke(figure, frame));
             let mut spans = strokes.flat_map(|stroke| Bounds::EMPTY.with_stroke(&stroke).spans()).peekable();

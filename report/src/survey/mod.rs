@@ -4,6 +4,7 @@ mod lanes;
 mod peaks;
 mod probe;
 mod rows;
+mod unwatched;
 mod walk;
 
 pub use lanes::Lane;
@@ -16,6 +17,7 @@ use lanes::Lanes;
 use peaks::Peaks;
 use probe::Probe;
 use routh::__private::erased::{Recipe, Record};
+use unwatched::GOLDEN;
 
 /// What each part may take of a page, before base 64 adds a third. With the events, the overlays and the equations the page
 /// stays under 10 MB.
@@ -23,10 +25,13 @@ const ROW_BYTES: usize = 1_600_000;
 const PEAK_BYTES: usize = 1_000_000;
 const FRAME_BYTES: usize = 2_400_000;
 
-/// Thinned frames are checked against the run at so many times between them. They are coarse if several of those are off by
+/// The frames are checked against the run at so many times between them. They are coarse if several of those are off by
 /// this share of a number's range.
 const CHECKS: usize = 64;
 const COARSE_FROM: f64 = 0.08;
+
+/// With no figure, the view holds the overlays at the ends of so many stretches of the run.
+const OVERLAY_GLANCES: u32 = 16;
 
 /// A run, sampled for pictures. A time that comes twice is a jump.
 pub struct Survey {
@@ -58,12 +63,16 @@ impl Survey {
             peaks.push(sample.t, values);
             lanes.push(sample.t, values, &sample.holds);
         });
-        let camera = Camera::new(&cast, &frames, staging.has_view());
+        let camera = Camera::new(&cast, &frames, staging.has_view(), || {
+            let times = (0..=OVERLAY_GLANCES)
+                .map(|k| span[0] + (span[1] - span[0]) * f64::from(k) / f64::from(OVERLAY_GLANCES));
+            times.flat_map(|t| staging.paths_in(record, &recipe.params, t.min(span[1]))).flatten().collect()
+        });
         Self {
             peaks: peaks.finish(|channel| rows.is_thinned() && rows.varies(channel)),
             rows,
             lanes: lanes.finish(span),
-            is_coarse: frames.is_thinned() && is_coarse(record, &cast, &frames),
+            is_coarse: is_coarse(record, &cast, &frames),
             styles: Style::of_all(&cast, &frames, &camera),
             camera,
             cast,
@@ -87,13 +96,14 @@ impl Survey {
 fn is_coarse(record: &Record, cast: &Cast, frames: &Rows) -> bool {
     let ranges: Vec<f64> = (0..cast.length).map(|column| frames.range(column)).collect();
     // A number that is all rounding has a range too.
-    let least = 1e-6 * ranges.iter().copied().fold(0.0, f64::max);
+    let least =
+        ranges.iter().zip(frames.row(0)).map(|(range, first)| 1e-6 * range + 1e-12 * first.abs()).fold(0.0, f64::max);
     let (mut painter, gaps) = (Painter::new(record), frames.times.len() - 1);
     let is_off = |&row: &usize| {
         let [from, to] = [frames.times[row], frames.times[row + 1]];
-        painter.frame(0.5 * (from + to)).filter(|_| from < to).is_some_and(|truth| {
+        painter.frame(from + GOLDEN * (to - from)).filter(|_| from < to).is_some_and(|truth| {
             (0..cast.figures.len()).flat_map(|figure| cast.geometry(figure).skip(Cast::ORIGIN)).any(|column| {
-                let between = 0.5 * (frames.value(row, column) + frames.value(row + 1, column));
+                let between = (1.0 - GOLDEN) * frames.value(row, column) + GOLDEN * frames.value(row + 1, column);
                 (truth[column] - between).abs() > COARSE_FROM * ranges[column].max(least)
             })
         })

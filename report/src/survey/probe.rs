@@ -37,8 +37,8 @@ pub struct Probe<'a> {
     figures: Range<usize>,
     /// The number of a sample's values.
     pub width: usize,
-    /// Those that may jump with no event or tick, since a run does not look for the switches that only they read.
-    pub unwatched: Vec<usize>,
+    /// Where the outputs are among them, and the figures' geometry.
+    pub unwatched: [Vec<usize>; 2],
 }
 
 impl<'a> Probe<'a> {
@@ -53,7 +53,7 @@ impl<'a> Probe<'a> {
             params: &recipe.params,
             staging,
             initial_energy: Ledger::of(record).initial,
-            unwatched: outputs.clone().chain(geometry).collect(),
+            unwatched: [outputs.clone().collect(), geometry.collect()],
             width: figures.end + if staging.has_view() { 4 } else { 0 },
             outputs,
             energies,
@@ -61,9 +61,13 @@ impl<'a> Probe<'a> {
         }
     }
 
-    /// Reads a checkpoint, where the ledger is known.
-    pub fn read(&mut self, checkpoint: &Checkpoint<'_>, sample: &mut Sample) {
+    /// Reads a checkpoint, where the ledger is known. It may be given other values for all that does not move.
+    pub fn read(&mut self, checkpoint: &Checkpoint<'_>, held: Option<&[f64]>, sample: &mut Sample) {
         self.reader.stand_at(checkpoint);
+        if let Some(held) = held {
+            self.reader
+                .suppose(checkpoint.time, &[&checkpoint.values[..checkpoint.values.len() - held.len()], held].concat());
+        }
         self.observe(checkpoint.time, sample);
         sample.holds.clear();
         sample.holds.extend(self.reader.holds());
@@ -86,10 +90,9 @@ impl<'a> Probe<'a> {
     /// line misses of it goes to the work and the dissipation by their sizes. That is exact where a model has only one of them.
     pub fn read_between(&mut self, t: f64, [from, to]: [&Sample; 2], sample: &mut Sample) {
         sample.copy(from);
-        if self.reader.seek(t).is_err() {
+        if !self.glance(t, sample) {
             return;
         }
-        self.observe(t, sample);
         let ledger = |sample: &Sample| <[f64; ENERGIES.len()]>::try_from(&sample.values[self.energies.clone()]);
         let (Ok(first), Ok(last)) = (ledger(from), ledger(to)) else { return };
         let [_, _, total, work, dissipated, _, _, residual] = &mut sample.values[self.energies.clone()] else { return };
@@ -103,7 +106,11 @@ impl<'a> Probe<'a> {
         *residual += erred;
     }
 
-    /// All but the ledger's sums.
+    /// Reads all but the ledger's sums, if the time is in the run.
+    pub fn glance(&mut self, t: f64, sample: &mut Sample) -> bool {
+        self.reader.seek(t).map(|()| self.observe(t, sample)).is_ok()
+    }
+
     fn observe(&mut self, t: f64, sample: &mut Sample) {
         (sample.t, sample.rank) = (t, Rank::Plain);
         sample.values.resize(self.width, 0.0);

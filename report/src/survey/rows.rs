@@ -121,10 +121,13 @@ impl Rows {
         (0..self.columns.len()).map(|column| self.value(row, column)).collect()
     }
 
-    /// About so many rows from all over the table, with the first and the last.
-    pub fn glances(&self, count: usize) -> impl Iterator<Item = Vec<f64>> {
-        let last = self.times.len() - 1;
-        (0..last).step_by(last.div_ceil(count).max(1)).chain([last]).map(|row| self.row(row))
+    /// About so many rows at even times, up to this share of the run.
+    pub fn glances(&self, count: u32, share: f64) -> impl Iterator<Item = Vec<f64>> {
+        let (start, end) = (self.times[0], self.times[self.times.len() - 1]);
+        let times = (0..=count).map(|k| end - (end - start) * (1.0 - share * f64::from(k) / f64::from(count)));
+        let mut rows: Vec<usize> = times.map(|t| self.times.partition_point(|&own| own <= t).max(1) - 1).collect();
+        rows.dedup();
+        rows.into_iter().map(|row| self.row(row))
     }
 }
 

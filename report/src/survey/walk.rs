@@ -2,6 +2,7 @@
 
 use super::probe::{Probe, Sample};
 use super::rows::Rank;
+use super::unwatched::{GOLDEN, Unwatched};
 use routh::__private::erased::{Checkpoint, Record};
 use std::mem::{swap, take};
 
@@ -11,21 +12,17 @@ const LONGEST_GAP: f64 = 1.0 / 2000.0;
 /// A step has from 2 to 8 samples, so that all the steps together have about this many if they can.
 const SAMPLES_IN_STEPS: usize = 4000;
 
-/// With more steps than this, the time from one tick to the next is too short to see into.
-const MOST_STEPS_FOR_TICKS: usize = 20_000;
-
-/// An unwatched jump is found by halving so often, and all such searches together halve at most so often.
-const HALVINGS: usize = 24;
-const MOST_HALVINGS: usize = 200_000;
+/// A time between the ticks of a cruise is read by sailing its leg again, so only about this many of those are.
+const SAMPLES_IN_CRUISES: usize = 10_000;
 
 /// Gives `keep` the samples in order of time. The last is a landmark.
-pub fn walk(record: &Record, probe: Probe<'_>, keep: &mut dyn FnMut(&Sample)) {
+pub fn walk(record: &Record, mut probe: Probe<'_>, keep: &mut dyn FnMut(&Sample)) {
     let mut walker = Walker {
         record,
-        courses: vec![Course { rate: 0.0, least: f64::INFINITY, greatest: f64::NEG_INFINITY }; probe.unwatched.len()],
+        unwatched: Unwatched::new(&mut probe, [record.start_time(), record.end_time()]),
         probe,
         keep,
-        halvings: MOST_HALVINGS,
+        phase: 0.0,
         instant: Default::default(),
         held: Vec::new(),
         next: Sample::default(),
@@ -43,23 +40,16 @@ pub fn walk(record: &Record, probe: Probe<'_>, keep: &mut dyn FnMut(&Sample)) {
     walker.leave_instant();
 }
 
-/// How an unwatched value has gone so far.
-#[derive(Clone)]
-struct Course {
-    rate: f64,
-    least: f64,
-    greatest: f64,
-}
-
 struct Walker<'a> {
     record: &'a Record,
     probe: Probe<'a>,
     keep: &'a mut dyn FnMut(&Sample),
-    courses: Vec<Course>,
-    halvings: usize,
+    unwatched: Unwatched,
+    /// Goes round from 0 to 1, in step with nothing.
+    phase: f64,
     /// How the latest checkpoint's instant began, and how it stands. Unless the first has a rank, they are the same.
     instant: [Sample; 2],
-    /// The variables that do not move, as they stand.
+    /// All that does not move, as it stands.
     held: Vec<f64>,
     next: Sample,
     within: Sample,
@@ -69,14 +59,14 @@ struct Walker<'a> {
 
 impl Walker<'_> {
     fn reach(&mut self, checkpoint: &Checkpoint<'_>) {
-        let table = self.record.table();
-        let (held, mut next) = (&checkpoint.values[table.moving..table.variables.len()], take(&mut self.next));
-        self.probe.read(checkpoint, &mut next);
+        let mut next = take(&mut self.next);
+        self.probe.read(checkpoint, None, &mut next);
         if self.instant[1].values.is_empty() {
             self.instant[0].copy(&next);
         } else if next.t > self.instant[1].t {
             self.leave_instant();
-            self.cross_step(&next, checkpoint.follows_tick, self.held != held);
+            self.cross_step(&next, checkpoint.is_cruising);
+            self.open_instant(checkpoint, &next);
         } else if checkpoint.event.is_some_and(|event| event.1) {
             self.instant[0].rank = Rank::Event;
         } else if next.values != self.instant[1].values {
@@ -84,7 +74,7 @@ impl Walker<'_> {
         }
         swap(&mut self.instant[1], &mut next);
         self.next = next;
-        held.clone_into(&mut self.held);
+        checkpoint.values[self.record.table().moving..].clone_into(&mut self.held);
     }
 
     fn leave_instant(&mut self) {
@@ -97,79 +87,61 @@ impl Walker<'_> {
         self.instant = [opening, closing];
     }
 
-    /// Samples the inside of a step, and opens the instant at its end.
-    fn cross_step(&mut self, end: &Sample, ends_in_tick: bool, held_changes: bool) {
-        let (record, [mut opening, start], mut within) = (self.record, take(&mut self.instant), take(&mut self.within));
-        let (length, is_brief) = (end.t - start.t, ends_in_tick && record.steps() > MOST_STEPS_FOR_TICKS);
-        let for_step = if is_brief { 1 } else { (SAMPLES_IN_STEPS / record.steps().max(1)).clamp(2, 8) };
-        let parts = for_step.max((length / (LONGEST_GAP * (record.end_time() - record.start_time()))).ceil() as usize);
-        for part in 1..parts {
-            let t = start.t + length * part as f64 / parts as f64;
-            if self.last.t < t && t < end.t {
-                self.probe.read_between(t, [&start, end], &mut within);
-                self.emit(&within);
+    fn turn_phase(&mut self) -> f64 {
+        self.phase = (self.phase + GOLDEN).fract();
+        self.phase
+    }
+
+    /// Samples the inside of the step from the instant that was left.
+    fn cross_step(&mut self, end: &Sample, is_cruising: bool) {
+        let (record, start, mut within) = (self.record, take(&mut self.instant[1]), take(&mut self.within));
+        let is_passed_over = is_cruising && self.turn_phase() * record.steps() as f64 > SAMPLES_IN_CRUISES as f64;
+        let parts = if is_passed_over { 1 } else { (SAMPLES_IN_STEPS / record.steps().max(1)).clamp(2, 8) };
+        let longest = ((end.t - start.t) / parts as f64).min(LONGEST_GAP * (record.end_time() - record.start_time()));
+        loop {
+            let left = end.t - self.last.t;
+            let parts = (left / self.unwatched.gap(&mut self.probe, [&self.last, end], longest) - 1e-6).ceil();
+            // What is too fast to follow must fill its range, and not pass for a slow wave.
+            let stretch = if self.unwatched.is_blurred { 0.5 + self.turn_phase().powi(2) } else { 1.0 };
+            let t = self.last.t + stretch * left / parts;
+            if !(parts > 1.0 && self.last.t < t && t < end.t) {
+                break;
             }
+            self.probe.read_between(t, [&start, end], &mut within);
+            self.emit(&within);
         }
-        // The record has only the state after a tick, and takes a time that is rounding before it for the tick's own.
-        let before = end.t - (1e-9 * length).max(32.0 * f64::EPSILON * end.t.abs().max(record.start_time().abs()));
-        if (ends_in_tick || held_changes) && !is_brief && before > self.last.t {
-            self.probe.read_between(before, [&start, end], &mut opening);
-            self.search_up_to(&opening);
-            (opening.t, opening.rank) = (end.t, Rank::Tick);
-            self.last.t = end.t;
-        } else {
+        (self.instant[1], self.within) = (start, within);
+    }
+
+    /// The record has only the state after a tick or the step of an input, so the one before it is worked out.
+    fn open_instant(&mut self, checkpoint: &Checkpoint<'_>, end: &Sample) {
+        let (table, mut opening) = (self.record.table(), take(&mut self.instant[0]));
+        let variables = &checkpoint.values[table.moving..table.variables.len()];
+        // A time that is only rounding before a tick is taken for the tick's own.
+        let rounding = 32.0 * f64::EPSILON * end.t.abs().max(self.record.start_time().abs());
+        let before = end.t - (1e-9 * (end.t - self.instant[1].t)).max(rounding);
+        let may_jump = (checkpoint.follows_tick || !self.held.starts_with(variables)) && before > self.last.t;
+        if !may_jump {
             opening.copy(end);
+        } else {
+            match checkpoint.is_cruising {
+                true => self.probe.read(checkpoint, Some(&self.held), &mut opening),
+                false => self.probe.read_between(before, [&self.instant[1], end], &mut opening),
+            }
+            opening.t = before;
+            self.keep_any_jump_before(&opening);
+            (opening.t, opening.rank, self.last.t) = (end.t, Rank::Tick, end.t);
         }
-        (self.instant, self.within) = ([opening, start], within);
+        self.instant[0] = opening;
     }
 
     fn emit(&mut self, sample: &Sample) {
-        self.search_up_to(sample);
+        self.keep_any_jump_before(sample);
         (self.keep)(sample);
         self.last.copy(sample);
     }
 
-    /// Keeps both sides of an unwatched jump between the last sample and this one.
-    fn search_up_to(&mut self, next: &Sample) {
-        let Some(column) = self.most_surprising(next).filter(|_| self.halvings >= HALVINGS) else { return };
-        let [mut from, mut to, mut middle]: [Sample; 3] = Default::default();
-        from.copy(&self.last);
-        to.copy(next);
-        let change = |a: &Sample, b: &Sample| (a.values[column] - b.values[column]).abs();
-        // Halving shares a smooth change out between the halves, but leaves a jump whole in one.
-        let least = 0.2 * change(&from, &to);
-        for _ in 0..HALVINGS {
-            self.halvings -= 1;
-            self.probe.read_between(0.5 * (from.t + to.t), [&self.last, next], &mut middle);
-            swap(if change(&from, &middle) > change(&middle, &to) { &mut to } else { &mut from }, &mut middle);
-            if !(change(&from, &to) > least) {
-                return;
-            }
-        }
-        (from.t, from.rank, to.rank) = (to.t, Rank::Tick, Rank::Tick);
-        (self.keep)(&from);
-        (self.keep)(&to);
-    }
-
-    /// Of the unwatched values that change far faster than they did, and by enough to see, the one that changes most.
-    fn most_surprising(&mut self, next: &Sample) -> Option<usize> {
-        let (gap, mut most) = (next.t - self.last.t, (0.0, None));
-        if self.last.values.is_empty() || gap <= 0.0 {
-            return None;
-        }
-        for (&column, course) in self.probe.unwatched.iter().zip(&mut self.courses) {
-            let [old, new] = [self.last.values[column], next.values[column]];
-            if old == new {
-                course.rate = 0.0;
-                continue;
-            }
-            (course.least, course.greatest) = (course.least.min(old).min(new), course.greatest.max(old).max(new));
-            let (change, range) = ((new - old).abs(), course.greatest - course.least);
-            if change > 3.0 * course.rate * gap + 1e-3 * range + 1e-9 * new.abs() && change / range > most.0 {
-                most = (change / range, Some(column));
-            }
-            course.rate = change / gap;
-        }
-        most.1
+    fn keep_any_jump_before(&mut self, next: &Sample) {
+        self.unwatched.jump(&mut self.probe, [&self.last, next]).iter().flatten().for_each(|side| (self.keep)(side));
     }
 }

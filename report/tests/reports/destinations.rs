@@ -31,6 +31,9 @@ fn a_link_is_followed_and_the_permissions_are_kept() {
     save(&ball(), &link).unwrap();
     assert!(link.is_symlink() && fs::read(&file).unwrap().starts_with(b"t,y,"));
     assert_eq!(file.metadata().unwrap().permissions().mode() & 0o777, 0o600);
+    fs::remove_file(&file).unwrap();
+    save(&ball(), &link).unwrap();
+    assert!(link.is_symlink() && file.is_file());
 }
 
 #[test]

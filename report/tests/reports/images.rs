@@ -51,6 +51,8 @@ fn a_png_is_the_svg_at_twice_the_size() {
 #[test]
 fn each_frame_of_a_gif_has_the_ball_at_its_height() {
     let (run, scene) = (ball(), Scene::<Ball>::new().view(|_, _| [[-3.0, -0.5], [3.0, 5.5]]).speed(3.75));
+    // The dots of this one would never end, were they drawn beyond the view.
+    let scene = scene.overlay(|_, _| vec![vec![[2.0, 0.0], [1e12, 1e12]]]);
     let file = saved(Report::new(&run).scene(scene), "gif");
     let mut options = gif::DecodeOptions::new();
     options.set_color_output(gif::ColorOutput::RGBA);
@@ -67,4 +69,22 @@ fn each_frame_of_a_gif_has_the_ball_at_its_height() {
     // 0.6 s at 25 frames a second, and the end.
     assert_eq!(heights.len(), 16);
     heights.into_iter().zip(run.sample(0.15)).for_each(|(seen, state)| assert_near(seen, state.y, 0.02));
+}
+
+#[test]
+fn the_labels_of_a_late_start_differ_and_keep_apart() {
+    let start = crate::BallState { t: 1e9, ..Ball::default().start() };
+    let run = routh::Simulation::new(&Ball::default()).start(start).run(1e9 + 0.5);
+    let svg = String::from_utf8(saved(Report::new(&run).plot(["y"]), "svg")).unwrap();
+    let document = roxmltree::Document::parse(&svg).unwrap();
+    let labels =
+        document.descendants().filter(|own| own.attribute("text-anchor") == Some("middle") && own.text() != Some("t"));
+    let labels: Vec<(f64, &str)> =
+        labels.map(|own| (own.attribute("x").unwrap().parse().unwrap(), own.text().unwrap())).collect();
+    // A digit of DejaVu Sans at 11 pixels is 7 wide, and its point half that.
+    assert!(labels.len() > 2, "{labels:?}");
+    assert!(
+        labels.windows(2).all(|own| own[0].1 != own[1].1 && own[1].0 - own[0].0 > 6.7 * own[0].1.len() as f64),
+        "{labels:?}"
+    );
 }

@@ -2,12 +2,12 @@
 
 use crate::{assert_near, ball, saved};
 use base64::Engine;
-use routh::{Method, Model, Run, Simulation};
-use routh_report::Report;
+use routh::{Method, Model, Simulation};
+use routh_report::{Report, Scene};
 use serde_json::Value;
 
 /// Its data, and its size.
-fn page<M: Model>(run: &Run<M>) -> (Value, usize) {
+fn page<'a, M: Model>(run: impl Into<Report<'a, M>>) -> (Value, usize) {
     let html = String::from_utf8(saved(Report::new(run), "html")).unwrap();
     let data = html.split_once(r#"id="data">"#).unwrap().1.split_once("</script>").unwrap().0;
     (serde_json::from_str::<Value>(data).unwrap()["run"].take(), html.len())
@@ -18,6 +18,14 @@ fn unpack(packed: &Value) -> Vec<f64> {
     let single = |&own| {
         packed["offset"].as_f64().unwrap() + packed["scale"].as_f64().unwrap() * f64::from(f32::from_le_bytes(own))
     };
+    if let Some(tops) = bytes("tops") {
+        return tops
+            .as_chunks()
+            .0
+            .iter()
+            .map(|&own| f64::from_bits(u64::from(u32::from_le_bytes(own)) << 32))
+            .collect();
+    }
     match (bytes("doubles"), bytes("singles")) {
         (Some(doubles), _) => doubles.as_chunks().0.iter().map(|&own| f64::from_le_bytes(own)).collect(),
         (_, Some(singles)) => singles.as_chunks().0.iter().map(single).collect(),
@@ -91,6 +99,48 @@ routh::model! {
         let half = [cos(q[0]), sin(q[0])];
         impact tip: q[1] - half[1] >= 0;
         draw line([5, q[1]] + half, [5, q[1]] - half);
+    }
+
+    model Wheel {
+        param spin = 10;
+        coord angle = 0;
+        start der(angle) = spin;
+        kinetic der(angle)^2 / 2;
+        output reach = cos(angle);
+        draw line([0, 0], [reach, sin(angle)]);
+    }
+
+    model Saw {
+        state s = 0;
+        der(s) = 1;
+        every 0.001 { s = 0; }
+    }
+
+    /// It is pushed up for a tick and down for the next, and each tick finds it at x = 0.
+    model Ripple {
+        state push = 1;
+        coord x = 0;
+        start der(x) = 0.0005;
+        kinetic der(x)^2 / 2;
+        force x: push;
+        every 0.001 { push = -push; }
+    }
+
+    model Sled {
+        coord x = 0;
+        start der(x) = 1;
+        kinetic der(x)^2 / 2;
+        impact wall: x <= 2;
+        draw square(1) { at: [x, 3] }
+    }
+
+    model Burst {
+        coord x = 1;
+        kinetic der(x)^2 / 2;
+        potential -x^4;
+        state s = 1;
+        der(s) = 600 * s;
+        draw disc(0.1) { at: [x, 0] }
     }
 
     model Hum {
@@ -178,4 +228,68 @@ fn of_very_many_events_the_first_and_the_last_are_listed() {
     let times = unpack(&page["events"]["times"]);
     assert!(size < 10_000_000 && times.len() < 20_000 && page["events"]["count"] == 50_000, "{size}");
     assert_eq!([times[0], times[times.len() - 1]], [run.events()[0].time, run.events()[49_999].time]);
+}
+
+/// Its least and its greatest value in the run's middle third, peaks included.
+fn extent(run: &Value, name: &str) -> [f64; 2] {
+    let (own, end) = (channel(run, name), run["span"][1].as_f64().unwrap());
+    let points =
+        [course(&run["times"], &own["values"]), course(&own["peaks"]["times"], &own["peaks"]["values"])].concat();
+    let values = || points.iter().filter(|point| (end / 3.0..end / 1.5).contains(&point.0)).map(|point| point.1);
+    [values().fold(f64::INFINITY, f64::min), values().fold(f64::NEG_INFINITY, f64::max)]
+}
+
+#[test]
+fn what_happens_between_very_many_ticks_is_kept() {
+    let [least, greatest] = extent(&page(&Simulation::new(&Saw {}).run(30.0)).0, "s");
+    assert_near(least, 0.0, 1e-9);
+    assert_near(greatest, 0.001, 1e-9);
+    // Each parabola rises by v² / 2a.
+    let [least, greatest] = extent(&page(&Simulation::new(&Ripple {}).run(30.0)).0, "x");
+    assert_near(least, -1.25e-7, 1e-9);
+    assert_near(greatest, 1.25e-7, 1e-9);
+}
+
+#[test]
+fn a_wheel_that_turns_many_times_in_one_step_is_followed_or_else_shown_as_a_blur() {
+    let (run, _) = page(&Simulation::new(&Wheel { spin: 10.0 }).run(1000.0));
+    for pair in course(&run["times"], &channel(&run, "reach")["values"]).windows(2) {
+        assert_near(0.5 * (pair[0].1 + pair[1].1), (5.0 * (pair[0].0 + pair[1].0)).cos(), 0.08);
+    }
+    assert_eq!(run["scene"]["isCoarse"], false);
+
+    // It turns a whole number of times between any two of 2,000 even samples.
+    let (run, _) = page(&Simulation::new(&Wheel { spin: 2e6 * std::f64::consts::TAU }).run(1.0));
+    let [least, greatest] = extent(&run, "reach");
+    assert!(least < -0.99 && greatest > 0.99 && run["scene"]["isCoarse"] == true, "{least} {greatest}");
+}
+
+#[test]
+fn a_block_that_slides_into_a_surface_is_marked_on_the_side_that_strikes() {
+    let (run, _) = page(&Simulation::new(&Sled {}).run(3.0));
+    [2.5, 3.0]
+        .into_iter()
+        .enumerate()
+        .for_each(|(axis, own)| assert_near(unpack(&run["events"]["places"][axis])[0], own, 1e-9));
+}
+
+#[test]
+fn what_comes_before_a_blow_up_can_be_seen_and_read() {
+    let (run, _) = page(&Simulation::new(&Burst {}).run(2.0).unwrap_err());
+    let [left, right] = [0, 1].map(|corner| run["scene"]["home"][corner][0].as_f64().unwrap());
+    assert!(left < 1.0 && (3.0..20.0).contains(&right), "{left} {right}");
+    for (t, s) in course(&run["times"], &channel(&run, "s")["values"]) {
+        assert_near(s.ln(), 600.0 * t, 1e-5);
+    }
+}
+
+#[test]
+fn thousands_of_overlays_fit_and_with_no_figure_they_are_in_view() {
+    let arrow =
+        |k: u32| vec![[100.0 + f64::from(k % 50), f64::from(k / 50)], [100.5 + f64::from(k % 50), f64::from(k / 50)]];
+    let (run, field) =
+        (Simulation::new(&Saw {}).run(0.01), Scene::new().overlay(move |_, _| (0..2500).map(arrow).collect()));
+    let (run, size) = page(Report::new(&run).scene(field));
+    assert!(size < 2_000_000 && run["scene"]["overlays"]["lengths"][0].as_array().unwrap().len() == 2500, "{size}");
+    assert!((90.0..100.0).contains(&run["scene"]["home"][0][0].as_f64().unwrap()));
 }

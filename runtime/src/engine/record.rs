@@ -152,6 +152,8 @@ pub struct Checkpoint<'a> {
     pub totals: Totals,
     /// Whether a clock has just ticked.
     pub follows_tick: bool,
+    /// Whether that tick is one of a cruise, and so has changed nothing that moves.
+    pub is_cruising: bool,
     /// The step whose contacts and slides hold.
     pub(super) step: usize,
     /// The last event up to here, and whether this is the state that it left.
@@ -340,6 +342,7 @@ impl Record {
             values: self.moment(moment),
             totals: self.moment_totals[moment],
             follows_tick: false,
+            is_cruising: false,
             step,
             event,
         };
@@ -355,9 +358,9 @@ impl Record {
                 last = Some(entry);
             }
             let Some(step @ &Step { start: time, totals, follows_tick, .. }) = self.steps.get(index) else { break };
-            let start =
-                Checkpoint { time, values: &[], totals, follows_tick, step: index, event: last.zip(Some(false)) };
-            if step.ticks > 0 {
+            let (is_cruising, event) = (step.ticks > 0, last.zip(Some(false)));
+            let start = Checkpoint { time, values: &[], totals, follows_tick, is_cruising, step: index, event };
+            if is_cruising {
                 self.write_kept(step, time, &mut values);
                 self.replay_each(step, &values, |time, values, totals| {
                     visit(Checkpoint { time, values, totals, ..start })

@@ -151,13 +151,18 @@ pub struct Slot {
 }
 
 impl Slot {
+    /// The names of the values 0, 1, 2 and so on. A number has none.
+    pub fn words(&self) -> &'static [&'static str] {
+        match self.kind {
+            SlotKind::Number => &[],
+            SlotKind::Truth => &["false", "true"],
+            SlotKind::Mode(modes) => modes,
+        }
+    }
+
     /// A truth value or a mode, by its name.
     pub fn word(&self, value: f64) -> Option<&'static str> {
-        match self.kind {
-            SlotKind::Number => None,
-            SlotKind::Truth => Some(if value > 0.5 { "true" } else { "false" }),
-            SlotKind::Mode(modes) => modes.get(value as usize).copied(),
-        }
+        self.words().get(if self.kind == SlotKind::Truth { usize::from(value > 0.5) } else { value as usize }).copied()
     }
 
     /// A value for a person.

@@ -38,6 +38,15 @@ impl Census {
         Ok(Self { columns, status, rows })
     }
 
+    pub fn is_finished(status: &str) -> bool {
+        matches!(status, "done" | "stopped")
+    }
+
+    /// How many cases failed or were refused.
+    pub fn unfinished(&self) -> usize {
+        self.columns[self.status].cells.iter().filter(|own| !Self::is_finished(own.0)).map(|own| own.1.1).sum()
+    }
+
     /// Whether the cases are combinations of evenly spaced values of these columns, and most of those combinations.
     pub fn is_grid(&self, axes: &[usize]) -> bool {
         let combinations =
@@ -73,9 +82,16 @@ impl Column {
         cells.into_iter().map(|(cell, &(_, count))| (cell.as_str(), count)).collect()
     }
 
+    /// Its different cells, numbers by their size.
+    pub fn levels(&self) -> Vec<&str> {
+        let mut levels: Vec<(f64, &str)> =
+            self.cells.keys().map(|cell| (cell.parse().unwrap_or(0.0), cell.as_str())).collect();
+        levels.sort_by(|a, b| a.0.total_cmp(&b.0).then(a.1.cmp(b.1)));
+        levels.into_iter().map(|own| own.1).collect()
+    }
+
     fn is_even(&self) -> bool {
-        let mut levels: Vec<f64> = self.cells.keys().flat_map(|cell| cell.parse()).collect();
-        levels.sort_by(f64::total_cmp);
+        let levels: Vec<f64> = self.levels().into_iter().flat_map(str::parse).collect();
         let is_as_first = |pair: &[f64]| ((pair[1] - pair[0]) / (levels[1] - levels[0]) - 1.0).abs() < 1e-3;
         self.has_words || levels.windows(2).all(is_as_first)
     }

@@ -5,6 +5,7 @@ mod fields;
 
 use crate::catalogue::unknown;
 use crate::exit::Trouble;
+use crate::given::Column;
 use crate::outputs;
 use census::Census;
 use clap::ArgMatches;
@@ -61,27 +62,35 @@ impl Pictures {
         self.rows.as_ref().map(|file| file.path.as_path()).or(self.scratch.as_deref())
     }
 
-    pub fn write(&self, title: &str) -> Result<(), Trouble> {
+    /// `kind` tells what a column was given, from its place among those and its name.
+    pub fn write(&self, title: &str, kind: impl Fn(usize, &str) -> Column) -> Result<(), Trouble> {
         let Some(rows) = self.rows().filter(|_| !self.files.is_empty()) else { return Ok(()) };
-        let sweep = Census::of(rows).and_then(|census| self.sweep(title, &census, rows));
+        let sweep = Census::of(rows).and_then(|census| {
+            let given = census.columns[1..census.status].iter().enumerate();
+            self.sweep(title, &census, &given.map(|(place, own)| kind(place, &own.name)).collect::<Vec<_>>(), rows)
+        });
         let sweep =
             sweep.map_err(|error| Trouble::Input(format!("cannot read the rows back for the pictures: {error}")))?;
         outputs::write(&self.files, |format, out| sweep.write(format, out))
             .map_or(Ok(()), |lost| Err(Trouble::Input(lost)))
     }
 
-    fn sweep(&self, title: &str, census: &Census, rows: &Path) -> csv::Result<Sweep> {
-        let fields::Fields { given, results, is_grid, kept } = fields::read(census, rows)?;
+    fn sweep(&self, title: &str, census: &Census, kinds: &[Column], rows: &Path) -> csv::Result<Sweep> {
+        let fields::Fields { given, results, seeds, is_grid, kept } = fields::read(census, kinds, rows)?;
         let statuses = census.columns[census.status].commonest().into_iter();
         let statuses: Vec<String> = statuses.map(|(status, count)| format!("{count} {status}")).collect();
-        let mut description =
-            format!("Cases: {}.", if statuses.is_empty() { "none".into() } else { statuses.join(", ") });
-        if kept < census.rows {
-            description += &format!(" The picture has room for {kept} of them, spread evenly.");
-        }
+        let description = format!("Cases: {}.", if statuses.is_empty() { "none".into() } else { statuses.join(", ") });
+        let (cases, unfinished) = (census.rows, census.unfinished());
+        let notices = [
+            (unfinished > 0).then(|| {
+                format!("{unfinished} of the {cases} cases failed or were refused, and have no end state here.")
+            }),
+            (kept < cases).then(|| format!("The picture has room for {kept} of the {cases} cases, spread evenly.")),
+        ];
+        let notice = notices.into_iter().flatten().reduce(|first, second| format!("{first} {second}"));
         let named = self.plotted.iter().filter_map(|name| results.iter().position(|own| own.name == *name));
         let chosen = if self.plotted.is_empty() { usual(&given, &results) } else { named.collect() };
-        Ok(Sweep { title: title.into(), description, given, is_grid, results, chosen })
+        Ok(Sweep { title: title.into(), description, notice, seeds, given, is_grid, results, chosen })
     }
 }
 
@@ -89,7 +98,7 @@ impl Pictures {
 fn usual(given: &[Field], results: &[Field]) -> Vec<usize> {
     let is_map = given.iter().filter(|own| own.values.len() > 1).count() > 1;
     let turn = |field: &Field| match field.name.as_str() {
-        _ if field.values.len() <= 1 => 4,
+        _ if field.values.iter().filter(|own| own.is_finite()).is_sorted_by(|a, b| a == b) => 4,
         FIRST_IMPACT if is_map => 0,
         name if name.starts_with("end.") => 1,
         "case" => 3,
