@@ -92,7 +92,7 @@ pub fn scenarios() -> Vec<Scenario<AngryBirdsSpace>> {
 }
 
 /// Where the bird would fly in the next four seconds.
-pub fn forecast(model: &AngryBirdsSpace, state: &AngryBirdsSpaceState) -> Vec<[f64; 2]> {
+fn forecast(model: &AngryBirdsSpace, state: &AngryBirdsSpaceState) -> Vec<[f64; 2]> {
     let run = Simulation::new(model).start(*state).tolerance(1e-8).run(state.t + 4.0);
     run.unwrap_or_else(|failure| failure.run().clone()).sample(0.02).map(|s| [s.bird.x, s.bird.y]).collect()
 }

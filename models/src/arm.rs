@@ -65,11 +65,11 @@ routh::model! {
     }
 }
 
-/// The angles that [`reach`] steers to.
+/// The angles that the scenario `reach` steers to.
 pub const GOAL: [f64; 7] = [2.0, 1.0, -0.5, -0.8, 0.5, 1.0, 1.5];
 
 /// Computed torque: inverse dynamics makes each joint of the default arm a critically damped spring about its goal.
-pub fn reach(s: &mut ArmState) {
+fn reach(s: &mut ArmState) {
     let wanted: [f64; 7] = std::array::from_fn(|i| 16.0 * (GOAL[i] - s.q[i]) - 8.0 * s.der.q[i]);
     s.torque = Arm::default().inverse_dynamics(s, &wanted.into()).into();
 }

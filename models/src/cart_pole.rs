@@ -33,7 +33,7 @@ routh::model! {
 }
 
 /// State feedback that puts the poles of the default model, linearized upright, at −2, −3, −5 and −6.
-pub fn balance(s: &mut CartPoleState) {
+fn balance(s: &mut CartPoleState) {
     s.u = 9.174 * s.x + 11.009 * s.der.x + 61.859 * s.theta + 13.505 * s.der.theta;
 }
 

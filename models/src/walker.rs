@@ -17,7 +17,7 @@ routh::model! {
     }
 
     /// The hip, as an inverted pendulum on the standing leg.
-    pub model Stance {
+    model Stance {
         /// The slope.
         param gamma = 0;
         /// The standing leg's angle from the slope's normal, uphill.
@@ -29,7 +29,7 @@ routh::model! {
     }
 
     /// The other foot, as a pendulum that hangs from the hip.
-    pub model Swing {
+    model Swing {
         /// The slope.
         param gamma = 0;
         /// The standing leg's angle.
