@@ -215,3 +215,32 @@ fn coming_to_rest_in_a_crease_says_how_to_write_it() {
     );
     assert_near!([failure.run().end().x, failure.run().end().y], [0.0; 2], 1e-8);
 }
+
+#[test]
+fn nor_is_a_smooth_pulse_in_time() {
+    routh::model! {
+        model Flash {
+            param width = 1;
+            state x = 1;
+            der(x) = -0.01 * x + if t > 1 { exp(-((t - 37.3) / width)^2) / width } else { 0 };
+        }
+
+        /// A diode that charges a capacitor at each crest. exp(v / 0.026) gains as much in every period.
+        model Rectifier {
+            state v = 9.5;
+            der(v) = 1e-8 * exp((10 * sin(100 * pi * t) - v) / 0.026);
+        }
+    }
+    // The mean of exp(a (sin − 1)) is I₀(a) / exp(a).
+    let a = 10.0 / 0.026;
+    let mean = (1.0 + (1.0 / 8.0 + (9.0 / 128.0 + 225.0 / 3072.0 / a) / a) / a) / f64::sqrt(std::f64::consts::TAU * a);
+    let charged = 10.0 + 0.026 * (f64::exp(-0.5 / 0.026) + 1e-8 / 0.026 * mean).ln();
+    for method in [routh::Method::Automatic, routh::Method::Implicit] {
+        for width in [0.1, 1e-3, 1e-6] {
+            let end = Simulation::new(&Flash { width }).method(method).without_path().run(100.0).unwrap().end();
+            let gain = std::f64::consts::PI.sqrt() * f64::exp(0.373 + (0.005 * width).powi(2));
+            assert_near!(end.x, (1.0 + gain) * f64::exp(-1.0), 1e-7);
+        }
+        assert_near!(Simulation::new(&Rectifier {}).method(method).run(1.0).unwrap().end().v, charged, 1e-8);
+    }
+}

@@ -1,7 +1,7 @@
-//! Values that stop on a threshold, leave one faintly, or cross one just as a run ends.
+//! Values that stop on a threshold, leave one faintly, race to one, or cross one just as a run ends.
 
-use crate::support::{assert_near, run, story, times_of};
-use routh::{Cause, Model, Simulation};
+use crate::support::{assert_near, fails, run, story, times_of};
+use routh::{Cause, Method, Model, Simulation};
 use std::f64::consts::{PI, TAU};
 
 #[test]
@@ -250,4 +250,35 @@ fn a_body_reads_a_sawtooth_and_a_comparison_on_it_alike() {
     for period in (1..=30).map(|k| 0.01 * f64::from(k)) {
         assert_eq!(run(Sampler { period }, 99.9 * period).end().counts, [0.0, 500.0]);
     }
+}
+
+routh::model! {
+    /// With w = exp(−v), ẇ = −1 − drive · w until the spike.
+    model Spiking {
+        param peak = 20;
+        param drive = 0.01;
+        state v = -5;
+        state spikes = 0;
+        der(v) = drive + exp(v);
+        on spike: v >= peak { v = -5; spikes += 1; }
+    }
+}
+
+#[test]
+fn a_spike_is_followed_to_its_threshold_and_costs_no_accuracy_afterwards() {
+    // From 30 on, the end of a spike takes less than the rounding of t.
+    for peak in [10.0, 20.0, 24.0, 27.0, 40.0, 200.0] {
+        let interval = 100.0 * ((0.01 * 5f64.exp()).ln_1p() - (0.01 * f64::exp(-peak)).ln_1p());
+        for method in [Method::RungeKutta, Method::Taylor, Method::Implicit] {
+            let run = Simulation::new(&Spiking { peak, drive: 0.01 }).method(method).run(8.5 * interval).unwrap();
+            assert_near!(times_of(&run, "spike"), (1..=8).map(|k| f64::from(k) * interval).collect::<Vec<_>>(), 1e-5);
+            run.events().iter().for_each(|spike| assert_near!(spike.before.v, peak, 1e-7));
+        }
+    }
+}
+
+#[test]
+fn a_spike_that_nothing_cuts_off_is_a_singularity() {
+    let simulation = Simulation::new(&Spiking { peak: 1e4, drive: 0.0 });
+    assert_near!(fails(simulation, 200.0, Cause::Singularity, &["`v` = ", "too fast"]), 5f64.exp(), 1e-6);
 }

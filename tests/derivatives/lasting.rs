@@ -1,7 +1,7 @@
 //! Derivatives of what rests, sticks and lets go again, against closed forms.
 
 use crate::support::assert_near;
-use routh::{EventKind, Model, Run, Simulation};
+use routh::{EventKind, Method, Model, Run, Simulation};
 
 routh::model! {
     model Pad {
@@ -150,4 +150,52 @@ fn a_switch_that_is_left_from_rest_follows_what_sets_it_going() {
     let (run, root) = (run(Tank::default(), &["turn", "brim"], 3.0), 2f64.sqrt());
     assert_near!(shifts(&run, EventKind::Switch, "turn"), [1.0 - root, 1.0, 1.0], 1e-8);
     assert_near!(shifts(&run, EventKind::Switch, "brim"), [1.0 / root, 0.0, 0.0], 1e-8);
+}
+
+#[test]
+fn a_rope_lifts_a_stone_whose_height_has_been_only_rounding() {
+    routh::model! {
+        /// The rope's end rises steadily. The stone leaves the floor where u² l² h = g x⁴, which is at h = 3 and x = 4.
+        model Dragged {
+            param u = 2;
+            param g = 300 / 256;
+            coord x = 5;
+            coord y = 0;
+            kinetic 0.7 * (der(x)^2 + der(y)^2) / 2;
+            potential 0.7 * g * y;
+            impact rope: norm([x, y - u * t]) <= 5 { restitution: 0 }
+            impact floor: y >= 0 { restitution: 0 }
+            on steep: atan2(der(y), der(x)) < 2 {}
+            output swing = (der(x)^2 + (der(y) - u)^2) / 2 + g * (y - u * t);
+        }
+    }
+    for method in [Method::Automatic, Method::Implicit] {
+        let run = Simulation::new(&Dragged::default()).method(method).sensitivity(&["u", "g"]).run(2.0).unwrap();
+        // From then on it is a pendulum, whose energy beside the rope's end is u² l² / 2x² − g h.
+        assert_near!(run.outputs_at(2.0).unwrap().swing, 50.0 / 16.0 - 900.0 / 256.0, 1e-9);
+        assert_near!(["u", "g"].map(|by| run.derivative("swing", by).unwrap()), [50.0 / 16.0, -3.0], 1e-7);
+        for u in (0..20).map(|k| 2.0 + 0.01 * f64::from(k)) {
+            let run = Simulation::new(&Dragged { u, ..Dragged::default() }).method(method).run(1.6).unwrap();
+            assert_eq!(run.impacts().count(), 0, "u = {u}");
+        }
+    }
+}
+
+#[test]
+fn a_current_that_a_diode_has_stopped_stays_stopped_under_any_change() {
+    routh::model! {
+        model Chopper {
+            param duty = 0.23;
+            param back = 0.71;
+            state current = 0;
+            state charge = 0;
+            der(current) = if rem(t, 1) < duty { 1 } else if current > 0 { -back } else { 0 };
+            der(charge) = current;
+        }
+    }
+    // Each pulse carries duty² (1 + 1 / back) / 2.
+    let Chopper { duty, back } = Chopper::default();
+    let run = Simulation::new(&Chopper::default()).sensitivity(&["duty", "back"]).run(19.9).unwrap();
+    let expected = [20.0 * duty * (1.0 + 1.0 / back), -10.0 * (duty / back).powi(2)];
+    assert_near!(["duty", "back"].map(|by| run.derivative("charge", by).unwrap()), expected, 1e-9);
 }

@@ -34,6 +34,9 @@ const VAGUE_SHARE: f64 = 1e-5;
 /// They break away only once overloaded by this share, so that their directions are plain. The motion errs by its square.
 const BREAKAWAY_SHARE: f64 = 1e-6;
 
+/// A variable is nothing but rounding if it is under this share of the largest in its island, each weighed by its inertia.
+const DROWNED_SHARE: f64 = 1e4 * f64::EPSILON;
+
 /// What is known of one closed gap's errors.
 #[derive(Clone, Copy, Default)]
 pub struct Allowance {
@@ -180,6 +183,30 @@ impl Contacts {
             errors[n + i] = larger(errors[n + i], error * self.held.gains[i]);
         }
         errors[first - 2..first].iter_mut().for_each(|power| *power += error * island.drift);
+    }
+
+    /// A coordinate that a closed surface holds at zero has the rounding of its island, and no size of its own. It is given
+    /// one that covers this rounding, or the band of the surface would take that for an overlap or a blow.
+    pub fn share_rounding(&self, world: &mut World) {
+        let (table, lightness) = (world.system.table, &self.frame.inertia.lightness);
+        let (share, sizes) = (ROUNDINGS * f64::EPSILON / world.accuracy.attainable(), &mut world.accuracy.sizes);
+        for island in self.held.islands.iter().filter(|_| !table.surfaces.is_empty()) {
+            // Where the positions and the velocities begin, and the largest of each.
+            let kinds = [0, table.coordinates].map(|first| {
+                let members = self.held.members[island.members.clone()].iter();
+                (first, members.fold(0.0, |most, &i| larger(most, sizes[first + i] / lightness[i])))
+            });
+            let surfaces =
+                self.held.closed[island.gaps.clone()].iter().filter(|own| own.barrier < table.surfaces.len());
+            for &i in surfaces.flat_map(|own| table.gauges[own.barrier].columns) {
+                let own = kinds.map(|(first, largest)| (first + i, largest * lightness[i]));
+                let is_drowned = own.iter().all(|&(variable, peer)| world.y[variable].abs() <= DROWNED_SHARE * peer);
+                if is_drowned && own.iter().any(|&(variable, _)| world.y[variable] != 0.0) {
+                    own.into_iter()
+                        .for_each(|(variable, peer)| sizes[variable] = larger(sizes[variable], share * peer));
+                }
+            }
+        }
     }
 
     /// How far a closed barrier may drift in a step of this length, beyond its band.

@@ -165,6 +165,8 @@ impl Driver {
 
     #[inline]
     fn conclude(&mut self, instant: &mut Instant) -> Result<(), Stop> {
+        // The rates may have fallen, and the implicit method cannot tell an instant at the very end of its step.
+        self.special.iter_mut().for_each(Special::forget_noise);
         let mut rounds = 0;
         while self.ending.is_none() {
             if core::mem::take(&mut instant.is_stirred) {
@@ -260,7 +262,6 @@ impl Driver {
             (handler.cue != Cue::Every || stops || self.stops.contains(&source), journal.record.entries.len());
         if self.changes.renew_sizes(&mut self.world, handler.resets) {
             self.integrator.forget_noise();
-            self.special.iter_mut().for_each(Special::forget_noise);
         }
         self.jump(is_logged.then_some(source), instant)?;
         if stops {

@@ -1,9 +1,12 @@
 //! The loop of a run: flow, find, jump.
 
 mod cruising;
+mod dead_ends;
 mod instant;
 mod limit;
 mod ongoing;
+mod pulses;
+mod sprint;
 mod tracking;
 mod underway;
 mod volleying;
@@ -26,7 +29,7 @@ use super::kernels::Kernels;
 use super::noise::Noise;
 use super::pause::Pause;
 use super::record::Source;
-use super::search::{Crossing, Exhausted, Search, Trigger};
+use super::search::{Crossing, Search, Trigger};
 use super::sliding::Sliding;
 use super::switches::{Edge, Switches, Trends};
 use super::system::System;
@@ -34,7 +37,9 @@ use super::tangent::Tracker;
 use super::world::World;
 use super::{Outcome, Settings, Start, Stop, constraints, diagnose, vet};
 use crate::Cause;
-use alloc::{borrow::Cow, boxed::Box, format, string::String, vec::Vec};
+use alloc::{borrow::Cow, boxed::Box, vec::Vec};
+use dead_ends::exhausted;
+use pulses::Pulses;
 
 /// The event search may use this many windows for each step that the run may take.
 const WINDOWS_PER_STEP: usize = 10;
@@ -68,6 +73,8 @@ struct Driver {
     changes: Changes,
     search: Search,
     noise: Noise,
+    /// What looks for them, if the flow can have any.
+    pulses: Option<Box<Pulses>>,
     integrator: Stepper,
     /// The method that takes the steps in its place, if one was chosen.
     special: Option<Special>,
@@ -138,6 +145,7 @@ impl Driver {
             changes: Changes::default(),
             search: Search::new(tracker.is_some()),
             noise: Noise::new(&world),
+            pulses: Pulses::new(&world.system, settings.method),
             integrator: Stepper::new(&world.system, settings.method, settings.tolerance),
             special: Special::new(&world, settings),
             path: Path::default(),
@@ -216,7 +224,12 @@ impl Driver {
         }
         let end = if is_last { lap.until } else { appointment };
         self.begin_tracked_step();
-        let crossing = self.step(end, is_appointed || self.is_live)?;
+        let stall = self.integrate(end, is_appointed || self.is_live).err();
+        if stall.is_none() && self.has_missed_pulse() {
+            self.integrator.restart(0.0);
+            return Ok(());
+        }
+        let crossing = self.find_crossing(stall)?;
         let fraction = crossing.map_or(1.0, |crossing| crossing.at);
         if let Some(Crossing { trigger: Trigger::Crowd, .. }) = crossing {
             self.integrator.restart(0.0);
@@ -259,9 +272,8 @@ impl Driver {
         !(self.contacts.closed().is_empty() && self.world.system.blend.is_empty())
     }
 
-    /// Takes a step into `path`, and finds what ends it early.
-    fn step(&mut self, until: f64, is_paced: bool) -> Result<Option<Crossing>, Stop> {
-        let stall = self.integrate(until, is_paced).err();
+    /// Finds what ends the step early, or what follows if it has stalled.
+    fn find_crossing(&mut self, stall: Option<Stall>) -> Result<Option<Crossing>, Stop> {
         let Self { world, path, contacts, switches, sliding, search, .. } = self;
         match stall {
             None => {
@@ -278,11 +290,12 @@ impl Driver {
                 path.stand_still(&world.y);
                 crossing.map(Some).ok_or_else(|| diagnose::not_finite(&world.system, t, &y, None))
             }
-            Some(Stall::TooFast { variable }) => Err(diagnose::too_fast(&world.system, world.t, &world.y, variable)),
+            Some(Stall::TooFast { variable }) => self.sprint(variable).map(Some),
             Some(Stall::TooLong { step }) => Err(diagnose::too_long(step)),
         }
     }
 
+    /// Takes a step into `path`.
     fn integrate(&mut self, until: f64, is_paced: bool) -> Result<(), Stall> {
         let (t, moving, tolerance) = (self.world.t, self.world.y.len(), self.world.accuracy.tolerance);
         copy(&mut self.state, &self.world.y);
@@ -303,12 +316,13 @@ impl Driver {
             self.sliding.begin_step(&mut self.world, booked, first, &mut self.scales, &mut self.slack);
         }
         let positions = self.world.system.table.coordinates;
+        let is_driven = self.pulses.as_mut().is_some_and(|own| own.find_drive(&self.world));
         let request = Request {
             t,
             y: &self.state,
             until,
             is_paced: is_paced && !self.is_held(),
-            is_dense: !self.world.system.table.gauges.is_empty() || self.journal.is_dense(),
+            is_dense: is_driven || !self.world.system.table.gauges.is_empty() || self.journal.is_dense(),
             tolerance,
             scales: &self.scales,
             slack: &self.slack,
@@ -349,6 +363,7 @@ impl Driver {
         }
         if !self.contacts.closed().is_empty() {
             self.contacts.project(world, fraction * self.path.length);
+            self.contacts.share_rounding(world);
         } else if !world.system.barriers.is_empty() {
             world.accuracy.see_flight(&self.path);
         }
@@ -358,36 +373,4 @@ impl Driver {
         }
         Ok(())
     }
-
-    fn stuck(&self, crossing: Crossing) -> Stop {
-        if self.handlers.has_run_at(self.world.t) {
-            return self.handlers.accumulation(self.world.t);
-        }
-        if let Trigger::Slide(switch) = crossing.trigger {
-            return self.switches.caught(&self.world.system, switch);
-        }
-        let name = self.name(crossing.trigger);
-        Stop::new(Cause::Jammed, format!("no motion goes on from `{name}`, which is crossed again at once"))
-    }
-
-    fn name(&self, trigger: Trigger) -> String {
-        let table = self.world.system.table;
-        match trigger {
-            Trigger::Barrier(barrier) | Trigger::Drift(barrier) => self.world.system.barrier_name(barrier).into(),
-            Trigger::Crowd => table.name.into(),
-            Trigger::Switch { switch, .. } | Trigger::Slide(switch) => table.switches[switch].name.into(),
-            Trigger::Undefined(gauge) if gauge < table.switch_gauge(0) => table.surfaces[gauge].name.into(),
-            Trigger::Undefined(gauge) if gauge < table.body_gauge(0) => {
-                table.switches[gauge - table.switch_gauge(0)].name.into()
-            }
-            Trigger::Undefined(gauge) => format!("{}.frame", table.bodies[(gauge - table.body_gauge(0)) / 3].name),
-        }
-    }
-}
-
-fn exhausted(_: Exhausted) -> Stop {
-    Stop::new(
-        Cause::StepLimit,
-        "a surface varies so fast that the search for its crossings has reached its limit; `max_steps` raises it",
-    )
 }

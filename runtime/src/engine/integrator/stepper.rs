@@ -19,10 +19,15 @@ const LEAST_SURPLUS: f64 = 4.0;
 /// A series goes about this many times as far as the main method.
 const SERIES_REACH: f64 = 2.5;
 
+/// Once the steps have grown by this factor the rates have fallen by about as much, and their rounding with them.
+const OUTGROWN: f64 = 256.0;
+
 /// Dormand and Prince's method, with a series or the cheap step wherever that is enough.
 #[derive(Clone, Default)]
 pub struct Stepper {
     main: Dop853,
+    /// The shortest step that it has planned since it last forgot the rounding of the rates.
+    shortest: f64,
     pub taylor: Option<Taylor>,
     taylor_pause: Pause,
     brief: Vec<Lanes>,
@@ -50,6 +55,19 @@ impl Stepper {
     /// Says that the rounding of the rates may now be far less than it was found to be.
     pub fn forget_noise(&mut self) {
         self.main.work.noise.fill(0.0);
+    }
+
+    /// The rounding of a spike would excuse real errors in the long steps that follow it.
+    #[inline]
+    fn forget_outgrown_noise(&mut self) {
+        let length = self.main.next_length;
+        let is_outgrown = length > OUTGROWN * self.shortest;
+        if is_outgrown {
+            self.forget_noise();
+        }
+        if is_outgrown || length < self.shortest {
+            self.shortest = length;
+        }
     }
 
     pub fn reserve(&mut self, variables: usize, path: &mut Path) {
@@ -109,6 +127,20 @@ impl Stepper {
         }
         is_taken
     }
+
+    /// A step of the main method.
+    #[inline]
+    pub fn step_by_stages(
+        &mut self,
+        field: &mut impl Field,
+        request: &Request<'_>,
+        path: &mut Path,
+    ) -> Result<(), Stall> {
+        self.forget_outgrown_noise();
+        self.main.step(field, request, path)?;
+        self.taylor.iter_mut().for_each(|taylor| taylor.follow(SERIES_REACH * self.main.next_length));
+        Ok(())
+    }
 }
 
 impl Integrator for Stepper {
@@ -120,8 +152,7 @@ impl Integrator for Stepper {
             self.main.skip();
             self.taylor.iter_mut().for_each(Taylor::skip);
         } else if !self.step_by_series(field, request, path) {
-            self.main.step(field, request, path)?;
-            self.taylor.iter_mut().for_each(|taylor| taylor.follow(SERIES_REACH * self.main.next_length));
+            self.step_by_stages(field, request, path)?;
         }
         Ok(())
     }

@@ -120,6 +120,11 @@ impl Tracker {
         }
     }
 
+    /// The slopes cannot follow a motion that takes no time.
+    pub fn lose_in_sprint(&mut self) {
+        self.lose_all(Flaw::NotFinite);
+    }
+
     /// With no friction the run does not follow a slip, so it knows nothing of what a little would do.
     pub(super) fn check_friction(&mut self, world: &World, contact: &Contact, index: usize) {
         let strand = &mut self.strands[index];

@@ -29,6 +29,7 @@ impl Tracker {
             {
                 continue;
             }
+            let band = self.margins.read(world, table.switch_gauge(switch), t, &self.arrival.state).band();
             for index in 0..self.strands.len() {
                 let strand = &self.strands[index];
                 let sides = [-1.0, 1.0].map(|side| {
@@ -40,8 +41,12 @@ impl Tracker {
                 });
                 let argument =
                     self.mechanics.gauge(strand.point.at(&strand.track.constants), table.switch_gauge(switch));
-                for lane in (0..SLOPES).filter(|&lane| argument.slopes[lane] != 0.0) {
-                    self.compare_sides(world, t, &sides, index, lane);
+                // What has halted on the surface stays there under any change, and its slopes are only rounding.
+                let units = strand.yardstick.units;
+                for lane in 0..SLOPES {
+                    if self.margins.is_significant(argument.slopes[lane], band, units[lane]) {
+                        self.compare_sides(world, t, &sides, index, lane);
+                    }
                 }
             }
         }
