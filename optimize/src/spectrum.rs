@@ -9,6 +9,10 @@ use routh::nalgebra::{Complex, DMatrix, DVector};
 
 const MOST_SWEEPS: usize = 10_000;
 
+/// These are tried in turn until the iteration converges. A shift is a share of the largest entry.
+const SHIFTS: [f64; 3] = [0.0, 0.37, -0.61];
+const PRECISIONS: [f64; 4] = [f64::EPSILON, 1e-14, 1e-12, 1e-10];
+
 /// An orthonormal basis, as columns, of what a matrix does not shrink under `least`.
 pub fn row_space(matrix: &DMatrix<f64>, least: f64) -> DMatrix<f64> {
     if matrix.is_empty() {
@@ -48,19 +52,14 @@ pub fn nonzero_eigenvalues(
     if basis.is_empty() {
         return Ok(Vec::new());
     }
-    // The iteration can cycle on a matrix with a symmetry, such as a ring. A shift breaks that.
-    let solve = |shift: f64| {
+    // The iteration can cycle on a matrix with a symmetry, such as a ring. A shift breaks that. It cannot part eigenvalues that
+    // are equal but for rounding, so it is then asked for less.
+    let solve = |shift: f64, precision: f64| {
         let shifted = &matrix + DMatrix::from_diagonal_element(matrix.nrows(), matrix.ncols(), shift);
-        Some(
-            Schur::try_new(shifted, f64::EPSILON, MOST_SWEEPS)?
-                .complex_eigenvalues()
-                .iter()
-                .map(|own| own - shift)
-                .collect(),
-        )
+        let eigenvalues = Schur::try_new(shifted, precision, MOST_SWEEPS)?.complex_eigenvalues();
+        Some(eigenvalues.iter().map(|own| own - shift).collect())
     };
-    [0.0, 0.37, -0.61]
-        .into_iter()
-        .find_map(|share| solve(share * matrix.amax()))
+    (PRECISIONS.into_iter())
+        .find_map(|precision| SHIFTS.into_iter().find_map(|share| solve(share * matrix.amax(), precision)))
         .ok_or_else(|| Error::new("the eigenvalues do not converge"))
 }

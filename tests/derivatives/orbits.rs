@@ -104,6 +104,42 @@ routh::model! {
         on spike: v >= 1 { v = 0; interval = t - last; last = t; }
     }
 
+    model Tiring {
+        state v = 0;
+        der(v) = 2 - v;
+        on spike: v >= 1 { v = -0.1 * t; }
+    }
+
+    /// A switch that is timed from the last tick.
+    model Chopped {
+        state x = 0;
+        state began = 0;
+        every 1 { began = t; goto On; }
+        mode On { der(x) = 1 - x; when t - began >= 0.4 { goto Off; } }
+        mode Off { der(x) = -x; }
+    }
+
+    /// The rimless wheel as a hub that vaults over a foot. Its legs have the length 1.
+    model Strider {
+        coord x = 0.1;
+        state foot = 0;
+        start der(x) = 1.3;
+        kinetic der(x)^2 / 2;
+        potential 9.81 * cos(x - foot);
+        on step: x - foot >= 0.08 + pi / 8 { foot += pi / 4; der(x) *= cos(pi / 4); }
+    }
+
+    /// A heavy top. Each motion near one nod repeats too.
+    model Top {
+        coord azimuth = 0;
+        coord tilt = 0.5;
+        coord phase = 0;
+        start der(phase) = 9.6;
+        kinetic (der(tilt)^2 + (der(azimuth) * sin(tilt))^2) / 2 + (der(phase) + der(azimuth) * cos(tilt))^2 / 4.8;
+        potential cos(tilt);
+        on lowest: der(tilt) <= 0 {}
+    }
+
     model Rotor {
         coord angle = 0.1;
         start der(angle) = 2;
@@ -273,10 +309,35 @@ fn what_closes_only_by_chance_is_refused() {
         (Orbit::with_period(&Simulation::new(&Resonant {}), TAU).err(), "no orbit"),
         (Orbit::with_period(&Simulation::new(&Driven {}), 5.0).err(), "must repeat after this period"),
         (Orbit::with_period(&Simulation::new(&Dosed::default()), 1.5).err(), "must repeat after this period"),
-        (Orbit::through(&Simulation::new(&Neuron {}), &["spike"], 5.0).err(), "must not read the time"),
+        (Orbit::through(&Simulation::new(&Tiring {}), &["spike"], 5.0).err(), "must not read the time"),
         (Orbit::through(&Simulation::new(&Rotor {}), &["turn"], 9.0).err(), "whole turns"),
     ];
     for (error, words) in errors {
         assert!(error.as_ref().is_some_and(|own| own.to_string().contains(words)), "{error:?} lacks {words}");
     }
+}
+
+#[test]
+fn of_a_state_that_keeps_a_time_only_the_age_returns() {
+    let orbit = Orbit::through(&Simulation::new(&Neuron {}), &["spike"], 5.0).unwrap();
+    assert_near!([orbit.period, orbit.state.interval, orbit.state.last], [2f64.ln(), 2f64.ln(), orbit.state.t], 1e-9);
+    assert_eq!(orbit.multipliers, []);
+
+    let orbit = Orbit::with_period(&Simulation::new(&Chopped {}), 1.0).unwrap();
+    assert_near!(orbit.state.x, 0.4f64.exp_m1() / 1f64.exp_m1(), 1e-9);
+    assert_near!(parts(&orbit), [f64::exp(-1.0), 0.0], 1e-9);
+}
+
+#[test]
+fn of_variables_that_move_on_together_only_the_difference_returns() {
+    let orbit = Orbit::through(&Simulation::new(&Strider {}), &["step"], 5.0).unwrap();
+    let speed = f64::sqrt(4.0 * 9.81 * (PI / 8.0).sin() * 0.08f64.sin());
+    assert_near!([orbit.state.x - orbit.state.foot, orbit.state.der.x], [0.08 - PI / 8.0, speed], 1e-9);
+    assert_near!(parts(&orbit), [0.5, 0.0], 1e-9);
+}
+
+#[test]
+fn each_conserved_quantity_gives_the_multiplier_one() {
+    let orbit = Orbit::through(&Simulation::new(&Top {}), &["lowest"], 20.0).unwrap();
+    assert_near!(parts(&orbit), [1.0, 0.0, 1.0, 0.0, 1.0, 0.0], 1e-6);
 }

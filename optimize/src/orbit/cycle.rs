@@ -4,7 +4,7 @@ use super::drive::repeated;
 use crate::{Error, Shot};
 use routh::__private::SlotKind;
 use routh::__private::erased::{Differentiator, Quantity, Record, Rounded, Seed, When};
-use routh::nalgebra::DMatrix;
+use routh::nalgebra::{DMatrix, DVector};
 use std::borrow::Cow;
 
 /// The tables last for two cycles from any phase of the first.
@@ -51,6 +51,8 @@ pub struct Cycle<'a> {
     pub route: Route<'a>,
     /// The variables that are numbers and no inputs.
     pub numbers: Vec<usize>,
+    /// Those of them that keep a time. They count from the present, in a Jacobian too.
+    pub stamps: Vec<usize>,
     origin: f64,
 }
 
@@ -68,7 +70,8 @@ impl<'a> Cycle<'a> {
         }
         let is_number = |&i: &usize| table.variables[i].kind == SlotKind::Number && !table.is_input(i);
         (shot.settings.keeps_path, shot.settings.resumes) = (true, Some(origin));
-        let cycle = Self { numbers: (0..table.variables.len()).filter(is_number).collect(), shot, route, origin };
+        let numbers = (0..table.variables.len()).filter(is_number).collect();
+        let cycle = Self { numbers, stamps: Vec::new(), shot, route, origin };
         let start = cycle.place(origin, variables);
         Ok((cycle, start))
     }
@@ -76,6 +79,19 @@ impl<'a> Cycle<'a> {
     pub fn place(&self, t: f64, variables: &[f64]) -> Place {
         let jacobian = DMatrix::identity(self.numbers.len(), self.numbers.len());
         Place { t, variables: variables.to_vec(), jacobian, unclaimed: Vec::new() }
+    }
+
+    /// The numbers among some variables at the time `t`.
+    pub fn numbers_at(&self, t: f64, variables: &[f64]) -> DVector<f64> {
+        let number = |&i: &usize| if self.stamps.contains(&i) { variables[i] - t } else { variables[i] };
+        DVector::from_iterator(self.numbers.len(), self.numbers.iter().map(number))
+    }
+
+    /// The same state at another time, as the start of a cycle. These variables move on with the time.
+    pub fn moved_to(&self, place: &Place, t: f64, stamps: &[usize]) -> Place {
+        let mut moved = Place { unclaimed: place.unclaimed.clone(), ..self.place(t, &place.variables) };
+        stamps.iter().for_each(|&i| moved.variables[i] += t - place.t);
+        moved
     }
 
     /// Whether only clocks end its legs, so that a state at rest goes round too.
@@ -109,6 +125,9 @@ impl<'a> Cycle<'a> {
         reader.seek(When::End)?;
         for (column, row) in (0..self.numbers.len()).flat_map(|j| (0..self.numbers.len()).map(move |i| (j, i))) {
             end.jacobian[(row, column)] = reader.slope(Quantity::Variable(self.numbers[row]), column)?;
+            if self.stamps.contains(&self.numbers[row]) {
+                end.jacobian[(row, column)] -= reader.slope(Quantity::Time, column)?;
+            }
         }
         end.jacobian *= &from.jacobian;
         // An impact may be logged again as a lasting contact, which is no second event.
@@ -134,7 +153,7 @@ impl<'a> Cycle<'a> {
     pub fn after(&self, legs: &[Leg]) -> Place {
         let end = end(legs);
         let t = if matches!(self.route, Route::Lasting(_)) { self.origin } else { end.t };
-        Place { unclaimed: end.unclaimed.clone(), ..self.place(t, &end.variables) }
+        self.moved_to(end, t, &self.stamps)
     }
 
     /// The legs from a phase to that phase again.
@@ -160,9 +179,10 @@ impl<'a> Cycle<'a> {
         for record in legs.iter().filter_map(|leg| leg.record.as_ref()) {
             let (mut values, [start, end]) = (vec![0.0; record.width()], [record.start_time(), record.end_time()]);
             for share in (0..=16).map(|own| f64::from(own) / 16.0) {
-                record.write_at((start + share * (end - start)).min(end), &mut values);
-                for ([least, most], &i) in extents.iter_mut().zip(&self.numbers) {
-                    (*least, *most) = (least.min(values[i]), most.max(values[i]));
+                let t = (start + share * (end - start)).min(end);
+                record.write_at(t, &mut values);
+                for ([least, most], &value) in extents.iter_mut().zip(&self.numbers_at(t, &values)) {
+                    (*least, *most) = (least.min(value), most.max(value));
                 }
             }
         }

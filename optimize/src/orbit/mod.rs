@@ -6,6 +6,8 @@
 mod cycle;
 mod drive;
 mod search;
+mod stamps;
+mod symmetry;
 
 use crate::{Error, Shot};
 use cycle::{Cycle, Route};
@@ -14,8 +16,9 @@ use routh::{Model, Simulation};
 
 /// A periodic motion, stable or not, with its multipliers.
 ///
-/// A variable that nothing else depends on, such as the distance walked, need not return. Runs go by the simulation's params,
-/// start and settings.
+/// A variable that nothing else depends on, such as the distance walked, need not return. Of variables that matter only by
+/// their difference, as a hip and its foot do, only that has to, and of a state that keeps a time, only its age. Runs go by the
+/// simulation's params, start and settings.
 ///
 /// ```
 /// routh::model! {
@@ -46,7 +49,8 @@ pub struct Orbit<M: Model> {
 
 impl<M: Model> Orbit<M> {
     /// Searches, from the simulation's start, for a motion that returns to its state once it has met these events in turn.
-    /// Each must come within the time `longest` of the one before. The model must not read the time.
+    /// Each must come within the time `longest` of the one before. The model may read the time only to measure an
+    /// interval.
     ///
     /// # Errors
     ///
@@ -72,7 +76,8 @@ impl<M: Model> Orbit<M> {
         if !(time > 0.0 && time.is_finite()) {
             return Err(Error::new(format!("the time of a cycle is {time}, but it must be positive and finite")));
         }
-        let (cycle, start) = Cycle::new(Shot::new(simulation), route).map_err(search::unusable)?;
+        let (mut cycle, start) = Cycle::new(Shot::new(simulation), route).map_err(search::unusable)?;
+        cycle.stamps = stamps::find(&cycle, &start);
         let search::Found { end, period, multipliers } = search::find(&cycle, start)?;
         Ok(Self { state: M::read_state(end.t, &end.variables), period, multipliers })
     }

@@ -1,6 +1,7 @@
 //! Solves for the state that a cycle returns to, and checks that it is an orbit.
 
 use super::cycle::{Cycle, Leg, Phase, Place, Route, end};
+use super::symmetry::Returning;
 use crate::Error;
 use crate::least_squares::{Residuals, descend};
 use crate::spectrum::nonzero_eigenvalues;
@@ -22,6 +23,10 @@ const SLIGHT: f64 = 0.01;
 const OWN_ROUNDING: f64 = 1e-12;
 const CROSS_ROUNDING: f64 = 1e-9;
 
+/// A shift is tried as a symmetry at this share of the sizes, if the return changes it by under so many tolerances.
+const TRIAL_SHIFT: f64 = 0.37;
+const NEUTRAL_TOLERANCES: f64 = 10.0;
+
 /// Newton's method may head for a state of rest while the motion heads for a cycle. So a search that fails is made again after
 /// each of these numbers of further cycles.
 const WAITS: [usize; 4] = [3, 12, 48, 192];
@@ -38,8 +43,7 @@ struct Search<'a> {
     first: Place,
     /// The size that each number has in the first cycle.
     sizes: Vec<f64>,
-    /// The places among the numbers of those that have to return.
-    kept: Vec<usize>,
+    returning: Returning,
     error: f64,
 }
 
@@ -88,36 +92,72 @@ fn sizes_of(extents: &[[f64; 2]]) -> Vec<f64> {
     sizes.map(|size| if least > 0.0 { size.max(least) } else { 1.0 }).collect()
 }
 
+fn is_velocity(cycle: &Cycle<'_>, number: usize) -> bool {
+    let coordinates = cycle.shot.kernels.table.coordinates;
+    (coordinates..2 * coordinates).contains(&cycle.numbers[number])
+}
+
+/// Whether a number only adds up, for all that the `kept` ones can tell, or never changes in the round from `first` to `back`.
+fn is_idle(cycle: &Cycle<'_>, [first, back]: [&Place; 2], sizes: &[f64], kept: &[usize], own: usize) -> bool {
+    let is_identity = |i: usize, j: usize| match i == j {
+        true => (back.jacobian[(i, i)] - 1.0).abs() <= OWN_ROUNDING,
+        false => (back.jacobian[(i, j)] * sizes[j] / sizes[i]).abs() <= CROSS_ROUNDING,
+    };
+    let variable = cycle.numbers[own];
+    let is_still = variable >= cycle.shot.kernels.table.moving && first.variables[variable] == back.variables[variable];
+    !is_velocity(cycle, own) && kept.iter().all(|&i| is_identity(i, own))
+        || is_still && (0..sizes.len()).all(|j| is_identity(own, j))
+}
+
 impl<'a> Search<'a> {
     fn new(cycle: &'a Cycle<'a>, legs: &[Leg], is_early: bool) -> Result<Self, Error> {
         let (phase, first) = cycle.choose_phase(legs, is_early).ok_or_else(|| Error::new("a cycle takes no time"))?;
         let round = cycle.go_round(&first, phase).map_err(unusable)?;
         let (sizes, error) = (sizes_of(&cycle.extents(legs)), (TOLERANCES * cycle.shot.settings.tolerance).min(1e-3));
-        let mut search = Self { cycle, phase, first, kept: (0..sizes.len()).collect(), sizes, error };
-        while let Some(place) = search.kept.iter().position(|&own| search.is_idle(&end(&round).jacobian, own)) {
-            search.kept.remove(place);
+        let (jacobian, mut kept) = (&end(&round).jacobian, (0..sizes.len()).collect::<Vec<_>>());
+        while let Some(place) = kept.iter().position(|&own| is_idle(cycle, [&first, end(&round)], &sizes, &kept, own)) {
+            kept.remove(place);
+        }
+        let mut search = Self { cycle, phase, first, returning: Returning::new(kept, sizes.len()), sizes, error };
+        let (may_shift, neutral) = (|own: usize| !is_velocity(cycle, own), NEUTRAL_TOLERANCES * error / TOLERANCES);
+        while let Some(shift) =
+            (search.returning.neutral_shift(jacobian, &search.sizes, may_shift, neutral.max(OWN_ROUNDING)))
+                .filter(|shift| search.is_symmetry(&(shift * TRIAL_SHIFT), &round))
+        {
+            search.returning.take_out(&shift, &search.sizes);
         }
         Ok(search)
     }
 
-    /// Whether a number only adds up, or never changes.
-    fn is_idle(&self, jacobian: &DMatrix<f64>, own: usize) -> bool {
-        let (table, variable) = (self.cycle.shot.kernels.table, self.cycle.numbers[own]);
-        let is_identity = |i: usize, j: usize| match i == j {
-            true => (jacobian[(i, i)] - 1.0).abs() <= OWN_ROUNDING,
-            false => (jacobian[(i, j)] * self.sizes[j] / self.sizes[i]).abs() <= CROSS_ROUNDING,
-        };
-        let is_velocity = (table.coordinates..2 * table.coordinates).contains(&variable);
-        !is_velocity && self.kept.iter().all(|&i| is_identity(i, own))
-            || variable >= table.moving && (0..self.sizes.len()).all(|j| is_identity(own, j))
+    /// Whether a shift of the first state shifts its whole round, and changes nothing else.
+    fn is_symmetry(&self, shift: &DVector<f64>, round: &[Leg]) -> bool {
+        let mut start = self.first.clone();
+        self.cycle.numbers.iter().zip(shift).for_each(|(&i, shift)| start.variables[i] += shift);
+        let Ok(shifted) = self.cycle.go_round(&start, self.phase) else { return false };
+        let [usual, shifted] = [round, &shifted].map(|legs| self.cycle.extents(legs));
+        [0, 1].into_iter().all(|side| {
+            let change = DVector::from_fn(shift.len(), |j, _| shifted[j][side] - usual[j][side] - shift[j]);
+            self.first_miss(&change, &self.sizes, 1.0).is_none()
+        })
     }
 
     fn variable(&self, k: usize) -> usize {
-        self.cycle.numbers[self.kept[k]]
+        self.cycle.numbers[self.returning.kept[k]]
     }
 
     fn point_of(&self, place: &Place) -> DVector<f64> {
-        DVector::from_fn(self.kept.len(), |k, _| place.variables[self.variable(k)])
+        DVector::from_fn(self.returning.kept.len(), |k, _| place.variables[self.variable(k)])
+    }
+
+    /// That of each number.
+    fn difference(&self, from: &Place, to: &Place) -> DVector<f64> {
+        self.cycle.numbers_at(to.t, &to.variables) - self.cycle.numbers_at(from.t, &from.variables)
+    }
+
+    /// The first of the numbers that have to return which this change takes beyond a multiple of the error allowed.
+    fn first_miss(&self, change: &DVector<f64>, sizes: &[f64], multiple: f64) -> Option<usize> {
+        let (kept, misses) = (&self.returning.kept, self.returning.misses(change));
+        (0..kept.len()).find(|&k| !(misses[k].abs() <= multiple * self.error * sizes[kept[k]]))
     }
 
     fn place_of(&self, point: &DVector<f64>) -> Place {
@@ -128,13 +168,12 @@ impl<'a> Search<'a> {
     }
 
     fn residuals(&self, point: &DVector<f64>) -> Result<Residuals, Error> {
-        let (start, kept, count) = (self.place_of(point), &self.kept, self.kept.len());
+        let (start, kept, count) = (self.place_of(point), &self.returning.kept, self.returning.kept.len());
         let round = self.cycle.go_round(&start, self.phase)?;
         let (back, point) = (end(&round), self.point_of(&start));
-        let misses = (self.point_of(back) - &point).map_with_location(|k, _, miss| miss / self.sizes[kept[k]]);
-        let jacobian = DMatrix::from_fn(count, count, |i, j| {
-            (back.jacobian[(kept[i], kept[j])] - f64::from(i == j)) / self.sizes[kept[i]]
-        });
+        let (misses, map) = (self.returning.misses(&self.difference(&start, back)), self.returning.map(&back.jacobian));
+        let misses = misses.map_with_location(|k, _, miss| miss / self.sizes[kept[k]]);
+        let jacobian = map.map_with_location(|i, j, entry| (entry - f64::from(i == j)) / self.sizes[kept[i]]);
         // A variable that settles slowly misses by little, however far it has to go.
         let is_closed = (0..count).all(|k| {
             let pace = (jacobian.row(k).iter().zip(kept)).map(|(entry, &j)| entry.abs() * self.sizes[j]).sum::<f64>();
@@ -145,11 +184,11 @@ impl<'a> Search<'a> {
 
     fn solve(&self) -> Result<Found, Error> {
         let found = descend(self.point_of(&self.first), &[], 1e-6, |point| self.residuals(&point))?;
-        let (start, kept, count) = (self.place_of(&found.best.point), &self.kept, self.kept.len());
+        let (start, kept, count) = (self.place_of(&found.best.point), &self.returning.kept, self.returning.kept.len());
         let round = self.cycle.go_round(&start, self.phase)?;
         let (sizes, back) = (self.vet(&start, &round)?, end(&round));
         let map =
-            DMatrix::from_fn(count, count, |i, j| back.jacobian[(kept[i], kept[j])] * sizes[kept[j]] / sizes[kept[i]]);
+            self.returning.map(&back.jacobian).map_with_location(|i, j, entry| entry * sizes[kept[j]] / sizes[kept[i]]);
         // A model that reads the time, or is driven at another period, can close once by chance.
         let again = self
             .cycle
@@ -157,7 +196,7 @@ impl<'a> Search<'a> {
             .map_err(|error| none(format!("one cycle closes, but in the next {error}")))?;
         if let Some(change) = self.change(&start, end(&again), &sizes, 2.0 + map.norm()) {
             let cause = match self.cycle.route {
-                Route::Through(..) => "the model must not read the time",
+                Route::Through(..) => "the model must not read the time, except to measure an interval",
                 Route::Lasting(_) => "all that drives the model must repeat after this period",
             };
             return Err(none(format!("one cycle closes, but two take {change}; {cause}")));
@@ -170,9 +209,9 @@ impl<'a> Search<'a> {
 
     /// Checks that a round closes, and is a motion of some size. Gives the sizes of the numbers.
     fn vet(&self, start: &Place, round: &[Leg]) -> Result<Vec<f64>, Error> {
-        let extents = self.cycle.extents(round);
+        let (extents, kept) = (self.cycle.extents(round), &self.returning.kept);
         let sizes: Vec<f64> = sizes_of(&extents).iter().zip(&self.sizes).map(|(now, first)| now.max(*first)).collect();
-        let largest = |sizes: &[f64]| self.kept.iter().fold(0.0, |most: f64, &own| most.max(sizes[own]));
+        let largest = |sizes: &[f64]| kept.iter().fold(0.0, |most: f64, &own| most.max(sizes[own]));
         if self.error * largest(&sizes) > largest(&self.sizes) {
             return Err(none("the search runs off without end, as at a resonance with no damping".into()));
         }
@@ -181,10 +220,10 @@ impl<'a> Search<'a> {
         }
         // What dies out misses by a fixed share of its swing, however small that is.
         let swing = |own: usize| (extents[own][1] - extents[own][0]) / sizes[own];
-        let swing = self.kept.iter().map(|&own| swing(own)).fold(0.0, f64::max);
+        let swing = kept.iter().map(|&own| swing(own)).fold(0.0, f64::max);
         let has_died =
             swing <= self.error || swing < SLIGHT && self.change(start, end(round), &sizes, SLIGHT).is_some();
-        match has_died && !self.cycle.is_timed() && !self.kept.is_empty() {
+        match has_died && !self.cycle.is_timed() && !kept.is_empty() {
             true => Err(none("the search ends at a state of rest".into())),
             false => Ok(sizes),
         }
@@ -194,8 +233,7 @@ impl<'a> Search<'a> {
     fn change(&self, from: &Place, to: &Place, sizes: &[f64], multiple: f64) -> Option<String> {
         let (slots, miss) =
             (self.cycle.shot.kernels.table.variables, |i: usize| (to.variables[i] - from.variables[i]).abs());
-        let is_missed = |&k: &usize| !(miss(self.variable(k)) <= multiple * self.error * sizes[self.kept[k]]);
-        if let Some(i) = (0..self.kept.len()).find(is_missed).map(|k| self.variable(k)) {
+        if let Some(i) = self.first_miss(&self.difference(from, to), sizes, multiple).map(|k| self.variable(k)) {
             let [from, to] = [from, to].map(|place| Rounded(place.variables[i]));
             return Some(format!("`{}` from {from} to {to}", slots[i].name));
         }
