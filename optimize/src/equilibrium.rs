@@ -21,13 +21,17 @@ const FIRST_TIME: f64 = 1e-4;
 const DOUBLINGS: i32 = 24;
 const MOST_STEPS: usize = 5_000;
 
+/// A sum is tried for a total at points that are about these shares of their sizes from the guess.
+const STRIDES: [f64; 3] = [0.1, 0.4, 0.9];
+
 /// The Jacobian is good to this share of its size.
 const ROUNDING: f64 = 1e-13;
 
 /// A state in which nothing changes, with the eigenvalues of the motion about it.
 ///
 /// A coordinate that no rate depends on may go on changing, so steady rolling counts as one too. The time, inputs, modes and
-/// states that do not flow stay as given. Like the model's own `rates`, it knows nothing of lasting contact or sliding.
+/// states that do not flow stay as given, and so does a sum of states that never changes, such as a
+/// population. Like the model's own `rates`, it knows nothing of lasting contact or sliding.
 ///
 /// ```
 /// routh::model! {
@@ -48,15 +52,19 @@ const ROUNDING: f64 = 1e-13;
 pub struct Equilibrium<M: Model> {
     /// Where it is.
     pub state: M::State,
-    /// One for each way to move that keeps the constraints, by falling real part. Those that are zero are exactly so.
+    /// One for each way to move that keeps the constraints, by falling real part. Those that are zero are exactly so, and so is
+    /// the real part of a swing that nothing damps.
     pub eigenvalues: Vec<Complex<f64>>,
 }
 
 /// A model with its type erased.
+#[derive(Clone, Copy)]
 struct Field<'a> {
     guess: Start<'a>,
     /// The rates, their Jacobian and the projection onto the constraints, at some variables.
     jacobians: &'a dyn Fn(&[f64]) -> [Vec<f64>; 3],
+    /// The weights of sums of the moving variables that keep their values of the guess.
+    totals: &'a [DVector<f64>],
 }
 
 struct Linear {
@@ -81,6 +89,7 @@ impl<M: Model> Equilibrium<M> {
         let field = Field {
             guess: Start { kernels: Kernels::of::<M>(), params: params.as_ref(), t, variables },
             jacobians: &|variables| direct::jacobians::<M>(&prepared, &M::read_state(t, variables)),
+            totals: &[],
         };
         let (variables, eigenvalues) = field.solve()?;
         Ok(Self { state: M::read_state(t, &variables), eigenvalues })
@@ -122,22 +131,50 @@ impl Field<'_> {
         (0..here.rates.len()).filter(|&i| i >= coordinates || !self.is_cyclic(here, i)).collect()
     }
 
+    /// The sums of flowing states that never change, such as a population or the atoms of a reaction. Their weights cancel the
+    /// rates and the Jacobian at several points about the guess.
+    fn find_totals(&self) -> Vec<DVector<f64>> {
+        let table = self.guess.kernels.table;
+        let (first, n, guess) = (2 * table.coordinates, table.moving, &self.guess.variables[..table.moving]);
+        let largest = Some(guess.iter().fold(0.0, |most: f64, own| most.max(own.abs()))).filter(|&own| own > 0.0);
+        let mut columns = Vec::new();
+        for stride in STRIDES.into_iter().filter(|_| n > first) {
+            let size = |i: usize| if guess[i] == 0.0 { largest.unwrap_or(1.0) } else { guess[i].abs() };
+            let point: Vec<f64> = (0..n).map(|i| guess[i] + stride * (2.0 + i as f64).ln().sin() * size(i)).collect();
+            let there = self.linearize(&point);
+            let all = there.a.column_iter().map(|own| own.into_owned()).chain([there.rates.clone()]);
+            columns.extend(all.map(|own| own.rows(first, n - first) / own.rows(first, n - first).norm()));
+        }
+        // A column of zeros or of what is not finite says nothing.
+        columns.retain(|own| own.iter().all(|entry| entry.is_finite()));
+        if n == first || columns.len() < n - first {
+            return Vec::new();
+        }
+        let changes = DMatrix::from_columns(&columns);
+        let scales =
+            DVector::from_fn(n - first, |i, _| changes.row(i).norm()).map(|own| if own > 0.0 { own } else { 1.0 });
+        let decomposed = changes.map_with_location(|i, _, entry| entry / scales[i]).svd(true, false);
+        let Some(u) = decomposed.u else { return Vec::new() };
+        let cancelling = (0..n - first).filter(|&k| decomposed.singular_values[k] <= ROUNDING);
+        cancelling.map(|k| u.column(k).component_div(&scales).normalize().insert_rows(0, first, 0.0)).collect()
+    }
+
     fn descend(&self, first: &Linear) -> Result<Linear, Error> {
         let (n, steady) = (first.rates.len(), self.steady(first));
         let weights: Vec<f64> =
             first.a.row_iter().map(|row| Some(1.0 / row.amax()).filter(|own| own.is_finite()).unwrap_or(1.0)).collect();
         let found = descend(DVector::from_column_slice(&first.variables[..n]), &[], 1e-12, |point| {
-            // The last rows keep a step along the constraints.
+            // After the rates come the totals, and then rows that keep a step along the constraints.
             let own = self.linearize(point.as_slice());
-            let (along, rows) = (&own.a * &own.projection, steady.len() + n);
-            Ok(Residuals {
-                point: DVector::from_column_slice(&own.variables[..n]),
-                values: DVector::from_fn(rows, |row, _| steady.get(row).map_or(0.0, |&i| weights[i] * own.rates[i])),
-                jacobian: DMatrix::from_fn(rows, n, |row, j| match (steady.get(row), row.wrapping_sub(steady.len())) {
-                    (Some(&i), _) => weights[i] * along[(i, j)],
-                    (None, i) => f64::from(i == j) - own.projection[(i, j)],
-                }),
-            })
+            let (along, point) = (&own.a * &own.projection, DVector::from_column_slice(&own.variables[..n]));
+            let change = &point - DVector::from_column_slice(&self.guess.variables[..n]);
+            let rates = steady.iter().map(|&i| (weights[i] * own.rates[i], weights[i] * along.row(i)));
+            let totals = self.totals.iter().map(|total| (total.dot(&change), total.transpose()));
+            let across = DMatrix::identity(n, n) - &own.projection;
+            let (values, rows): (Vec<_>, Vec<_>) =
+                rates.chain(totals).chain(across.row_iter().map(|row| (0.0, row.into_owned()))).unzip();
+            let jacobian = DMatrix::from_fn(rows.len(), n, |i, j| rows[i][j]);
+            Ok(Residuals { point, values: values.into(), jacobian })
         });
         Ok(self.linearize(found.map_err(|error| Error::new(format!("at the guess {error}")))?.best.point.as_slice()))
     }
@@ -196,9 +233,16 @@ impl Field<'_> {
         })
     }
 
-    fn solve(&self) -> Result<(Vec<f64>, Vec<Complex<f64>>), Error> {
+    fn find(&self) -> Result<Linear, Error> {
         let found = self.search(&self.guess.variables[..self.guess.kernels.table.moving]);
-        let last = found.or_else(|error| self.search_along_the_motion().ok_or(error))?;
+        found.or_else(|error| self.search_along_the_motion().ok_or(error))
+    }
+
+    fn solve(&self) -> Result<(Vec<f64>, Vec<Complex<f64>>), Error> {
+        // A sum may be constant only about the guess, as where a rate is saturated.
+        let totals = self.find_totals();
+        let keeping = (!totals.is_empty()).then(|| Field { totals: &totals, ..*self }.find().ok()).flatten();
+        let last = keeping.map_or_else(|| self.find(), Ok)?;
         let outcome = simulate(&Start { variables: &last.variables, ..self.guess }, self.guess.t, &Settings::default());
         if let Some(complaint) = outcome.complaint().filter(|_| outcome.refused) {
             return Err(Error::new(format!("at the equilibrium that was found, {complaint}")));
@@ -211,6 +255,8 @@ impl Field<'_> {
             false => 10.0 * ROUNDING * self.row_sizes(|i| a.row(i).amax()),
         };
         let mut eigenvalues = nonzero_eigenvalues(last.a, &basis, errors)?;
+        // The sign of rounding must not make a swing that nothing damps look unstable.
+        eigenvalues.iter_mut().filter(|own| own.re.abs() <= ROUNDING * own.im.abs()).for_each(|own| own.re = 0.0);
         eigenvalues.resize(basis.ncols(), Complex::ZERO);
         eigenvalues.sort_by(|a, b| b.re.total_cmp(&a.re).then(b.im.total_cmp(&a.im)));
         Ok((last.variables, eigenvalues))

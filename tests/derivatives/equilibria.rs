@@ -171,3 +171,50 @@ fn where_the_rates_are_flat() {
     let error = from_start(Fading {}).unwrap_err().to_string();
     assert!(error.contains("the search ends where `x` is"), "{error}");
 }
+
+#[test]
+fn a_swing_that_nothing_damps_neither_grows_nor_decays() {
+    routh::model! {
+        model Crane {
+            coord x = 0;
+            coord angle = 0.1;
+            let load = [x + 0.8 * sin(angle), -0.8 * cos(angle)];
+            kinetic der(x)^2 / 2 + 0.3 * norm(der(load))^2 / 2;
+            potential 0.3 * 9.81 * load[1] + 2 * x^2;
+        }
+    }
+    let eigenvalues = from_start(Crane {}).unwrap().eigenvalues;
+    assert!(eigenvalues.iter().all(|own| own.re == 0.0), "{eigenvalues:?}");
+    assert_near!((eigenvalues[0].im * eigenvalues[1].im).powi(2), 4.0 * 9.81 / 0.8, 1e-10);
+}
+
+#[test]
+fn a_sum_of_states_that_never_changes_keeps_its_value() {
+    routh::model! {
+        /// A + 2 B ⇌ C, in moles per litre.
+        model Binding {
+            state a = 2e-6;
+            state b = 3e-6;
+            state c = 0;
+            let rate = 1e15 * a * b^2 - 1e3 * c;
+            der(a) = -rate;
+            der(b) = -2 * rate;
+            der(c) = rate;
+        }
+
+        model Endemic {
+            state susceptible = 3e7;
+            state ill = 4e6;
+            state immune = 4.7e7;
+            let cases = 0.3 * susceptible * ill / (susceptible + ill + immune);
+            der(susceptible) = 0.01 * immune - cases;
+            der(ill) = cases - 0.1 * ill;
+            der(immune) = 0.1 * ill - 0.01 * immune;
+        }
+    }
+    let found = from_start(Binding {}).unwrap();
+    assert_near!([found.state.a, found.state.b, found.state.c], [1e-6; 3], 1e-17);
+    assert_near!(parts(&found), [0.0, 0.0, 0.0, 0.0, -6e3, 0.0], 1e-7);
+    let found = from_start(Endemic {}).unwrap().state;
+    assert_near!([found.susceptible, found.ill, found.immune], [2.7e7, 5.4e7 / 11.0, 5.4e8 / 11.0], 1e-3);
+}
