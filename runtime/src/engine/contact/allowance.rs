@@ -58,9 +58,9 @@ pub struct Allowance {
 /// The rounding of a barrier's levers, relative to their length. Far from the origin it is most of its error.
 pub fn blur(world: &World, barrier: usize) -> f64 {
     let (system, Some(bodies)) = (&world.system, world.system.barriers.bodies(barrier)) else { return 0.0 };
-    let radii: f64 =
-        bodies.iter().flat_map(|&body| world.gauges.balls.placement(system, body)).map(|ball| ball.radius).sum();
-    NOISE_GAIN * radii / system.shapes[bodies[0]].reach.min(system.shapes[bodies[1]].reach)
+    let reach = system.shapes[bodies[0]].reach.min(system.shapes[bodies[1]].reach);
+    let placements = bodies.iter().map(|&body| world.gauges.balls.placement(system, body));
+    NOISE_GAIN * placements.map(|[x, y, angle]| (x.radius + y.radius) / reach + angle.radius).sum::<f64>()
 }
 
 impl Contacts {
