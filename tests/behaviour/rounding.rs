@@ -1,9 +1,10 @@
 //! Variables that are mostly rounding must not stall a run, and extreme sizes must not spoil a value.
 
 use crate::support::assert_near;
-use routh::{Model, Run, Simulation};
+use routh::{Cause, Model, Run, Simulation};
 use routh_models::angry_birds_space::AngryBirdsSpace;
 use routh_models::ball::Ball;
+use routh_models::pendulum::Pendulum;
 
 routh::model! {
     model LongArm {
@@ -71,7 +72,33 @@ fn a_bird_set_down_flat_on_a_planet_stays() {
 
 #[test]
 fn a_horizon_may_be_absurdly_far() {
-    assert_eq!(briskly(Ball::default(), Ball::default().start(), 1e300).end().y, 0.0);
+    for until in [1e9, 1e50, 1e300] {
+        let run = briskly(Ball::default(), Ball::default().start(), until);
+        assert_near!([run.events()[0].time, run.end().y], [(2.0 / 9.81f64).sqrt(), 0.0], 1e-12);
+        routh::assert_energy_balanced!(run, 1e-9);
+    }
+}
+
+#[test]
+fn a_far_horizon_excuses_no_error_in_a_swing() {
+    let starts = [[1.0, 0.0], [0.0, 3.0], [std::f64::consts::TAU, 0.0]];
+    // The second swings in nanoseconds.
+    for (g, until) in [(9.81, 1e9), (9.81e18, 10.0), (9.81, 1e300)] {
+        for [theta, speed] in starts {
+            let model = Pendulum { g, ..Pendulum::default() };
+            let mut s = model.start();
+            (s.theta, s.der.theta) = (theta, speed * (g / 9.81).sqrt());
+            let failure = Simulation::new(&model).start(s).max_steps(200).run(until);
+            routh::assert_energy_conserved!(failure.as_ref().unwrap_or_else(|failure| failure.run()), 1e-9);
+        }
+    }
+}
+
+#[test]
+fn a_far_horizon_excuses_no_overlap_at_the_start() {
+    let mut s = Ball::default().start();
+    s.y = -0.01;
+    assert_eq!(Simulation::new(&Ball::default()).start(s).run(1e9).unwrap_err().cause(), Cause::Overlap);
 }
 
 #[test]

@@ -17,6 +17,11 @@ const PROMINENT_DROWNED_SHARE: f64 = 1e-3;
 /// Rounding is followed through at most this many such variables in a row.
 const LONGEST_CHAIN: usize = 3;
 
+/// Rounding passes through a rate about in proportion. If so much more of it changes the rate by less than the second factor,
+/// it has filled a bounded function, such as a sine.
+const MAGNIFICATION: f64 = 1e15;
+const LEAST_RESPONSE: f64 = 1e6;
+
 /// The signs with which the variables are nudged: those of Thue and Morse, in which neighbours differ, and all alike.
 const PATTERNS: [fn(usize) -> bool; 2] = [|i| i.count_ones().is_multiple_of(2), |_| true];
 
@@ -77,8 +82,28 @@ impl Noise {
                     (ball.radius, has_spread) = (step * noise[i], true);
                 }
             }
-            if !has_spread {
+            if !has_spread && round == 0 {
                 return;
+            } else if !has_spread {
+                break;
+            }
+        }
+        self.deny_saturated(world, t, noise);
+    }
+
+    /// A step that is absurdly long makes rounding as large as the motion, which would excuse any error in it.
+    fn deny_saturated(&mut self, world: &World, t: f64, noise: &mut [f64]) {
+        let n = world.system.table.coordinates;
+        self.scratch.clear();
+        self.scratch.extend(self.flow[..self.own.len()].iter().map(|rate| rate.radius));
+        for ball in self.inputs.iter_mut().filter(|ball| ball.radius > rounded(ball.centre).radius) {
+            ball.radius *= MAGNIFICATION;
+        }
+        self.evaluate(world, rounded(t));
+        for (i, (&radius, magnified)) in self.scratch.iter().zip(&self.flow).enumerate().skip(n) {
+            if NOISE_GAIN * radius > 2.0 * self.own[i] && magnified.radius < LEAST_RESPONSE * radius {
+                let position = if i < 2 * n { i - n } else { i };
+                (noise[i], noise[position]) = (self.own[i], self.own[position]);
             }
         }
     }

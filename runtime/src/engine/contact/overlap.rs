@@ -15,6 +15,9 @@ const GREATEST_LEVERAGE: f64 = 300.0;
 /// A state of an earlier run may overlap by this many of its bands, the drift of closed gaps included.
 const INHERITED_BANDS: f64 = 4.0;
 
+/// A longer run excuses no deeper overlap at its start, since its end may only stand for never.
+const LONGEST_RUN: f64 = 1e4;
+
 impl Contacts {
     /// Moves the coordinates the least distance that clears every gap. Where there is no room, the overlap stays.
     pub(super) fn undo_overlaps(&mut self, world: &mut World, has_jumped: bool) -> Result<(), Stop> {
@@ -61,7 +64,7 @@ impl Contacts {
     /// near zero to show how much that is. The declared start values and the length of the run stand in for them.
     fn refuse_overlaps(&mut self, world: &mut World) -> Result<(), Stop> {
         let tolerance = world.accuracy.attainable();
-        let moment = tolerance * self.duration;
+        let moment = tolerance * self.duration.min(LONGEST_RUN);
         self.press.accelerate(&world.system, world.t, &world.y);
         // What follows must take these accelerations in, and check them.
         self.press.is_current = false;

@@ -154,7 +154,7 @@ impl Dop853 {
     /// A small share of the run, and of the time that any variable takes to change by its own size.
     fn first_length(&self, request: &Request<'_>) -> f64 {
         let times = request.y.iter().zip(self.first_rates.as_flattened()).map(|(value, rate)| (value / rate).abs());
-        let span = request.until - request.t;
+        let span = request.first_span();
         0.05 * times.filter(|&time| time > 1e-12 * span).fold(0.05 * span, f64::min)
     }
 

@@ -73,6 +73,12 @@ pub struct Request<'a> {
 }
 
 impl Request<'_> {
+    /// The time that the first step is a share of. One that followed any horizon would have the first events in its rounding.
+    fn first_span(&self) -> f64 {
+        const LONGEST: f64 = 1e9;
+        (self.until - self.t).min(LONGEST)
+    }
+
     /// The error per unit time that a variable is allowed in a step of this length.
     #[inline]
     pub fn slack_of(&self, variable: usize, step: f64) -> f64 {

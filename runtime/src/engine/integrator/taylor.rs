@@ -366,10 +366,10 @@ impl<F: Field> Stride<'_, F> {
 /// takes the whole run at once.
 #[cold]
 fn first_length(request: &Request<'_>, rates: &[f64], is_exact: bool, system: &System) -> f64 {
-    let span = request.until - request.t;
     if is_exact && system.table.gauges.is_empty() {
-        return span;
+        return request.until - request.t;
     }
+    let span = request.first_span();
     let times = request.y.iter().zip(rates).map(|(value, rate)| (value / rate).abs());
     let time = times.filter(|&time| time > 1e-12 * span).fold(span, f64::min);
     if is_exact { time } else { 0.05 * time.min(0.2 * span) }

@@ -113,7 +113,8 @@ impl Radau {
         }
         if self.next_length == 0.0 {
             // A small share of the run, and of the time that any variable takes to change by its own size.
-            let (times, span) = (y.iter().zip(&work.first_rates).map(|(value, rate)| (value / rate).abs()), until - t);
+            let times = y.iter().zip(&work.first_rates).map(|(value, rate)| (value / rate).abs());
+            let span = request.first_span();
             self.next_length = 0.05 * times.filter(|&time| time > 1e-12 * span).fold(0.05 * span, f64::min);
         }
         work.jacobian.update(motion, request, &work.first_rates, self.next_length.min(until - t));
