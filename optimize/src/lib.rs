@@ -35,6 +35,7 @@ mod spectrum;
 mod tape;
 mod trajectory;
 mod trial;
+mod watch;
 
 pub use equilibrium::Equilibrium;
 pub use error::Error;
@@ -46,3 +47,9 @@ pub use shot::Shot;
 pub use solution::{Iterate, Solution, Status};
 pub use trajectory::{Event, Trajectory};
 pub use trial::Trial;
+
+/// What routh's command line calls. It may change in any release.
+#[doc(hidden)]
+pub mod __private {
+    pub use crate::watch::watch;
+}

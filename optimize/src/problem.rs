@@ -69,7 +69,8 @@ impl Problem {
     ///
     /// # Errors
     ///
-    /// If a variable or a setting is not usable, if the first trial fails, or if two trials make different statements.
+    /// If a variable or a setting is not usable, if the problem is too large, if the first trial fails, or if two trials make
+    /// different statements.
     pub fn solve(
         &self,
         mut state: impl FnMut(&mut Trial) -> Result<(), Box<dyn std::error::Error>>,

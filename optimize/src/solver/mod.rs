@@ -14,7 +14,7 @@ mod symmetric;
 
 pub use program::{Kind, Point};
 
-use crate::{Error, Iterate, Problem, Solution, Status};
+use crate::{Error, Iterate, Problem, Solution, Status, watch};
 use curvature::Curvature;
 use line_search::Filter;
 use program::{Program, Statement};
@@ -57,8 +57,8 @@ struct Search<'a> {
     leeway: f64,
     short_steps: usize,
     idle_steps: usize,
-    /// How often an apparent optimum has been doubted, for its sizes and as a saddle.
-    revisions: usize,
+    /// The apparent optima that have been doubted for their sizes, and how many have been as saddles.
+    revisions: Vec<Vec<f64>>,
     nudges: usize,
     iterates: Vec<Iterate>,
     /// The rows at each iterate.
@@ -72,7 +72,12 @@ pub fn solve<'a>(problem: &'a Problem, statement: &'a mut Statement<'a>) -> Resu
     let status = passes.find_map(|_| search.iterate().transpose()).unwrap_or(Ok(Status::Stalled))?;
     let best = if status == Status::Optimal { search.iterates.len() - 1 } else { search.best_iterate() };
     let is_aimless = !search.program.kinds.contains(&Kind::Term);
-    let status = if is_aimless && search.rank(best).0 <= search.tolerance { Status::Optimal } else { status };
+    let status = match (status, search.rank(best).0 <= search.tolerance) {
+        (_, true) if is_aimless => Status::Optimal,
+        // The search has lost its way since it met the constraints.
+        (Status::Infeasible, true) => Status::Stalled,
+        _ => status,
+    };
     let names = problem.variables.iter().map(|variable| variable.name.clone()).collect();
     let obstacle = search.program.failure.filter(|_| status == Status::Stalled);
     Ok(Solution { status, names, iterates: search.iterates, best, obstacle })
@@ -84,6 +89,7 @@ impl<'a> Search<'a> {
         let Some(point) = program.evaluate(start)? else {
             return Err(Error::new(format!("the problem fails at its start: {}", program.failure.unwrap_or_default())));
         };
+        program.check_size(&point)?;
         let (sizes, mut curvature) = (scales::first_sizes(&program, &point), Curvature::default());
         curvature.measure(&mut program, &point, &sizes)?;
         let scales = Scales::new(sizes, &program.kinds, &point, &curvature);
@@ -105,7 +111,7 @@ impl<'a> Search<'a> {
             leeway: 0.0,
             short_steps: 0,
             idle_steps: 0,
-            revisions: 0,
+            revisions: Vec::new(),
             nudges: 0,
             iterates: Vec::new(),
             history: Vec::new(),
@@ -267,12 +273,16 @@ impl<'a> Search<'a> {
 
     fn keep_iterate(&mut self) {
         let misses = self.program.kinds.iter().zip(&self.point.values).map(|(kind, &value)| kind.miss(value).abs());
-        self.iterates.push(Iterate {
+        let iterate = Iterate {
             variables: self.program.all_variables(&self.point.x),
             objective: self.point.objective,
             violation: misses.fold(0.0, f64::max),
             barrier: self.barrier,
-        });
+        };
+        if !watch::may_follow(&iterate) {
+            self.max_iterations = 0;
+        }
+        self.iterates.push(iterate);
         self.history.push(self.point.values.clone());
     }
 

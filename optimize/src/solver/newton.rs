@@ -9,10 +9,11 @@
 //! The damping δ is raised until the matrix has one negative eigenvalue for each row, which makes the step one of descent.
 
 use super::Search;
-use super::program::Kind;
+use super::program::{Kind, LARGEST_MATRIX};
 use super::symmetric::{Factors, Symmetric};
 
-/// A row whose scaled D is larger is eliminated too, so constraints that are far from binding cost little.
+/// A row whose scaled D is larger is eliminated too, so constraints that are far from binding cost little. So is any inequality
+/// for which the matrix has no room.
 const LOOSE: f64 = 1e-3;
 
 /// Added to the scaled D, it keeps the matrix regular where constraints are redundant.
@@ -50,7 +51,7 @@ impl Search<'_> {
                 Kind::Equality => 0.0,
                 _ => self.slacks[row] / self.scales.rows[row] / self.scaled_multiplier(row),
             };
-            let is_kept = give < LOOSE && kind != Kind::Bound;
+            let is_kept = kind == Kind::Equality || (give < LOOSE && kind != Kind::Bound && size < LARGEST_MATRIX);
             size += usize::from(is_kept);
             (give, is_kept.then(|| size - 1))
         };
@@ -122,7 +123,7 @@ impl Search<'_> {
     /// Whether the Lagrangian bends down along the constraints by more than the error of its second derivatives.
     pub(super) fn is_at_a_saddle(&self) -> bool {
         let layout = self.layout();
-        self.damped(self.undamped_matrix(&layout), &layout, 1e-3).is_none()
+        self.damped(self.undamped_matrix(&layout), &layout, 1e-5).is_none()
     }
 
     /// Gives the equalities the multipliers that best cancel the other gradients, unless those are suspiciously large.

@@ -1,16 +1,18 @@
 //! How far a point is from an optimum, and what is checked before it is called one.
 
 use super::Search;
-use super::program::{Kind, Point};
+use super::program::{Kind, NO_BOUND, Point};
 use crate::{Error, Status};
 
 /// Where noise bars any step, and under revised sizes, an error of so many tolerances passes.
 pub const LENIENCE: f64 = 100.0;
 
-/// What has grown to so many times its first size has run off.
+/// What has grown to so many times its first size has run off. A variable must pass this itself too, since a tiny start may
+/// only stand for zero.
 const RUNAWAY: f64 = 1e20;
 
 const MOST_REVISIONS: usize = 8;
+const OUTWARD: f64 = 1.01;
 const MOST_NUDGES: usize = 4;
 
 impl Search<'_> {
@@ -54,8 +56,14 @@ impl Search<'_> {
             self.program.kinds[row] == Kind::Bound && point.values[row] * RUNAWAY.powi(4) < first.rows[row]
         };
         self.iterates[0].objective - point.objective > RUNAWAY.powi(3) * first.objective
-            || point.x.iter().zip(&first.variables).any(|(x, size)| x.abs() > RUNAWAY * size)
+            || (0..point.x.len()).any(|j| self.has_passed(j, RUNAWAY * first.variables[j].max(1.0)))
             || (0..point.values.len()).any(is_in_a_pole)
+    }
+
+    /// Whether a variable is further than this from zero, with no bound ahead of it.
+    fn has_passed(&self, j: usize, distance: f64) -> bool {
+        let (variable, x) = (self.program.free[j], self.point.x[j]);
+        x.abs() > distance && if x > 0.0 { variable.upper } else { -variable.lower } >= NO_BOUND
     }
 
     /// Lowers μ, ever faster, for as long as the point solves the barrier problem to within 10 μ.
@@ -84,13 +92,23 @@ impl Search<'_> {
         }
         let revised = self.scales.revised(&self.program, &self.point, &self.curvature);
         let usual = std::mem::replace(&mut self.scales, revised);
-        if self.revisions == MOST_REVISIONS || self.present_error(0.0) <= LENIENCE * self.tolerance {
+        let holds = self.present_error(0.0) <= LENIENCE * self.tolerance;
+        if holds || self.revisions.len() == MOST_REVISIONS {
             self.scales = usual;
-            return Ok(Some(Status::Optimal));
+            return Ok(Some(if !holds && self.is_receding() { Status::Unbounded } else { Status::Optimal }));
         }
-        self.revisions += 1;
+        self.revisions.push(self.point.x.clone());
         self.curvature.measure(&mut self.program, &self.point, &self.scales.variables)?;
         self.rescale(self.scales.variables.clone());
         Ok(None)
+    }
+
+    /// The slopes shrink from one revision to the next both in a flat minimum, as of x⁴, and on an asymptote, as of e⁻ˣ. Only
+    /// there has a variable moved well outwards each time.
+    fn is_receding(&self) -> bool {
+        (0..self.point.x.len()).any(|j| {
+            let is_outward = |pair: &[Vec<f64>]| pair[1][j].abs() > OUTWARD * pair[0][j].abs();
+            self.revisions.windows(2).all(is_outward) && self.has_passed(j, 0.0)
+        })
     }
 }

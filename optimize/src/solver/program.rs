@@ -6,6 +6,15 @@ use crate::{Error, Number, Problem, Trial};
 
 pub type Statement<'a> = dyn FnMut(&mut Trial) -> Result<(), Box<dyn std::error::Error>> + 'a;
 
+/// Newton's matrix is dense, and has a row for each variable and each equality. At this size one step takes some seconds.
+pub const LARGEST_MATRIX: usize = 4000;
+
+/// Each row has a dense matrix of second derivatives. This many take 400 MB.
+const MOST_SECOND_DERIVATIVES: usize = 50_000_000;
+
+/// A bound such as `f64::MAX` stands for none, and its barrier would overflow.
+pub const NO_BOUND: f64 = 1e100;
+
 /// What a row r stands for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Kind {
@@ -95,6 +104,27 @@ impl<'a> Program<'a> {
         Self { declared: &problem.variables, free, kinds: Vec::new(), statement, shape: None, failure: None }
     }
 
+    /// Refuses a problem whose matrices would fill the memory, given its first point.
+    pub fn check_size(&self, point: &Point) -> Result<(), Error> {
+        let (variables, equalities) =
+            (self.free.len(), self.kinds.iter().filter(|&&kind| kind == Kind::Equality).count());
+        if variables + equalities > LARGEST_MATRIX {
+            return Err(Error::new(format!(
+                "the problem has {variables} variables and {equalities} equalities, but the solver takes at most \
+                 {LARGEST_MATRIX} together"
+            )));
+        }
+        let curved = |row: usize| point.gradient(row).iter().filter(|slope| slope.is_curved).count();
+        let count = (0..self.kinds.len()).fold(0, |count: usize, row| count.saturating_add(curved(row).pow(2)));
+        if count > MOST_SECOND_DERIVATIVES {
+            return Err(Error::new(format!(
+                "the problem has {count} second derivatives, but the solver takes at most {MOST_SECOND_DERIVATIVES}; \
+                 let each term and constraint read fewer variables"
+            )));
+        }
+        Ok(())
+    }
+
     /// The values of all the variables, the fixed ones among them.
     pub fn all_variables(&self, x: &[f64]) -> Vec<f64> {
         let mut free = x.iter().copied();
@@ -149,8 +179,7 @@ impl<'a> Program<'a> {
     fn add_bounds(&self, point: &mut Point) {
         for (variable, declared) in self.free.iter().enumerate() {
             for (bound, value) in [(declared.lower, 1.0), (declared.upper, -1.0)] {
-                // A bound such as `f64::MAX` stands for none, and its barrier would overflow.
-                if bound.abs() < 1e100 {
+                if bound.abs() < NO_BOUND {
                     let slope = Slope { variable, value, is_curved: false };
                     point.push_row(value * (point.x[variable] - bound), |gradient| gradient.push(slope));
                 }

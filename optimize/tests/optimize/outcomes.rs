@@ -220,3 +220,38 @@ fn with_no_objective_a_feasible_point_is_optimal_though_no_step_can_be_taken() {
     });
     assert_at(&solution.unwrap(), Status::Optimal, &[5.0], 0.0);
 }
+
+#[test]
+fn a_long_way_to_an_optimum_or_a_bound_is_not_unbounded() {
+    assert_at(&solve([1e-25], [FREE], |[x], t| t.minimize((x - 1.0).powi(2))), Status::Optimal, &[1.0], 1e-6);
+    assert_at(&solve([1.0], [(0.0, 1e30)], |[x], t| t.minimize(-x)), Status::Optimal, &[1e30], 1e24);
+}
+
+#[test]
+fn an_asymptote_is_told_from_a_flat_minimum() {
+    assert_eq!(solve([0.0], [FREE], |[x], t| t.minimize((-x).exp())).status(), Status::Unbounded);
+    assert_at(&solve([1.0], [FREE], |[x], t| t.minimize(x.powi(12))), Status::Optimal, &[0.0], 1e-5);
+    assert_at(&solve([1.0], [FREE], |[x], t| t.minimize((x - 50.0).powi(12))), Status::Optimal, &[50.0], 1e-3);
+}
+
+#[test]
+fn a_faint_saddle_is_left() {
+    let solution = solve([1.0, 0.0], [FREE; 2], |[x, y], t| t.minimize(x * x - 1e-4 * y * y + y.powi(4)));
+    assert!(solution.status() == Status::Optimal && (solution.objective() + 2.5e-9).abs() < 1e-11, "{solution:?}");
+}
+
+#[test]
+fn a_problem_whose_matrices_would_fill_the_memory_is_refused() {
+    let refusal = |count: usize, terms: usize| {
+        let mut problem = Problem::new();
+        let variables: Vec<_> = (0..count).map(|k| problem.variable(format!("x{k}"), 1.0, ..)).collect();
+        let solution = problem.solve(|trial| {
+            let sum = variables.iter().fold(Number::from(0.0), |sum, &variable| sum + trial[variable]);
+            (0..terms).for_each(|_| trial.minimize(sum * sum));
+            Ok(())
+        });
+        solution.unwrap_err().to_string()
+    };
+    assert!(refusal(4001, 1).contains("4001 variables and 0 equalities, but the solver takes at most 4000"));
+    assert!(refusal(2000, 13).contains("52000000 second derivatives"));
+}
