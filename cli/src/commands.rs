@@ -2,11 +2,15 @@
 
 use crate::catalogue::Catalogue;
 use crate::exit::{Trouble, print};
-use crate::{completions, equations, optimize, play, run, summary, sweep};
+use crate::{completions, equations, interrupt, optimize, play, run, summary, sweep};
 use clap::ArgMatches;
 
 pub fn carry_out(catalogue: &Catalogue, arguments: &ArgMatches) -> Result<(), Trouble> {
     let entry = |arguments: &ArgMatches| catalogue.find(arguments.get_one::<String>("model").map(String::as_str));
+    // A game has the terminal to give back, and so waits for the signals itself.
+    if arguments.subcommand_name() != Some("play") {
+        interrupt::listen();
+    }
     match arguments.subcommand() {
         Some(("run", arguments)) => run::run(entry(arguments)?, arguments),
         Some(("sweep", arguments)) => sweep::sweep(entry(arguments)?, arguments),

@@ -6,10 +6,9 @@ use crate::exit::{Trouble, print};
 use clap::builder::PossibleValuesParser;
 use clap::{Arg, ArgMatches, Command, value_parser};
 use clap_complete::Shell;
+use routh::__private::erased::PLAIN_METHODS;
 use std::collections::BTreeSet;
 use std::path::PathBuf;
-
-const METHODS: [&str; 4] = ["automatic", "runge-kutta", "taylor", "implicit"];
 
 pub fn grammar() -> Command {
     let shell = Arg::new("shell").value_name("SHELL").required(true).value_parser(value_parser!(Shell));
@@ -28,7 +27,7 @@ pub fn completions(catalogue: &Catalogue, arguments: &ArgMatches) -> Result<(), 
             "model" => entries.map(|entry| entry.name.as_str()).collect(),
             "scenario" => entries.flat_map(|entry| &entry.plans).map(|plan| plan.name.as_str()).collect(),
             "problem" => catalogue.optimizations.iter().map(|problem| problem.name.as_str()).collect(),
-            "method" => METHODS.into(),
+            "method" => PLAIN_METHODS.map(|method| method.0).into(),
             _ => Vec::new(),
         }
     };

@@ -1,5 +1,6 @@
 //! How a command ends.
 
+use crate::interrupt;
 use routh::__private::erased::Outcome;
 use std::fmt::Display;
 use std::io::{self, Write};
@@ -9,19 +10,26 @@ pub enum Trouble {
     Run(String),
     /// Bad usage or input, or a file that cannot be written.
     Input(String),
+    /// A signal has cut the work short, and this says what there is.
+    Interrupted(String),
 }
 
 impl Trouble {
     pub fn into_message(self) -> String {
-        let (Self::Run(message) | Self::Input(message)) = self;
+        let (Self::Run(message) | Self::Input(message) | Self::Interrupted(message)) = self;
         message
     }
 }
 
-/// Writes to the standard output. A reader that has had enough, such as `head`, is no trouble.
+/// Writes to the standard output.
 pub fn print(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<(), Trouble> {
     let mut out = io::BufWriter::new(io::stdout().lock());
-    match write(&mut out).and_then(|()| out.flush()) {
+    printed(write(&mut out).and_then(|()| out.flush()))
+}
+
+/// A reader that has had enough, such as `head`, is no trouble.
+pub fn printed(result: io::Result<()>) -> Result<(), Trouble> {
+    match result {
         Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
             Err(Trouble::Input(format!("cannot print: {error}")))
         }
@@ -36,23 +44,35 @@ pub fn note(text: impl Display) {
 
 /// Why a run failed, with the limits spelled as options.
 pub fn complaint(outcome: &Outcome) -> Option<String> {
-    outcome
-        .complaint()
-        .map(|text| text.replace("`max_steps`", "`--max-steps`").replace("`max_events`", "`--max-events`"))
+    const SPELLINGS: [(&str, &str); 3] = [
+        ("`max_steps`", "`--max-steps`"),
+        ("`max_events`", "`--max-events`"),
+        ("`without_path` keeps no steps, and ", ""),
+    ];
+    outcome.complaint().map(|text| SPELLINGS.iter().fold(text, |text, (rust, option)| text.replace(rust, option)))
 }
 
-/// A file that was lost outweighs a failure.
-pub fn conclude(lost: Option<String>, complaint: Option<String>) -> Result<(), Trouble> {
-    match (lost, complaint) {
-        (Some(lost), Some(complaint)) => Err(Trouble::Input(format!("{lost}; and {complaint}"))),
-        (Some(lost), None) => Err(Trouble::Input(lost)),
-        (None, complaint) => complaint.map_or(Ok(()), |complaint| Err(Trouble::Run(complaint))),
+/// Tells of all that was lost, which outweighs a failure.
+pub fn conclude(outputs: [Result<(), Trouble>; 2], ending: Option<Trouble>) -> Result<(), Trouble> {
+    let lost: Vec<String> = outputs.into_iter().filter_map(Result::err).map(Trouble::into_message).collect();
+    if lost.is_empty() {
+        return ending.map_or(Ok(()), Err);
     }
+    Err(Trouble::Input(lost.into_iter().chain(ending.map(Trouble::into_message)).collect::<Vec<_>>().join("; and ")))
 }
 
 pub fn finish(result: Result<(), Trouble>) -> ! {
-    let Err(trouble) = result else { std::process::exit(0) };
-    let (status, message) = (if let Trouble::Run(_) = trouble { 1 } else { 2 }, trouble.into_message());
-    note(format_args!("error: {message}"));
+    let status = match &result {
+        Ok(()) => 0,
+        Err(Trouble::Run(_) | Trouble::Interrupted(_)) => 1,
+        Err(Trouble::Input(_)) => 2,
+    };
+    match result {
+        Err(Trouble::Interrupted(message)) => note(message),
+        Err(trouble) => note(format_args!("error: {}", trouble.into_message())),
+        Ok(()) if interrupt::is_asked() => note("Interrupted, but only once the work was done."),
+        Ok(()) => {}
+    }
+    interrupt::pass_on();
     std::process::exit(status)
 }

@@ -28,6 +28,8 @@ mod files;
 mod found;
 mod game;
 mod given;
+mod interrupt;
+mod meter;
 mod optimization;
 mod optimize;
 mod outputs;
@@ -97,8 +99,12 @@ impl Cli {
     }
 
     /// Carries out the program's arguments, and exits: with 0 when done, 1 if the run failed or no optimum was found, and 2 on
-    /// bad usage or input.
+    /// bad usage or input. After Ctrl-C it writes what it has, and ends by that signal.
     pub fn main(self) -> ! {
-        exit::finish(commands::carry_out(&self.catalogue, &arguments::grammar().get_matches()))
+        exit::finish(match arguments::grammar().try_get_matches() {
+            Ok(arguments) => commands::carry_out(&self.catalogue, &arguments),
+            Err(usage) if usage.use_stderr() => usage.exit(),
+            Err(help) => exit::printed(help.print()),
+        })
     }
 }

@@ -4,24 +4,37 @@ use crate::arguments::{self, Setting};
 use crate::catalogue::{Catalogue, unknown};
 use crate::exit::{Trouble, conclude, print};
 use crate::found::{Found, Replay};
+use crate::meter::Meter;
 use crate::optimization::{Changes, Optimization};
 use crate::summary::widest;
-use crate::{outputs, slots};
+use crate::{interrupt, outputs, slots};
 use clap::ArgMatches;
+use indicatif::HumanDuration;
 use routh::__private::erased::Rounded;
 use routh_optimize::{Solution, Status};
 use routh_report::__private::{Descent, Format, Iterate, Sampling, Staging, Subject};
 use serde_json::{Map, Value, json};
 use std::io::{self, Write};
+use std::sync::{Mutex, PoisonError};
 
 pub fn optimize(catalogue: &Catalogue, arguments: &ArgMatches) -> Result<(), Trouble> {
     let problem = catalogue.optimization(arguments.get_one::<String>("problem").map(String::as_str))?;
     let changes = changes(problem, arguments).map_err(Trouble::Input)?;
     let files = outputs::check(arguments, &Format::ALL)?;
 
-    let found = (problem.solve)(&changes).map_err(|refusal| Trouble::Input(refusal.to_string()))?;
+    let deferral = interrupt::defer();
+    let (answer, is_cut) = (solve_in_view(problem, &changes), interrupt::is_asked());
+    let found = answer.map_err(|refusal| match is_cut {
+        true => Trouble::Interrupted("Interrupted before there was a point to show.".into()),
+        false => Trouble::Input(refusal),
+    })?;
     let (Found { solution, curves, .. }, name) = (&found, &problem.name);
-    let (complaint, plain) = (complaint(name, solution), Staging::default());
+    // A problem may make many solves, so the status of the one that it gives back says nothing of the whole.
+    let (status, complaint) = match is_cut {
+        true => ("interrupted".into(), Some("Interrupted".into())),
+        false => (solution.status().to_string(), complaint(name, solution)),
+    };
+    let plain = Staging::default();
     let replay = found.replay.as_ref().filter(|_| files.iter().any(|file| file.format.is_picture())).map(|run| run());
     let staging =
         |replay: &Replay| catalogue.entries.iter().find(|own| own.model == replay.model).map(|own| &own.staging);
@@ -30,7 +43,7 @@ pub fn optimize(catalogue: &Catalogue, arguments: &ArgMatches) -> Result<(), Tro
     let descent = Descent {
         title: name,
         description: &problem.description,
-        outcome: outcome(name, solution, complaint.as_deref()),
+        outcome: outcome(name, &status, solution, complaint.as_deref()),
         given: given(problem, &changes),
         failure: complaint.as_deref(),
         names: solution.variables().map(|variable| variable.0).collect(),
@@ -39,12 +52,36 @@ pub fn optimize(catalogue: &Catalogue, arguments: &ArgMatches) -> Result<(), Tro
         curves,
         run: replay.as_ref().map(|replay| subject(name, replay, staging(replay).unwrap_or(&plain))),
     };
-    let lost = outputs::write(&files, |format, out| descent.write(format, out));
-    print(|out| match arguments.get_flag("json") {
+    let written = outputs::write(&files, |format, out| descent.write(format, out));
+    drop(deferral);
+    let printed = print(|out| match arguments.get_flag("json") {
         true => writeln!(out, "{}", json!(descent.outcome)),
-        false => write_summary(out, name, solution),
-    })?;
-    conclude(lost, complaint.clone())
+        false => write_summary(out, name, &status, solution),
+    });
+    let ending = complaint.clone().map(|text| match is_cut {
+        true => Trouble::Interrupted(format!("{text}; the results are those of the best point so far.")),
+        false => Trouble::Run(text),
+    });
+    conclude([written, printed], ending)
+}
+
+/// Shows the latest iterate of any solve, and lets a signal end each of them.
+fn solve_in_view(problem: &Optimization, changes: &Changes) -> Result<Found, String> {
+    /// How many there have been, and its objective and violation.
+    static LATEST: Mutex<(u64, [f64; 2])> = Mutex::new((0, [0.0; 2]));
+    let latest = || LATEST.lock().unwrap_or_else(PoisonError::into_inner);
+    routh_optimize::__private::watch(Box::new(move |iterate| {
+        let mut latest = latest();
+        *latest = (latest.0 + 1, [iterate.objective, iterate.violation]);
+        !interrupt::is_asked()
+    }));
+    let _meter = Meter::new(move |spent| match *latest() {
+        (0, _) => format!("Seeking a start, for {}", HumanDuration(spent)),
+        (count, [objective, violation]) => {
+            format!("{count} iterations, objective {}, violation {violation:.1e}", Rounded(objective))
+        }
+    });
+    (problem.solve)(changes).map_err(|refusal| refusal.to_string())
 }
 
 fn iterate(own: &routh_optimize::Iterate) -> Iterate<'_> {
@@ -61,7 +98,7 @@ fn subject<'a>(title: &'a str, replay: &'a Replay, staging: &'a Staging) -> Subj
         scenario: "",
         failure: replay.failure.as_deref(),
         plotted: &[],
-        sampling: Sampling::usual(replay.recipe.until - replay.recipe.t),
+        sampling: Sampling::usual([replay.recipe.t, replay.recipe.until]),
         survey: Default::default(),
     }
 }
@@ -117,19 +154,19 @@ fn complaint(name: &str, solution: &Solution) -> Option<String> {
     Some(format!("`{name}` {trouble}{}", obstacle.unwrap_or_default()))
 }
 
-fn write_summary(out: &mut dyn Write, name: &str, solution: &Solution) -> io::Result<()> {
-    writeln!(out, "{name}: {}, iterations: {}\n", solution.status(), solution.iterates().len() - 1)?;
+fn write_summary(out: &mut dyn Write, name: &str, status: &str, solution: &Solution) -> io::Result<()> {
+    writeln!(out, "{name}: {status}, iterations: {}\n", solution.iterates().len() - 1)?;
     writeln!(out, "Objective: {}\nViolation: {:.1e}\n", Rounded(solution.objective()), solution.violation())?;
     writeln!(out, "Variables")?;
     let width = widest(solution.variables().map(|variable| variable.0));
     solution.variables().try_for_each(|(name, value)| writeln!(out, "  {name:width$} = {}", Rounded(value)))
 }
 
-fn outcome(name: &str, solution: &Solution, complaint: Option<&str>) -> Map<String, Value> {
+fn outcome(name: &str, status: &str, solution: &Solution, complaint: Option<&str>) -> Map<String, Value> {
     let variables: Map<String, Value> = solution.variables().map(|(name, value)| (name.into(), json!(value))).collect();
     let keys = [
         ("problem", json!(name)),
-        ("status", json!(solution.status().to_string())),
+        ("status", json!(status)),
         ("objective", json!(solution.objective())),
         ("variables", json!(variables)),
         ("iterations", json!(solution.iterates().len() - 1)),

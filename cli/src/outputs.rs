@@ -1,7 +1,9 @@
 //! The files that `--out` names.
 
 use crate::exit::Trouble;
+use crate::meter::Meter;
 use clap::ArgMatches;
+use indicatif::HumanDuration;
 use routh_report::__private::{Destination, Format};
 use std::fs;
 use std::io::{self, Write};
@@ -23,10 +25,15 @@ pub fn check(arguments: &ArgMatches, formats: &[Format]) -> Result<Vec<Destinati
     paths("out").map(check).collect::<Result<_, _>>().map_err(Trouble::Input)
 }
 
-/// Writes every file that it can, and says why the first that it could not was lost.
-pub fn write(files: &[Destination], write: impl Fn(Format, &mut dyn Write) -> io::Result<()>) -> Option<String> {
-    let errors: Vec<io::Error> = files.iter().filter_map(|file| file.write(&write).err()).collect();
-    errors.first().map(ToString::to_string)
+/// Writes every file that it can, and says why each other was lost.
+pub fn write(files: &[Destination], write: impl Fn(Format, &mut dyn Write) -> io::Result<()>) -> Result<(), Trouble> {
+    let write_one = |file: &Destination| {
+        let name = file.path.display().to_string();
+        let _meter = Meter::new(move |time| format!("Writing `{}`, for {}", name.escape_debug(), HumanDuration(time)));
+        file.write(&write).err().map(|error| error.to_string())
+    };
+    let errors: Vec<String> = files.iter().filter_map(write_one).collect();
+    if errors.is_empty() { Ok(()) } else { Err(Trouble::Input(errors.join("; and "))) }
 }
 
 /// The names after `--plot`, which may be parted by commas.

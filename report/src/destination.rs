@@ -3,8 +3,10 @@
 use std::fs::{self, File};
 use std::io::{self, BufWriter, ErrorKind, Write};
 use std::iter;
+use std::mem::ManuallyDrop;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{Mutex, MutexGuard, PoisonError};
 
 /// The kinds of file.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -99,6 +101,19 @@ fn replace(path: &Path, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) ->
     written.map_err(|error| about(path, error))
 }
 
+/// The paths of the drafts that exist.
+fn drafts() -> MutexGuard<'static, Vec<PathBuf>> {
+    static PATHS: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
+    PATHS.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// For a program that is about to end from another thread: removes the drafts, and says whether there were any. From then on,
+/// whoever would begin or finish one waits for ever.
+pub fn abandon_drafts() -> bool {
+    let paths = ManuallyDrop::new(drafts());
+    paths.iter().filter(|path| fs::remove_file(path).is_ok()).count() > 0
+}
+
 /// It is removed when it is dropped, unless it has been renamed.
 struct Draft {
     file: File,
@@ -123,7 +138,11 @@ impl Draft {
         loop {
             let name = format!(".routh-{}-{}.partial", std::process::id(), DRAFTS.fetch_add(1, Ordering::Relaxed));
             let path = target.with_file_name(name);
-            match File::create_new(&path) {
+            let file = {
+                let mut drafts = drafts();
+                File::create_new(&path).inspect(|_| drafts.push(path.clone()))
+            };
+            match file {
                 // A process with the same number, on another machine of a cluster or in another container.
                 Err(error) if error.kind() == ErrorKind::AlreadyExists => {}
                 file => {
@@ -139,5 +158,6 @@ impl Draft {
 impl Drop for Draft {
     fn drop(&mut self) {
         _ = fs::remove_file(&self.path);
+        drafts().retain(|path| *path != self.path);
     }
 }

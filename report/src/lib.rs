@@ -54,7 +54,7 @@ pub use scene::Scene;
 pub mod __private {
     pub use crate::channels::check_names;
     pub use crate::descent::{Curve, Descent, Iterate};
-    pub use crate::destination::{Destination, Format};
+    pub use crate::destination::{Destination, Format, abandon_drafts};
     pub use crate::mathml::equations as mathml;
     pub use crate::picture::{Bounds, Mark, Painter, Point, Stroke};
     pub use crate::scene::Staging;

@@ -78,7 +78,9 @@ impl<'a, M: Model> Report<'a, M> {
             return Err(refuse("a run `without_path` has kept nothing to show".into()));
         }
         crate::channels::check_names(M::TABLE, &self.plotted).map_err(refuse)?;
-        let sampling = Sampling::new(self.every, recipe.until - recipe.t);
+        // An interval of the user's has only to suit the time that the run took.
+        let until = if self.every.is_some() { record.end_time() } else { recipe.until };
+        let sampling = Sampling::new(self.every, [recipe.t, until], M::TABLE);
         let subject = Subject {
             record,
             recipe,

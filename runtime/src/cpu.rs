@@ -82,6 +82,17 @@ pub fn dispatch_widest<T: Task>(task: T) -> T::Output {
     return run_portable(task);
 }
 
+/// Refuses a limit in the environment that is misspelt, since it may have been set to get the same digits everywhere.
+#[cfg(feature = "alloc")]
+#[inline]
+pub fn check_limit() -> Result<(), &'static str> {
+    #[cfg(all(feature = "std", target_arch = "x86_64"))]
+    if x86::is_limit_misspelt() {
+        return Err("`ROUTH_CPU` must be `portable`, `avx2` or `avx512`, or be unset");
+    }
+    Ok(())
+}
+
 #[inline(never)]
 fn run_portable<T: Task>(task: T) -> T::Output {
     task.run::<Portable>()
@@ -96,9 +107,11 @@ mod x86 {
     use core::sync::atomic::{AtomicU8, Ordering::Relaxed};
 
     const UNKNOWN: u8 = 0;
-    const PORTABLE: u8 = 1;
-    const AVX2: u8 = 2;
-    const AVX512: u8 = 3;
+    /// The model's own methods cannot refuse it, and are then portable.
+    const MISSPELT: u8 = 1;
+    const PORTABLE: u8 = 2;
+    const AVX2: u8 = 3;
+    const AVX512: u8 = 4;
     static CHOICE: AtomicU8 = AtomicU8::new(UNKNOWN);
 
     /// Private, so that only this module can hand it to other code.
@@ -161,6 +174,10 @@ mod x86 {
         has_avx512().then_some(|inputs, out| unsafe { evaluate::<K>(inputs, out) })
     }
 
+    pub fn is_limit_misspelt() -> bool {
+        !has_avx2() && CHOICE.load(Relaxed) == MISSPELT
+    }
+
     fn has_avx512() -> bool {
         has_avx2() && CHOICE.load(Relaxed) == AVX512
     }
@@ -173,12 +190,21 @@ mod x86 {
 
     #[cold]
     fn choose() -> u8 {
-        let detected = std::is_x86_feature_detected!("avx2") && std::is_x86_feature_detected!("fma");
-        let choice = match std::env::var_os("ROUTH_CPU").unwrap_or_default() {
-            limit if !detected || limit == "portable" => PORTABLE,
-            limit if !std::is_x86_feature_detected!("avx512f") || limit == "avx2" => AVX2,
-            _ => AVX512,
+        use std::is_x86_feature_detected as has;
+        // Enabling a feature enables all that it implies, and a virtual machine may hide any one of those.
+        let has_avx = has!("sse3") && has!("ssse3") && has!("sse4.1") && has!("sse4.2") && has!("avx");
+        let detected = match (has_avx && has!("avx2") && has!("fma"), has!("f16c") && has!("avx512f")) {
+            (true, true) => AVX512,
+            (true, false) => AVX2,
+            (false, _) => PORTABLE,
         };
+        let limit = match std::env::var_os("ROUTH_CPU").unwrap_or_default().to_str() {
+            Some("" | "avx512") => AVX512,
+            Some("avx2") => AVX2,
+            Some("portable") => PORTABLE,
+            _ => MISSPELT,
+        };
+        let choice = detected.min(limit);
         CHOICE.store(choice, Relaxed);
         choice
     }

@@ -34,8 +34,8 @@ impl<M: Model, I: Iterator<Item = Simulation<M>>> Ensemble<I> {
         Self { cases: cases.into_iter(), threads: 0 }
     }
 
-    /// The number of threads. The default, 0, uses rayon's current pool, which has one for each core. Without the
-    /// feature `threads` all runs are on the calling thread.
+    /// The number of threads. The default, 0, uses rayon's current pool, which has one for each core. No more are
+    /// made than 64, or than there are cores. Without the feature `threads` all runs are on the calling thread.
     pub fn threads(mut self, threads: usize) -> Self {
         self.threads = threads;
         self
@@ -50,7 +50,7 @@ impl<M: Model, I: Iterator<Item = Simulation<M>>> Ensemble<I> {
         until: f64,
         keep: impl Fn(Result<Run<M>, Failure<M>>) -> T + Sync,
     ) -> impl Iterator<Item = T> {
-        let cases = self.cases.map(move |simulation| Timed { simulation, until });
+        let cases = self.cases.map(move |simulation| Timed { simulation: simulation.with_fixed_start(), until });
         simulate_all(Fleet::of::<M>(), cases, self.threads, move |case: &Timed<M>, outcome: Outcome| {
             keep(Run::of(outcome, case.with_start(Recipe::new)))
         })

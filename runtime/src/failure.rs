@@ -31,11 +31,11 @@ pub enum Cause {
     EventLoop,
     /// Events come ever faster towards one time, and the model does not say what follows.
     Accumulation,
-    /// The run needs more than [`max_steps`](crate::Simulation::max_steps).
+    /// The run needs more than [`max_steps`](crate::Simulation::max_steps), or more memory for them than the system gives.
     StepLimit,
     /// The step of [`Method::Symplectic`](crate::Method::Symplectic) is too long for the motion.
     StepTooLong,
-    /// The run has more than [`max_events`](crate::Simulation::max_events).
+    /// The run has more than [`max_events`](crate::Simulation::max_events), or than the system has memory for.
     EventLimit,
     /// A derivative does not exist. This is the cause of an [`Error`](crate::Error), and never ends a run.
     NoDerivative,

@@ -143,7 +143,7 @@ pub mod __private {
             Kernels, Ongoing, Outcome, Quantity, Reader, Recipe, Record, Rounded, Seed, Sensitivity, Settings, Source,
             SpecialKernels, Start, Stop, Totals, When, edit_as, projected, simulate, simulate_all, start_values,
         };
-        pub use crate::method::{method_name, method_named};
+        pub use crate::method::{PLAIN_METHODS, method_name, method_named};
     }
 
     /// The bodies of the assertion macros.

@@ -29,6 +29,14 @@ impl Method {
     }
 }
 
+/// The methods that have no setting, as the command line spells them.
+pub const PLAIN_METHODS: [(&str, Method); 4] = [
+    ("automatic", Method::Automatic),
+    ("runge-kutta", Method::RungeKutta),
+    ("taylor", Method::Taylor),
+    ("implicit", Method::Implicit),
+];
+
 /// The method of a name, as the command line spells it.
 ///
 /// # Errors
@@ -40,22 +48,18 @@ pub fn method_named(name: &str) -> Result<Method, &'static str> {
             Ok(step) if step > 0.0 && step.is_finite() => Ok(Method::Symplectic { step }),
             _ => Err("`symplectic` with a positive step, as in `symplectic:0.01`"),
         },
-        _ if name == "automatic" => Ok(Method::Automatic),
-        _ if name == "runge-kutta" => Ok(Method::RungeKutta),
-        _ if name == "taylor" => Ok(Method::Taylor),
-        _ if name == "implicit" => Ok(Method::Implicit),
-        _ => Err("`automatic`, `runge-kutta`, `taylor`, `implicit` or `symplectic:STEP`"),
+        _ => {
+            let known = PLAIN_METHODS.iter().find(|known| known.0 == name).map(|known| known.1);
+            known.ok_or("`automatic`, `runge-kutta`, `taylor`, `implicit` or `symplectic:STEP`")
+        }
     }
 }
 
 /// The name that [`method_named`] reads.
 pub fn method_name(method: Method) -> alloc::string::String {
     match method {
-        Method::Automatic => "automatic".into(),
-        Method::RungeKutta => "runge-kutta".into(),
-        Method::Taylor => "taylor".into(),
-        Method::Implicit => "implicit".into(),
         Method::Symplectic { step } => alloc::format!("symplectic:{step:?}"),
+        _ => PLAIN_METHODS.iter().filter(|known| known.1 == method).map(|known| known.0).collect(),
     }
 }
 

@@ -52,16 +52,20 @@ impl<M: Model> Run<M> {
         Some(M::read_state(t, values.as_ref()))
     }
 
-    /// The states at the start and at each multiple of `interval` after it.
+    /// The states at the start and at each multiple of `interval` after it. Each is worked out as it is read.
     ///
     /// # Panics
     ///
-    /// If `interval` is not positive and finite.
+    /// If `interval` is not positive and finite, or is lost in the rounding of the run's times.
     #[track_caller]
     pub fn sample(&self, interval: f64) -> impl Iterator<Item = M::State> {
         assert!(
             interval > 0.0 && interval.is_finite(),
             "the sampling interval is {interval}, but it must be positive and finite"
+        );
+        assert!(
+            Record::resolves(interval, [self.record.start_time(), self.record.end_time()]),
+            "the sampling interval is {interval:e}, but that is lost in the rounding of the time"
         );
         self.record.sample_times(interval).filter_map(|t| self.at(t))
     }

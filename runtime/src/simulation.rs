@@ -124,7 +124,7 @@ impl<M: Model> Simulation<M> {
         self.with_usual_method()
     }
 
-    /// The limit on steps. The default is ten million, or as many as fit in 1 GiB.
+    /// The limit on steps. The default is ten million, or as many as fit in 1 GiB with the events.
     pub fn max_steps(mut self, steps: usize) -> Self {
         self.settings.max_steps = Some(steps);
         self
@@ -156,8 +156,18 @@ impl<M: Model> Simulation<M> {
         self.with_start(|start, settings| Ongoing::new(start, settings, false)).map(Live::new)
     }
 
+    fn start_state(&self) -> M::State {
+        self.start.unwrap_or_else(|| direct::start::<M>(&direct::prepare(&self.model)))
+    }
+
+    /// Works the start out once for several uses. For derivatives it still follows the params.
+    pub(crate) fn with_fixed_start(mut self) -> Self {
+        self.start = Some(self.start_state());
+        self
+    }
+
     pub(crate) fn with_start<T>(&self, work: impl FnOnce(&Start<'_>, &Settings) -> T) -> T {
-        let start = self.start.unwrap_or_else(|| direct::start::<M>(&direct::prepare(&self.model)));
+        let start = self.start_state();
         let (mut params, mut variables) = (M::ParamBuffer::ZERO, M::VariableBuffer::ZERO);
         M::write_params(&self.model, params.as_mut());
         let t = M::write_state(&start, variables.as_mut());

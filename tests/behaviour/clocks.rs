@@ -74,7 +74,14 @@ fn a_tick_is_logged_if_it_ends_the_run() {
 fn a_period_must_be_usable() {
     fails(Simulation::new(&Clocks { period: 0.0 }), 1.0, Cause::Requirement, &["must be positive", "period = 0"]);
     fails(Simulation::new(&Clocks { period: 1e-20 }), 1.0, Cause::InvalidInput, &["`tick`", "rounding"]);
-    fails(Simulation::new(&Clocks { period: 1e-9 }).max_steps(1000), 1.0, Cause::StepLimit, &["1000 steps"]);
+    fails(
+        Simulation::new(&Clocks { period: 1e-9 }).max_steps(1000),
+        1.0,
+        Cause::StepLimit,
+        &["1000 steps", "`tick` takes a step every 1e-9"],
+    );
+    let controlled = Simulation::new(&Clocks::default()).control(1e-8, |_| {}).max_steps(1000);
+    fails(controlled, 1.0, Cause::StepLimit, &["`control` takes a step every 1e-8"]);
 }
 
 routh::model! {

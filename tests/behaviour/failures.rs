@@ -162,3 +162,9 @@ fn a_pole_of_a_force_is_not_stepped_across() {
         1e-12
     );
 }
+
+#[test]
+#[should_panic = "lost in the rounding of the time"]
+fn samples_that_no_time_can_tell_apart_are_refused() {
+    _ = Simulation::new(&Ball::default()).run(1.0).unwrap().sample(1e-15);
+}

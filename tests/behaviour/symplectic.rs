@@ -261,6 +261,9 @@ fn a_bad_step_is_refused() {
     fails(symplectic(Double::default(), 1e-20).without_path(), 1.0, Cause::InvalidInput, &["rounding"]);
     fails(symplectic(Double::default(), 1e-9), 1.0, Cause::InvalidInput, &["GiB", "`without_path`"]);
     fails(symplectic(Double::default(), 1e-9).max_steps(50), 1.0, Cause::StepLimit, &["50 steps"]);
+    fails(symplectic(Double::default(), 1e-9).without_path(), 10.0, Cause::InvalidInput, &["over a billion"]);
+    let mut live = symplectic(Double::default(), 1e-9).live().unwrap();
+    assert!(live.advance(10.0).unwrap_err().to_string().contains("over a billion") && live.advance(1e-8).is_ok());
     let mut live = symplectic(Double::default(), 1e-300).live().unwrap();
     assert!(live.advance(1.0).unwrap_err().to_string().contains("rounding"));
 }

@@ -33,7 +33,7 @@ pub fn join(catalogue: &Catalogue, arguments: &ArgMatches) -> Result<(), Trouble
     let has_results = |table| parts[0].header.ends_with(&header(table, &[])[HEADER_START.len() - 1..]);
     let models: Vec<_> =
         catalogue.entries.iter().map(|entry| entry.kernels.table).filter(|&table| has_results(table)).collect();
-    pictures.write(if let [only] = models[..] { only.kebab_name } else { "sweep" }, |_, name| {
+    pictures.write(if let [only] = models[..] { only.kebab_name } else { "sweep" }, None, |_, name| {
         let known = models.iter().find_map(|table| Column::named(table, name.trim_start_matches("given.")).ok());
         known.unwrap_or_else(|| Column::Label(name.into()))
     })

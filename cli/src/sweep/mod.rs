@@ -17,6 +17,7 @@ use crate::arguments::Shard;
 use crate::catalogue::Entry;
 use crate::exit::Trouble;
 use crate::given::Column;
+use crate::interrupt;
 use crate::setup::Setup;
 use crate::slots::Target;
 use clap::ArgMatches;
@@ -30,15 +31,23 @@ use source::Source;
 use std::ops::Range;
 use trial::Trial;
 
+/// The rows of more cases than this would fill a disk, so one process does not take them.
+const MOST_CASES: u64 = 100_000_000;
+
 pub fn sweep(entry: &Entry, arguments: &ArgMatches) -> Result<(), Trouble> {
     let mut setup = Setup::for_runs(entry, arguments)?;
     setup.settings.keeps_path = false;
+    setup.settings.watcher = Some(|_| !interrupt::is_asked());
     let source = Source::new(entry.kernels.table, arguments)?;
     let columns = source.columns();
     check_settings(&setup, &columns)?;
     let mut fingerprint = Fingerprint::of(&setup);
     let sweep = Identity { cases: source.survey(&mut fingerprint)?, fingerprint: fingerprint.text() };
     let own = arguments.get_one::<Shard>("shard").map_or(0..sweep.cases, |shard| shard.of(sweep.cases));
+    if own.end - own.start > MOST_CASES {
+        let fix = "vary fewer, or give each process a part with --shard";
+        return Err(Trouble::Input(format!("{} cases are over a hundred million; {fix}", own.end - own.start)));
+    }
 
     let header = rows::header(entry.kernels.table, &columns);
     let (pictures, resumes) = (Pictures::new(arguments, &header)?, arguments.get_flag("resume"));
@@ -46,6 +55,8 @@ pub fn sweep(entry: &Entry, arguments: &ArgMatches) -> Result<(), Trouble> {
         return Err(Trouble::Input("--resume needs the `.csv` file of the rows as an --out".into()));
     }
     let mut output = Output::open(pictures.rows())?;
+    // A write to a pipe may wait for ever, and must not hold a signal up.
+    let _deferral = output.path().map(|_| interrupt::defer());
     let next = match resumes {
         true => resume(&mut output, &header, &sweep, &own)?,
         false => None,
@@ -63,14 +74,22 @@ pub fn sweep(entry: &Entry, arguments: &ArgMatches) -> Result<(), Trouble> {
     let trials =
         left.clone().zip(cases.fuse()).map(|(index, cells)| Trial { setup: &setup, columns: &columns, index, cells });
     let progress = Progress::new(output, own, left.start);
+    // A run that ends after a signal may have been cut short by it.
     let keep = |trial: &Trial<'_>, outcome: Outcome| {
-        progress.add(trial.index, rows::row(trial, &outcome, &ending), outcome.stop.is_some())
+        !interrupt::is_asked() && progress.add(trial.index, rows::row(trial, &outcome, &ending), outcome.stop.is_some())
     };
     let threads = arguments.get_one::<u16>("threads").map_or(0, |&threads| threads.into());
     simulate_all(entry.fleet, trials, threads, keep).take_while(|&goes_on| goes_on).for_each(drop);
-    progress.finish()?;
+    let [kept, all] = progress.finish()?;
     source.check_unchanged()?;
-    flaw.map_or_else(|| pictures.write(&setup.title, |place, _| columns[place].clone()), Err)
+    flaw.map_or(Ok(()), Err)?;
+
+    let cut = (interrupt::is_asked() && kept < all).then(|| format!("Interrupted with {kept} of {all} rows written"));
+    if cut.is_none() || kept > 0 {
+        pictures.write(&setup.title, cut.as_deref(), |place, _| columns[place].clone())?;
+    }
+    let sequel = if pictures.keeps_rows() { "; --resume goes on from there" } else { "" };
+    cut.map_or(Ok(()), |cut| Err(Trouble::Interrupted(format!("{cut}{sequel}."))))
 }
 
 /// Refuses once what every run would.

@@ -1,6 +1,8 @@
 //! The `routh` command, run as a user runs it.
 
 mod cases;
+#[cfg(target_os = "linux")]
+mod endings;
 mod equations;
 mod files;
 mod methods;

@@ -165,6 +165,8 @@ fn an_earlier_file_is_kept_or_resumed() {
     for other in ["--until 2", "--set y=2", "--seed 1", "--scenario elastic", "--vary g=1:2:2"] {
         assert_refused(&format!("{command} --resume {other}"), "another sweep");
     }
+    fs::write(scratch("stops.toml"), "scenario = 'settle'\nstop_at = ['floor']").unwrap();
+    assert_refused(&format!("{command} --resume --config stops.toml"), "another sweep");
     assert_refused(&format!("{command} --resume --shard 1/2"), "this shard has cases 4 to 8");
     assert_eq!((read("kept/rows.csv"), fs::read_dir(scratch("kept")).unwrap().count()), (whole, 3));
 }

@@ -1,13 +1,14 @@
 //! A run as rows at even times.
 
-use routh::__private::Slot;
 use routh::__private::erased::{Reader, Record, Rounded};
+use routh::__private::{Slot, Table};
 use std::io::{self, Write};
 
 const DEFAULT_INTERVALS: f64 = 1000.0;
 
-/// More rows than this would fill a disk, and are taken for a slip.
+/// A larger table would fill a disk, and is taken for a slip.
 const MOST_ROWS: f64 = 1e8;
+const MOST_NUMBERS: f64 = 1e9;
 
 /// The times of a table's rows.
 #[derive(Clone, Copy)]
@@ -16,23 +17,29 @@ pub struct Sampling {
 }
 
 impl Sampling {
-    /// The error gives the interval, and what is wrong with it.
-    pub fn new(every: Option<f64>, duration: f64) -> Result<Self, String> {
-        match every {
-            Some(every) if !(every > 0.0 && every.is_finite()) => {
-                Err(format!("{}, but it must be positive and finite", Rounded(every)))
+    /// For a run that is given this span of time. The error gives the interval, and what is wrong with it.
+    pub fn new(every: Option<f64>, span: [f64; 2], table: &Table) -> Result<Self, String> {
+        let Some(interval) = every else { return Ok(Self::usual(span)) };
+        let (duration, columns) = (span[1] - span[0], 1 + table.columns().count());
+        let trouble = match duration / interval {
+            _ if !(interval > 0.0 && interval.is_finite()) => "but it must be positive and finite".into(),
+            // Such a run is refused for itself.
+            _ if !duration.is_finite() => return Ok(Self { interval }),
+            rows if rows > MOST_ROWS => "which would give over a hundred million rows".into(),
+            rows if rows * columns as f64 > MOST_NUMBERS => {
+                format!("which would give over a billion numbers, in {columns} columns")
             }
-            Some(every) if duration.is_finite() && duration / every > MOST_ROWS => {
-                Err(format!("{}, which would give over a hundred million rows", Rounded(every)))
+            rows if rows > 2.0 * DEFAULT_INTERVALS && !Record::resolves(interval, span) => {
+                "but that is lost in the rounding of the time".into()
             }
-            Some(interval) => Ok(Self { interval }),
-            None => Ok(Self::usual(duration)),
-        }
+            _ => return Ok(Self { interval }),
+        };
+        Err(format!("{}, {trouble}", Rounded(interval)))
     }
 
-    /// For a run that was given this much time.
-    pub fn usual(duration: f64) -> Self {
-        Self { interval: (duration / DEFAULT_INTERVALS).max(f64::MIN_POSITIVE) }
+    /// Likewise with the default interval.
+    pub fn usual([start, until]: [f64; 2]) -> Self {
+        Self { interval: ((until - start) / DEFAULT_INTERVALS).max(f64::MIN_POSITIVE) }
     }
 
     /// The last is the end of the run, whether or not that is a multiple of the interval.

@@ -42,13 +42,19 @@ impl Agenda {
         times.fold(f64::INFINITY, smaller)
     }
 
+    /// The name and the period of each clock, the model's own included.
+    pub fn periods(&self, handlers: &Handlers) -> impl Iterator<Item = (&'static str, f64)> {
+        handlers.periods().chain(self.controllers.iter().map(|(clock, _)| ("control", clock.period)))
+    }
+
     /// Refuses a clock whose ticks could not be told apart between these times.
     pub fn check_periods(&self, handlers: &Handlers, start: f64, until: f64) -> Result<(), Stop> {
-        let controllers = self.controllers.iter().map(|(clock, _)| ("control", clock.period));
-        for (name, period) in handlers.periods().chain(controllers) {
+        for (name, period) in self.periods(handlers) {
             let rule = match () {
                 () if !(period > 0.0 && period.is_finite()) => "it must be positive and finite",
-                () if period <= 4.0 * rounding(start, until) => "that is lost in the rounding of the time",
+                () if period <= 4.0 * rounding(start, until) => {
+                    "that is lost in the rounding of the time; end sooner, or tick slower"
+                }
                 () => continue,
             };
             return Err(Stop::new(

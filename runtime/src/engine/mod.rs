@@ -47,7 +47,7 @@ pub use kernels::Kernels;
 pub use reader::{Hold, Reader};
 pub use recipe::Recipe;
 pub use record::{Checkpoint, Entry, Record, Source, Totals};
-pub use settings::{Controller, InputRow, InputTable, Settings, edit_as};
+pub use settings::{Controller, InputRow, InputTable, Settings, Watcher, edit_as};
 pub use tangent::{Differentiator, Direction, JetKernels, Quantity, Seed, Sensitivity, When};
 
 use crate::{Cause, Error};

@@ -264,6 +264,11 @@ impl Record {
         times.map(move |t| if t >= end - rounding { end } else { t })
     }
 
+    /// Whether the times from `start` to `end` can tell samples so far apart from each other.
+    pub fn resolves(interval: f64, [start, end]: [f64; 2]) -> bool {
+        interval > rounding(start, end)
+    }
+
     /// How many numbers a moment holds.
     pub fn width(&self) -> usize {
         self.table().moving + self.system.held.len()
@@ -273,6 +278,8 @@ impl Record {
     pub(super) fn step_bytes(&self) -> usize {
         size_of_val(&*self.steps)
             + size_of_val(&*self.coefficients)
+            + size_of_val(&*self.epochs)
+            + size_of_val(&*self.contacts)
             + size_of_val(&*self.switches)
             + size_of_val(&*self.held)
             + size_of_val(&*self.tickers)

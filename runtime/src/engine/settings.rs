@@ -33,7 +33,12 @@ pub struct Settings {
     /// If the run takes up another, the time at which that began. The model's clocks count from there, and no event is due at
     /// the start.
     pub resumes: Option<f64>,
+    /// What follows the run, and may end it.
+    pub watcher: Option<Watcher>,
 }
+
+/// Is told the time at each step, and says whether the run may go on. It changes no step.
+pub type Watcher = fn(f64) -> bool;
 
 impl Default for Settings {
     fn default() -> Self {
@@ -50,6 +55,7 @@ impl Default for Settings {
             controllers: Vec::new(),
             sensitivity: None,
             resumes: None,
+            watcher: None,
         }
     }
 }

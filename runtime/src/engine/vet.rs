@@ -3,7 +3,7 @@
 use super::clock::rounding;
 use super::contact::Contacts;
 use super::diagnose::{self, Rounded};
-use super::journal::fixed_step_bytes;
+use super::journal::check_fixed_steps;
 use super::record::Source;
 use super::system::System;
 use super::world::World;
@@ -14,9 +14,6 @@ use alloc::{format, string::String, vec::Vec};
 
 /// The implicit method's matrices are dense. With so many moving variables they take up to 300 MB, and a step a minute.
 const MOST_IMPLICIT: usize = 2000;
-
-/// A path of fixed steps may take so many GiB unless a limit on steps is set.
-const LARGEST_PATH: f64 = 4.0;
 
 /// `assembly` is the outcome of solving for the constraints. A wrong number or a broken `require` may be why that failed.
 pub fn vet(
@@ -29,6 +26,7 @@ pub fn vet(
 ) -> Result<(), Stop> {
     check_numbers(world, params, variables, until, settings)?;
     check_method(world, until, settings).map_err(|message| Stop::new(Cause::InvalidInput, message))?;
+    crate::cpu::check_limit().map_err(|message| Stop::new(Cause::InvalidInput, message))?;
     if let Err(stop) = assembly {
         return check_requirements_where(world, params, variables, |reads| reads.is_empty()).and(Err(stop));
     }
@@ -95,13 +93,11 @@ fn check_method(world: &World, until: f64, settings: &Settings) -> Result<(), St
             "the symplectic method cannot keep {what} ({names}); use independent coordinates, or another method"
         ));
     }
-    let count = (until - world.t) / step;
-    let gibibytes = count * fixed_step_bytes(table) / f64::from(1 << 30);
-    if gibibytes > LARGEST_PATH && settings.keeps_path && settings.max_steps.is_none() {
-        let fix = "`without_path` keeps none, and `max_steps` lifts this check";
-        return Err(format!("the path of {count:.0} symplectic steps would take {gibibytes:.1} GiB; {fix}"));
+    if settings.max_steps.is_some() {
+        Ok(())
+    } else {
+        check_fixed_steps(table, step, until - world.t, settings.keeps_path)
     }
-    Ok(())
 }
 
 /// Times from `start` to `until` have to tell fixed steps apart.

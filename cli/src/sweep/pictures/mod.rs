@@ -6,7 +6,7 @@ mod fields;
 use crate::catalogue::unknown;
 use crate::exit::Trouble;
 use crate::given::Column;
-use crate::outputs;
+use crate::{interrupt, outputs};
 use census::Census;
 use clap::ArgMatches;
 use fields::FIRST_IMPACT;
@@ -46,6 +46,7 @@ impl Pictures {
         let scratch = (tables.is_empty() && !files.is_empty()).then(tempfile::NamedTempFile::new).transpose();
         let scratch =
             scratch.map_err(|error| Trouble::Input(format!("cannot keep the rows for the pictures: {error}")))?;
+        scratch.iter().for_each(|file| interrupt::remove_at_once(file.path().into()));
         let pictures = Self { files, rows: tables.pop(), scratch: scratch.map(|file| file.into_temp_path()), plotted };
         if !pictures.files.is_empty() && pictures.rows().is_some_and(|path| path.exists() && !path.is_file()) {
             return Err(Trouble::Input("the pictures are made from the file of rows, so it cannot be a pipe".into()));
@@ -62,17 +63,19 @@ impl Pictures {
         self.rows.as_ref().map(|file| file.path.as_path()).or(self.scratch.as_deref())
     }
 
-    /// `kind` tells what a column was given, from its place among those and its name.
-    pub fn write(&self, title: &str, kind: impl Fn(usize, &str) -> Column) -> Result<(), Trouble> {
+    /// `cut` says why rows are missing. `kind` tells what a column was given, from its place among those and its name.
+    pub fn write(&self, title: &str, cut: Option<&str>, kind: impl Fn(usize, &str) -> Column) -> Result<(), Trouble> {
         let Some(rows) = self.rows().filter(|_| !self.files.is_empty()) else { return Ok(()) };
         let sweep = Census::of(rows).and_then(|census| {
             let given = census.columns[1..census.status].iter().enumerate();
             self.sweep(title, &census, &given.map(|(place, own)| kind(place, &own.name)).collect::<Vec<_>>(), rows)
         });
-        let sweep =
+        let mut sweep =
             sweep.map_err(|error| Trouble::Input(format!("cannot read the rows back for the pictures: {error}")))?;
+        if let Some(cut) = cut {
+            sweep.notice = Some(format!("{cut}. {}", sweep.notice.unwrap_or_default()).trim_end().into());
+        }
         outputs::write(&self.files, |format, out| sweep.write(format, out))
-            .map_or(Ok(()), |lost| Err(Trouble::Input(lost)))
     }
 
     fn sweep(&self, title: &str, census: &Census, kinds: &[Column], rows: &Path) -> csv::Result<Sweep> {

@@ -33,6 +33,9 @@ const SPEEDS: usize = 20;
 const OVERSHOOT: f64 = 1.2;
 const PROMISING: f64 = 3.0;
 
+/// The sweep makes thousands of flights, and some circle a planet for as long as they may.
+const LONGEST_FLIGHT: f64 = 100.0;
+
 /// A start that takes longer is creeping along the edge of a second bounce.
 const MOST_ITERATIONS: usize = 60;
 
@@ -190,6 +193,9 @@ impl Aim {
 pub fn solve(model: &AngryBirdsSpace, start: &AngryBirdsSpaceState, goal: Goal) -> Result<Solution, Box<dyn Error>> {
     whole("pig", goal.pig as f64, 1..=2).and(whole("bank", goal.bank as f64, 0..=2))?;
     positive("max_time", goal.max_time).and(positive("max_speed", goal.max_speed))?;
+    if goal.max_time > LONGEST_FLIGHT {
+        return Err(format!("`max_time` must be at most {LONGEST_FLIGHT}").into());
+    }
     let aim = Aim::new(model, start, goal)?;
     let (mut solutions, mut nearest_miss) = (Vec::new(), None::<Launch>);
     let is_optimal = |solution: &&Solution| solution.status() == Status::Optimal;

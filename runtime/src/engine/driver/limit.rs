@@ -6,6 +6,7 @@ use crate::engine::Stop;
 use crate::engine::diagnose::Rounded;
 use crate::engine::field::Motion;
 use crate::engine::integrator::{Request, copy, is_stiff};
+use crate::engine::journal::Brake;
 use alloc::format;
 
 const STIFF: &str = "the model looks stiff, so turn on the implicit method: `.method(Method::Implicit)`, or `--method \
@@ -14,9 +15,33 @@ const STIFF: &str = "the model looks stiff, so turn on the implicit method: `.me
 impl Driver {
     #[cold]
     pub(super) fn step_limit(&mut self) -> Stop {
+        let (taken, events) = (self.journal.record.steps(), self.journal.record.entries().len());
         let (limit, length) = (self.journal.max_steps, Rounded(self.path.length));
-        let fix = if self.looks_stiff() { STIFF } else { "`max_steps` raises the limit" };
-        Stop::new(Cause::StepLimit, format!("more than {limit} steps, the last {length} long; {fix}"))
+        let (trouble, fix) = match self.journal.limits.brake {
+            Some(Brake::Watcher) => return Stop::new(Cause::StepLimit, "it was interrupted"),
+            Some(Brake::Size) => (
+                format!("its record is full, with {taken} steps and {events} events"),
+                "`without_path` keeps no steps, and `max_steps` lifts the limit",
+            ),
+            Some(Brake::Memory) => (
+                format!("the system has no memory for more than {taken} steps"),
+                "`without_path` keeps no steps, and a shorter run takes less",
+            ),
+            None => (format!("more than {limit} steps, the last {length} long"), "`max_steps` raises the limit"),
+        };
+        let message = match self.pacing_clock() {
+            Some((name, period)) => format!("{trouble}; `{name}` takes a step every {}; {fix}", Rounded(period)),
+            None => format!("{trouble}; {}", if self.looks_stiff() { STIFF } else { fix }),
+        };
+        Stop::new(Cause::StepLimit, message)
+    }
+
+    /// The name and the period of a clock whose ticks are about as many as the steps.
+    fn pacing_clock(&self) -> Option<(&'static str, f64)> {
+        let record = &self.journal.record;
+        let mean_step = (self.world.t - record.start_time()) / record.steps() as f64;
+        let clocks = self.agenda.periods(&self.handlers).filter(|clock| (0.5..2.5).contains(&(clock.1 / mean_step)));
+        clocks.min_by(|a, b| a.1.total_cmp(&b.1))
     }
 
     /// Stiffness makes a run crawl just as friction does.

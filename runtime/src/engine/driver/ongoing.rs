@@ -4,6 +4,7 @@ use super::Driver;
 use crate::engine::contact::Contacts;
 use crate::engine::diagnose::Rounded;
 use crate::engine::integrator::{Integrator, Special};
+use crate::engine::journal::check_fixed_steps;
 use crate::engine::sliding::reserved_slides;
 use crate::engine::vet::check_resolution;
 use crate::engine::{Record, Settings, Start, Stop};
@@ -88,10 +89,12 @@ impl Ongoing {
             let message = format!("cannot advance by {}; the time must be finite and not negative", Rounded(duration));
             return Err(Error::failed(Cause::InvalidInput, message));
         }
-        let Driver { agenda, handlers, start_time, .. } = &self.driver;
+        let Driver { agenda, handlers, journal, start_time, .. } = &self.driver;
         agenda.check_periods(handlers, *start_time, until).map_err(|stop| Error::failed(stop.cause, stop.message))?;
         if let Some(Special::Symplectic(method)) = &self.driver.special {
+            let check_count = |step| check_fixed_steps(journal.record.table(), step, duration, journal.keeps_steps);
             check_resolution(method.step, *start_time, until)
+                .and_then(|()| journal.limits.fixed_step.map_or(Ok(()), check_count))
                 .map_err(|message| Error::failed(Cause::InvalidInput, message))?;
         }
         let result = self.work(|driver| driver.run(until));

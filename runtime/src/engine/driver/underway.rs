@@ -6,6 +6,9 @@ use crate::engine::{Outcome, Settings, Start, Stop, Totals};
 use crate::scalar::{Pack, write_lane};
 use alloc::boxed::Box;
 
+/// A watcher sees none of the steps of a glide.
+const LONGEST_UNWATCHED: usize = 4096;
+
 pub struct Underway {
     driver: Driver,
     lap: Lap,
@@ -68,7 +71,8 @@ impl Underway {
         (now.t.0[lane], now.longest.0[lane], glide.until.0[lane]) = (world.t, taylor.longest, self.lap.until);
         glide.tolerance.0[lane] = local_tolerance(world.accuracy.tolerance);
         glide.energy.0[lane] = audit.scale(&Totals { work: 0.0, dissipated: 0.0, ..totals });
-        journal.max_steps.saturating_sub(self.lap.steps + 1)
+        let left = journal.max_steps.saturating_sub(self.lap.steps + 1);
+        if journal.limits.watcher.is_some() { left.min(LONGEST_UNWATCHED) } else { left }
     }
 
     /// Takes the run out again after so many steps.

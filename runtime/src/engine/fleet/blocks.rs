@@ -60,8 +60,19 @@ impl Crew {
             0 => Self::Current,
             1 => Self::Caller,
             // The results are the same on any number of threads, so a system that has none to give is no error.
-            _ => rayon::ThreadPoolBuilder::new().num_threads(threads).build().map_or(Self::Caller, Self::Own),
+            _ => {
+                let pool = rayon::ThreadPoolBuilder::new().num_threads(Self::useful(threads)).build();
+                pool.map_or(Self::Caller, Self::Own)
+            }
         }
+    }
+
+    /// Threads beyond the cores gain nothing, and thousands would use up the memory.
+    #[cfg(feature = "threads")]
+    fn useful(threads: usize) -> usize {
+        const ALWAYS_GRANTED: usize = 64;
+        let cores = || std::thread::available_parallelism().map_or(1, usize::from);
+        if threads <= ALWAYS_GRANTED { threads } else { threads.min(cores().max(ALWAYS_GRANTED)) }
     }
 
     #[cfg(not(feature = "threads"))]

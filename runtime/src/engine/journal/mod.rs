@@ -1,6 +1,10 @@
 //! Writes the record as a run goes, and keeps it within its limits.
 
+mod limits;
 mod room;
+
+pub use limits::{Brake, check_fixed_steps};
+pub use room::{FIRST_REVIEW, STRIDE, has_spare_memory, keep_ahead};
 
 use super::contact::Contact;
 use super::cruise::Voyage;
@@ -10,14 +14,9 @@ use super::sliding::History;
 use super::tangent::Trace;
 use super::world::World;
 use super::{Settings, Stop, diagnose};
-use crate::table::Table;
-use crate::{Cause, EventKind, Method};
-use alloc::{boxed::Box, format, vec, vec::Vec};
-
-/// Unless told otherwise, a run stops at these counts, or before its steps or its events take this many bytes.
-const STEPS: usize = 10_000_000;
-const EVENTS: usize = 1_000_000;
-const BYTES: usize = 1 << 30;
+use crate::{EventKind, Method};
+use alloc::{boxed::Box, vec, vec::Vec};
+use limits::Limits;
 
 /// Once the steps' polynomials take this much, each further step with no closed gap or slide keeps only its start. That is an
 /// eighth of the memory, whose first touch would cost about as much as the step.
@@ -26,9 +25,9 @@ const DENSE_SETS: usize = (4 << 20) / size_of::<Lanes>();
 #[derive(Clone)]
 pub struct Journal {
     pub totals: Totals,
+    /// It falls to zero if anything else is to end the run.
     pub max_steps: usize,
-    most_bytes: usize,
-    max_events: usize,
+    pub limits: Limits,
     pub record: Record,
     /// Whether the steps are kept, and not only the events.
     pub keeps_steps: bool,
@@ -36,8 +35,6 @@ pub struct Journal {
     pub horizon: f64,
     /// Whether an explicit step from a step's start gives its inside back.
     is_retraceable: bool,
-    /// The length of a step, if the user has fixed it and has set no limit on steps.
-    fixed_step: Option<f64>,
     has_begun: bool,
     round: Round,
     /// What the instant at hand has done, if derivatives are taken.
@@ -75,18 +72,14 @@ impl Journal {
             energies: vec![0.0; world.system.table.powers.len()],
             derivatives: None,
         };
-        // Two moments, and two more in the typed event.
-        let event_bytes = size_of::<Entry>() + 4 * (size_of::<Totals>() + size_of::<f64>() * record.width());
         let mut journal = Self {
             totals: Totals::default(),
-            max_steps: settings.max_steps.unwrap_or(STEPS),
-            most_bytes: if settings.max_steps.is_some() { usize::MAX } else { BYTES },
-            max_events: settings.max_events.unwrap_or(EVENTS.min(BYTES / event_bytes)),
+            max_steps: settings.max_steps.unwrap_or(limits::STEPS),
+            limits: Limits::new(&record, settings),
             record,
             keeps_steps: settings.keeps_path,
             horizon: world.t,
             is_retraceable: !matches!(settings.method, Method::Implicit | Method::Symplectic { .. }),
-            fixed_step: settings.method.fixed_step().filter(|_| settings.max_steps.is_none()),
             has_begun: false,
             round: Round::default(),
             trace: None,
@@ -115,15 +108,6 @@ impl Journal {
         self.moment(world);
         self.record.held.extend_from_slice(&world.system.held[..world.system.table.first_switch]);
         self.begin_epoch(world, lasting);
-    }
-
-    /// The default limits come on top of the fixed steps that this duration takes.
-    #[inline]
-    pub fn allow_fixed_steps(&mut self, duration: f64) {
-        if let Some(count) = self.fixed_step.map(|step| duration / step) {
-            self.max_steps = STEPS.saturating_add(count as usize);
-            self.most_bytes = BYTES.saturating_add((count * fixed_step_bytes(self.record.table())) as usize);
-        }
     }
 
     /// Whether the run has left its start.
@@ -165,24 +149,10 @@ impl Journal {
         after: usize,
     ) -> Result<(), Stop> {
         self.make_room_for_event(world.t);
-        let entries = &mut self.record.entries;
-        if entries.len() >= self.max_events {
-            let mut recent: Vec<_> = entries
-                .iter()
-                .rev()
-                .take(8)
-                .map(|entry| entry.source)
-                .chain([source])
-                .map(|source| source.name(world.system.table))
-                .collect();
-            recent.sort_unstable();
-            recent.dedup();
-            let (limit, names) = (self.max_events, diagnose::list(recent));
-            return Err(Stop::new(
-                Cause::EventLimit,
-                format!("more than {limit} events, lately at {names}; `max_events` raises the limit"),
-            ));
+        if self.record.entries.len() >= self.limits.events_at_review {
+            self.review_events(source)?;
         }
+        let entries = &mut self.record.entries;
         entries.push(Entry { time: world.t, kind, source, before, after, steps: self.record.steps.len() });
         Ok(())
     }
@@ -284,9 +254,6 @@ impl Journal {
                 totals: self.totals,
             });
             path.append_to(table.moving, terms, &mut record.coefficients);
-            if record.step_bytes() > self.most_bytes {
-                self.max_steps = self.max_steps.min(record.taken);
-            }
         }
         for ((power, total), energy) in table.powers.iter().zip(&mut record.energies).zip(energies) {
             *total += energy;
@@ -296,6 +263,7 @@ impl Journal {
             self.totals.work += work;
             self.totals.dissipated += friction;
         }
+        self.check_limits(path.start);
     }
 
     /// Keeps the start of a leg.
@@ -329,6 +297,7 @@ impl Journal {
     pub fn end_leg(&mut self, voyage: &Voyage<'_>, ticks: usize) {
         let (Totals { work, dissipated, .. }, moving) = (voyage.totals, self.record.table().moving);
         self.skip_steps(ticks, [work, dissipated], voyage.y[moving..].iter().copied());
+        self.check_limits(voyage.t);
         let record = &mut self.record;
         let Some(leg) = record.steps.last_mut().filter(|_| self.keeps_steps) else { return };
         leg.ticks = ticks as u8;
@@ -336,8 +305,6 @@ impl Journal {
             record.coefficients.truncate(leg.first_term);
             record.tickers.truncate(leg.first_ticker as usize);
             record.steps.pop();
-        } else if record.step_bytes() > self.most_bytes || record.tickers.len() > u32::MAX as usize / 2 {
-            self.max_steps = self.max_steps.min(record.taken);
         }
     }
 
@@ -358,11 +325,6 @@ impl Journal {
         self.moment(world);
         self.record.end_time = world.t;
     }
-}
-
-/// What the record of one fixed step takes, which is a cubic.
-pub fn fixed_step_bytes(table: &Table) -> f64 {
-    (size_of::<Step>() + 4 * table.moving.div_ceil(LANES) * size_of::<Lanes>()) as f64
 }
 
 /// Bit for bit, so that NaN is the same as itself.

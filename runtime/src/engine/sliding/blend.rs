@@ -1,5 +1,6 @@
 //! The surfaces that the motion slides along, and the share of each one's two sides in it.
 
+use crate::engine::journal::keep_ahead;
 use alloc::vec::Vec;
 
 /// Which rate of its argument a slide keeps at zero.
@@ -114,6 +115,11 @@ impl History {
     pub fn reserve(&mut self, slides: usize, switches: usize) {
         self.all.reserve(slides, switches);
         self.starts.reserve(1);
+    }
+
+    /// Whether it has room for another stride of the record.
+    pub fn keep_ahead(&mut self) -> bool {
+        keep_ahead(&mut self.all.slides) && keep_ahead(&mut self.all.members) && keep_ahead(&mut self.starts)
     }
 
     #[inline]

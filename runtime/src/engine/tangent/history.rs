@@ -5,6 +5,7 @@ use super::mechanics::Regime;
 use super::point::{Constants, Point};
 use super::steps::Manner;
 use crate::engine::diagnose::{Rounded, list};
+use crate::engine::journal::keep_ahead;
 use crate::engine::record::Source;
 use crate::scalar::Jet;
 use crate::table::Table;
@@ -56,6 +57,11 @@ impl Track {
         Snapshot { first, regime: regime.clone() }
     }
 
+    /// Whether it has room for another stride.
+    pub fn keep_ahead(&mut self) -> bool {
+        keep_ahead(&mut self.numbers) && keep_ahead(&mut self.legs) && keep_ahead(&mut self.events)
+    }
+
     pub fn bytes(&self) -> usize {
         size_of_val(&*self.numbers) + size_of_val(&*self.legs) + size_of_val(&*self.events)
     }
@@ -94,6 +100,7 @@ pub enum Flaw {
     NotFinite,
     StepLimit,
     Memory,
+    NoMemory,
     Failure,
 }
 
@@ -165,6 +172,7 @@ impl Flaw {
             Self::Memory => {
                 "the derivatives would take over 1 GiB; `without_path` keeps less, and `max_steps` lifts this".into()
             }
+            Self::NoMemory => "the system has no more memory for the derivatives; `without_path` keeps less".into(),
             Self::Failure => "the run fails there".into(),
         }
     }

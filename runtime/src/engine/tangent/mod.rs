@@ -27,6 +27,7 @@ pub use trace::{Act, Grip, Strike, Trace};
 
 use super::contact::{Contact, Contacts};
 use super::integrator::{Kind, Layout, Path, Taylor, order_for};
+use super::journal::{FIRST_REVIEW, STRIDE, has_spare_memory};
 use super::record::Record;
 use super::search::Dip;
 use super::world::World;
@@ -69,6 +70,7 @@ pub struct Tracker {
     is_stiff: bool,
     keeps_path: bool,
     most_bytes: usize,
+    bytes_at_review: usize,
     /// How many more steps the strands may take, how many the run has taken, and the length of its last.
     budget: usize,
     steps: usize,
@@ -122,6 +124,7 @@ impl Tracker {
             is_stiff: settings.method == Method::Implicit,
             keeps_path: settings.keeps_path,
             most_bytes: if settings.max_steps.is_some() { usize::MAX } else { MOST_BYTES },
+            bytes_at_review: FIRST_REVIEW,
             budget: max_steps.saturating_mul(2 * strands.len()).saturating_add(1),
             steps: 0,
             last_length: 0.0,
@@ -166,8 +169,16 @@ impl Tracker {
     }
 
     fn check_memory(&mut self) {
-        if self.strands.iter().map(|strand| strand.track.bytes()).sum::<usize>() > self.most_bytes {
+        let bytes: usize = self.strands.iter().map(|strand| strand.track.bytes()).sum();
+        if bytes > self.most_bytes {
             self.lose_all(Flaw::Memory);
+        } else if bytes > self.bytes_at_review {
+            self.bytes_at_review = bytes + STRIDE;
+            // Lists that are too short to grow ahead of need may all double at once.
+            let doubling = bytes.min(self.strands.len() * STRIDE);
+            if !(self.strands.iter_mut().all(|strand| strand.track.keep_ahead()) && has_spare_memory(bytes, doubling)) {
+                self.lose_all(Flaw::NoMemory);
+            }
         }
     }
 
