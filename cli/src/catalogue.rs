@@ -108,5 +108,5 @@ pub fn unknown<'a>(kind: &str, name: &str, known: impl Iterator<Item = &'a str>)
     } else {
         String::new()
     };
-    format!("unknown {kind} `{}`; {hint}{others}", name.escape_debug())
+    format!("unknown {kind} `{}`; {hint}{others}", routh_tables::shown(name))
 }

@@ -29,18 +29,6 @@ impl Column {
         }
     }
 
-    /// Spaces in a name do not count, nor does its case where that leaves no doubt.
-    pub fn loosely_named(table: &'static Table, name: &str) -> Result<Self, String> {
-        let name: String = name.split_whitespace().collect();
-        Self::named(table, &name).or_else(|unknown| {
-            let known = table.params.iter().chain(table.columns()).map(|slot| slot.name);
-            match known.chain(["seed"]).filter(|known| known.eq_ignore_ascii_case(&name)).collect::<Vec<_>>()[..] {
-                [only] => Self::named(table, only),
-                _ => Err(unknown),
-            }
-        })
-    }
-
     pub fn name(&self) -> &str {
         match self {
             Self::Value(_, slot) => slot.name,

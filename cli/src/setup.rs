@@ -3,11 +3,12 @@
 use crate::arguments::Setting;
 use crate::catalogue::Entry;
 use crate::exit::Trouble;
-use crate::files::{Config, read_inputs};
+use crate::files::{ConfigFile, read_inputs};
 use crate::scenario::ErasedEdit;
 use crate::slots::{self, Target};
 use clap::ArgMatches;
 use routh::__private::erased::{InputTable, Kernels, Settings, Start, start_values};
+use routh_tables::shown;
 use std::path::PathBuf;
 
 pub struct Setup {
@@ -76,24 +77,25 @@ impl Setup {
     /// `usual` is the scenario to take if the arguments name none, where that is not the model's first.
     pub fn new(entry: &Entry, arguments: &ArgMatches, usual: Option<&str>) -> Result<Self, Trouble> {
         let (kernels, path) = (entry.kernels, arguments.get_one::<PathBuf>("config"));
-        let config = path.map(|path| Config::read(path, entry, f64::NEG_INFINITY)).transpose()?.unwrap_or_default();
+        let file = path.map(|path| ConfigFile::open(path)).transpose()?;
+        let config = file.as_ref().map(|file| file.read(entry, f64::NEG_INFINITY)).transpose()?.unwrap_or_default();
         let named = arguments.get_one::<String>("scenario").or(config.scenario.as_ref()).map(String::as_str);
         let plan = if path.is_some() && named.is_none() { &entry.own } else { entry.plan(named.or(usual))? };
 
         let mut values = config.values;
         for Setting { name, value } in arguments.get_many("set").into_iter().flatten() {
             let (target, slot) = slots::target(kernels.table, name).map_err(Trouble::Input)?;
-            let refuse = |hint| Trouble::Input(format!("cannot set `{name}` to `{}`: {hint}", value.escape_debug()));
+            let refuse = |hint| Trouble::Input(format!("cannot set `{name}` to `{}`: {hint}", shown(value)));
             values.push((target, slots::parse(slot, value).map_err(refuse)?));
         }
         let beginning = Beginning::new(kernels, &plan.params, &plan.start, values.iter().copied());
         let t = beginning.t;
 
         // Only now is the start known. Reading the file again gives the line.
-        if let Some(path) = path.filter(|_| !matches!(arguments.try_get_one::<f64>("until"), Ok(Some(_))))
+        if let Some(file) = file.filter(|_| !matches!(arguments.try_get_one::<f64>("until"), Ok(Some(_))))
             && config.until.is_some_and(|until| until < t)
         {
-            Config::read(path, entry, t)?;
+            file.read(entry, t)?;
         }
 
         let origins = [

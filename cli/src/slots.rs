@@ -1,28 +1,34 @@
 //! A model's scalars as a person names and writes them.
 
-use crate::arguments::number;
 use crate::catalogue::unknown;
 use routh::__private::{Slot, SlotKind, Table};
+use routh_tables::{finite, number, shown, truth};
 
 pub const TIME: Slot = Slot { name: "t", kind: SlotKind::Number };
 
 /// What can be set before a run.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Target {
     Param(usize),
     Variable(usize),
     Time,
 }
 
-pub fn target(table: &'static Table, name: &str) -> Result<(Target, &'static Slot), String> {
+pub fn targets(table: &'static Table) -> impl Iterator<Item = (Target, &'static Slot)> {
     let params = (0..).map(Target::Param).zip(table.params);
-    let targets = params.chain((0..).map(Target::Variable).zip(table.variables)).chain([(Target::Time, &TIME)]);
-    targets.clone().find(|(_, slot)| slot.name == name).ok_or_else(|| {
-        if table.outputs.iter().any(|output| output.name == name) {
-            return format!("`{name}` is an output; set the params or start values that it comes from");
-        }
-        unknown("param or start value", name, targets.map(|(_, slot)| slot.name))
-    })
+    params.chain((0..).map(Target::Variable).zip(table.variables)).chain([(Target::Time, &TIME)])
+}
+
+pub fn target(table: &'static Table, name: &str) -> Result<(Target, &'static Slot), String> {
+    targets(table).find(|(_, slot)| slot.name == name).ok_or_else(|| no_target(table, name))
+}
+
+/// Why this name cannot be set.
+pub fn no_target(table: &'static Table, name: &str) -> String {
+    if table.outputs.iter().any(|output| output.name == name) {
+        return format!("`{name}` is an output; set the params or start values that it comes from");
+    }
+    unknown("param or start value", name, targets(table).map(|(_, slot)| slot.name))
 }
 
 pub fn slot(table: &'static Table, target: Target) -> &'static Slot {
@@ -33,31 +39,31 @@ pub fn slot(table: &'static Table, target: Target) -> &'static Slot {
     }
 }
 
-pub fn input(table: &'static Table, name: &str) -> Result<&'static Slot, String> {
-    let inputs = table.inputs.iter().map(|input| &table.variables[input.variable]);
-    inputs.clone().find(|slot| slot.name == name).ok_or_else(|| {
-        let names: Vec<&str> = inputs.map(|slot| slot.name).collect();
-        match target(table, name) {
-            _ if names.is_empty() => {
-                format!("`{}` cannot be driven, since the model has no inputs", name.escape_debug())
-            }
-            Ok(_) => format!("`{name}` is not an input; the inputs are: {}", names.join(", ")),
-            Err(_) => unknown("input", name, names.into_iter()),
-        }
-    })
+/// Why this name cannot be driven.
+pub fn no_input(table: &'static Table, name: &str) -> String {
+    let inputs: Vec<&str> = table.inputs.iter().map(|input| table.variables[input.variable].name).collect();
+    if inputs.is_empty() {
+        format!("`{}` cannot be driven, since the model has no inputs", shown(name))
+    } else if table.params.iter().chain(table.columns()).any(|slot| slot.name == name) {
+        format!("`{name}` is not an input; the inputs are: {}", inputs.join(", "))
+    } else {
+        unknown("input", name, inputs.into_iter())
+    }
 }
 
-/// The error says what was expected.
+/// The error says what was expected. The case of a mode's letters counts only where it must.
 pub fn parse(slot: &Slot, text: &str) -> Result<f64, String> {
-    match (slot.kind, text.trim().to_lowercase().as_str()) {
-        (SlotKind::Number, _) => number(text),
-        (SlotKind::Truth, "true" | "yes") => Ok(1.0),
-        (SlotKind::Truth, "false" | "no") => Ok(0.0),
-        (SlotKind::Truth, _) => {
-            number(text).ok().filter(|&value| value == 0.0 || value == 1.0).ok_or("expected true or false".into())
+    match slot.kind {
+        SlotKind::Number => number(text),
+        SlotKind::Truth => truth(text),
+        SlotKind::Mode(modes) => {
+            let alike = || (0u32..).zip(modes).filter(|(_, mode)| mode.eq_ignore_ascii_case(text.trim()));
+            let found = alike().find(|(_, mode)| **mode == text.trim() || alike().count() == 1);
+            found.map(|(index, _)| index.into()).ok_or_else(|| format!("expected one of {}", modes.join(", ")))
         }
-        (SlotKind::Mode(modes), _) => (modes.iter().position(|&mode| mode == text.trim()))
-            .map(|index| index as f64)
-            .ok_or_else(|| format!("expected one of {}", modes.join(", "))),
     }
+}
+
+pub fn parse_finite(slot: &Slot, text: &str) -> Result<f64, String> {
+    parse(slot, text).and_then(finite)
 }

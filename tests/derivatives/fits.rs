@@ -32,6 +32,15 @@ routh::model! {
         der(x) = slope + twin + u;
         output far = 1000 * x;
     }
+
+    model Kettle {
+        param power = 3;
+        input is_on = false;
+        state T = 20;
+        der(T) = if is_on { power } else { 0 };
+        output is_hot = T > 22;
+        output ratio = 1 / (T - 20);
+    }
 }
 
 fn normal(dice: &mut ChaCha8Rng) -> f64 {
@@ -172,6 +181,24 @@ fn files_as_people_save_them() {
 }
 
 #[test]
+fn a_run_s_own_table_gives_back_its_params() {
+    let kettle = Simulation::new(&Kettle::default());
+    let run = kettle.clone().input_table("is_on", [(1.0, true)]).run(2.0).unwrap();
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("kettle.csv");
+    routh_report::Report::new(&run).every(0.25).save(&path).unwrap();
+    assert!(std::fs::read_to_string(&path).unwrap().contains("inf"));
+    let fit = Fit::new(&kettle).vary("power", 1.0, 0.0..);
+    assert_near!(fit.clone().csv(path).solve().unwrap()["power"].value, 3.0, 1e-7);
+
+    // `T` is the model's, and so not the time.
+    let typed = from_file(fit.clone(), "Time;T;is_on\n0;20;TRUE\n1;22,5;False\n2;22,5;\n");
+    assert_near!(typed.unwrap()["power"].value, 2.5, 1e-7);
+    let untimed = from_file(fit.column("share", "ratio"), "T,share\n1,2\n2,3\n");
+    assert!(untimed.unwrap_err().to_string().contains("the column `t`"));
+}
+
+#[test]
 fn mistakes_are_named() {
     let rows = [(1.0, 2.0), (2.0, 4.0)];
     let cases = [
@@ -181,6 +208,7 @@ fn mistakes_are_named() {
         (from_file(line(), "1,2\n2,4\n"), "expected a header"),
         (from_file(line(), "t,x\n"), "no values"),
         (from_file(line().column("height", "x"), "t,x\n1,2\n"), "no column `height`"),
+        (from_file(line().column("x", "xx"), "t,x\n1,2\n"), "did you mean `x`"),
         (line().csv("no-such-file.csv").solve(), "cannot read"),
         (line().measured("u", rows).measured("u", [(1.0, 3.0)]).measured("x", rows).solve(), "of one run"),
         (line().solve(), "0 measurements"),

@@ -1,15 +1,25 @@
 //! A scenario as a TOML or JSON file. Each value is checked as it is read, so the format's own reader gives the line.
 
-use super::values::{Reading, Scalar, Section, Values};
-use super::{mistake, read_text};
+use super::mistake;
+use super::paths::Node;
+use super::scalar::{Any, Scalar, checked, respelled, visit_scalars};
+use super::values::{Found, Section};
+use crate::arguments::{method, number, seed};
 use crate::catalogue::{Entry, unknown};
 use crate::exit::Trouble;
-use crate::slots::{self, Target};
+use crate::slots::Target;
 use routh::__private::erased::InputTable;
-use serde::de::{Deserializer, IgnoredAny, MapAccess, Visitor};
-use std::collections::BTreeMap;
+use routh_tables::{Flaw, Limit, read_text, squeezed};
+use serde::de::{Deserializer, Error, IgnoredAny, MapAccess, SeqAccess, Visitor};
 use std::fmt;
 use std::path::Path;
+
+/// The TOML reader holds a hundred bytes or so for each byte of a file.
+const TOML: Limit = Limit { mebibytes: 4, advice: "a TOML config; give long inputs by --inputs" };
+const JSON: Limit = Limit { mebibytes: 256, advice: "a JSON config; save a run with a longer --every" };
+
+/// More than a model has events.
+const MOST_STOPS: usize = 100_000;
 
 /// The version of the format. A file that gives none is of version 1.
 const VERSION: f64 = 1.0;
@@ -56,48 +66,95 @@ pub struct Config {
     pub controllers: usize,
 }
 
-impl Config {
-    /// `start` is the earliest time at which the run may end.
-    pub fn read(path: &Path, entry: &Entry, start: f64) -> Result<Self, Trouble> {
-        match path.extension().map(|extension| extension.to_string_lossy().to_lowercase()).as_deref() {
-            Some("toml") => {
-                let text = read_text(path)?;
-                toml::Deserializer::parse(&text)
-                    .and_then(|reader| reader.deserialize_map(Whole(entry, start, false)))
-                    .map_err(|error| {
-                        let before = &text.as_bytes()[..error.span().map_or(0, |span| span.start).min(text.len())];
-                        mistake(
-                            path,
-                            1 + before.iter().filter(|&&byte| byte == b'\n').count(),
-                            error.message().trim_end(),
-                        )
-                    })
-            }
-            Some("json") => {
-                let text = read_text(path)?;
-                let keys = serde_json::from_str::<BTreeMap<String, IgnoredAny>>(&text);
-                // A saved run that was cut short is told so, and not that its first key is unknown.
-                let is_saved = keys.map_or(true, |keys| keys.contains_key("format"));
-                let mut reader = serde_json::Deserializer::from_str(&text);
-                reader
-                    .deserialize_map(Whole(entry, start, is_saved))
-                    .and_then(|config| reader.end().map(|()| config))
-                    .map_err(|error| {
-                        let (message, place) =
-                            (error.to_string(), format!(" at line {} column {}", error.line(), error.column()));
-                        mistake(path, error.line().max(1), message.trim_end_matches(&place))
-                    })
-            }
-            _ => Err(Trouble::Input(format!(
+pub struct ConfigFile<'a> {
+    path: &'a Path,
+    is_toml: bool,
+    text: String,
+}
+
+impl<'a> ConfigFile<'a> {
+    pub fn open(path: &'a Path) -> Result<Self, Trouble> {
+        let has_extension = |extension| path.extension().is_some_and(|own| own.eq_ignore_ascii_case(extension));
+        if !has_extension("toml") && !has_extension("json") {
+            return Err(Trouble::Input(format!(
                 "cannot read `{}`: its extension picks the format, which must be `.toml` or `.json`",
                 path.display()
-            ))),
+            )));
         }
+        let is_toml = has_extension("toml");
+        let text = read_text(path, if is_toml { TOML } else { JSON }).map_err(Trouble::Input)?;
+        Ok(Self { path, is_toml, text: respelled(&text) })
+    }
+
+    /// `start` is the earliest time at which the run may end.
+    pub fn read(&self, entry: &Entry, start: f64) -> Result<Config, Trouble> {
+        let whole = Whole { entry, start, is_saved: !self.is_toml && self.text.contains("\"format\"") };
+        let config = if self.is_toml { from_toml(&self.text, whole) } else { from_json(&self.text, whole) };
+        config.map_err(|(line, cause)| mistake(self.path, line, cause))
     }
 }
 
-/// The model, the earliest end, and whether this is a saved run.
-struct Whole<'a>(&'a Entry, f64, bool);
+fn from_toml(text: &str, whole: Whole<'_>) -> Result<Config, Flaw> {
+    let placed = |error: toml::de::Error| {
+        let before = &text.as_bytes()[..error.span().map_or(0, |span| span.start).min(text.len())];
+        (1 + before.iter().filter(|&&byte| byte == b'\n').count(), error.message().trim_end().to_owned())
+    };
+    let reader = toml::Deserializer::parse(text).map_err(|error| with_advice(text, placed(error)))?;
+    reader.deserialize_any(whole).map_err(placed)
+}
+
+fn from_json(text: &str, whole: Whole<'_>) -> Result<Config, Flaw> {
+    let mut reader = serde_json::Deserializer::from_str(text);
+    reader.deserialize_any(whole).and_then(|config| reader.end().map(|()| config)).map_err(|error| {
+        let (message, place) = (error.to_string(), format!(" at line {} column {}", error.line(), error.column()));
+        let flaw = (error.line().max(1), message.trim_end_matches(&place).to_owned());
+        if error.is_syntax() { with_advice(text, flaw) } else { flaw }
+    })
+}
+
+/// The formats' own readers say what they expected, but not what a person is likely to have done.
+fn with_advice(text: &str, (line, cause): Flaw) -> Flaw {
+    let written = text.lines().nth(line - 1).unwrap_or_default();
+    let is_parted = |three: &[u8]| three[0].is_ascii_digit() && three[1] == b',' && three[2].is_ascii_digit();
+    let advice = match () {
+        () if cause.contains("recurs") => "; arrays and tables are nested too deeply",
+        () if written.contains(['“', '”', '„', '‘', '’']) => "; quotes must be straight ones",
+        () if !written.contains('[') && written.as_bytes().windows(3).any(is_parted) => {
+            "; write a number with a point and no comma"
+        }
+        () => "",
+    };
+    (line, cause + advice)
+}
+
+#[derive(Clone, Copy)]
+struct Whole<'a> {
+    entry: &'a Entry,
+    /// The earliest end.
+    start: f64,
+    /// Whether this is a saved run.
+    is_saved: bool,
+}
+
+impl Whole<'_> {
+    fn scalar(self, scalar: Scalar) -> Result<Config, String> {
+        Err(format!("expected {}, but this is `{scalar}`", &self as &dyn serde::de::Expected))
+    }
+
+    fn known_key(&self, typed: &str, found: &Found, seen: &[&str]) -> Result<&'static str, String> {
+        let plain = squeezed(typed).to_lowercase();
+        let plain = if plain == "horizon" { "until" } else { &plain };
+        let mut keys = KEYS.into_iter().chain(RESULTS.into_iter().filter(|_| self.is_saved));
+        match (keys.find(|&key| key == plain), found.paths.find(typed).ok().flatten()) {
+            (Some(key), _) if seen.contains(&key) => Err(format!("`{key}` is given twice; keep one")),
+            (Some(key), _) => Ok(key),
+            (None, Some((name, Node::Scalar(Target::Param(_))))) => Err(format!("`{name}` belongs under `params`")),
+            (None, Some((name, Node::Scalar(_)))) => Err(format!("`{name}` belongs under `start`")),
+            (None, Some((name, _))) => Err(format!("`{name}` belongs under `params` or `start`")),
+            (None, None) => Err(unknown("key", typed, KEYS.into_iter())),
+        }
+    }
+}
 
 impl<'de> Visitor<'de> for Whole<'_> {
     type Value = Config;
@@ -106,23 +163,21 @@ impl<'de> Visitor<'de> for Whole<'_> {
         f.write_str("a scenario, with keys such as `params`, `start` and `until`")
     }
 
+    visit_scalars!();
+
     fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<Config, A::Error> {
-        let (Self(entry, start, is_saved), mut config, mut seen) = (self, Config::default(), Vec::new());
-        let table = entry.kernels.table;
-        let results = if is_saved { &RESULTS[..] } else { &[] };
-        while let Some(key) =
-            map.next_key_seed(Reading(|key: Scalar| known_key(entry, &key.to_string(), results, &seen)))?
-        {
+        let (Self { entry, start, .. }, mut config, mut seen) = (self, Config::default(), Vec::new());
+        let mut found = Found::new(entry.kernels.table);
+        while let Some(key) = map.next_key_seed(checked(|key| self.known_key(&key.0, &found, &seen)))? {
             seen.push(key);
             let mut number = |rule: &str, is_valid: &dyn Fn(f64) -> bool| {
                 let check = |value: Scalar| {
-                    value
-                        .number()
-                        .filter(|&own| is_valid(own))
-                        .ok_or(format!("`{key}` is `{value}`, but it must be {rule}"))
+                    let valid = number(&value.0).ok().filter(|&own| is_valid(own));
+                    valid.ok_or(format!("`{key}` is `{value}`, but it must be {rule}"))
                 };
-                map.next_value_seed(Reading(check)).map(Some)
+                map.next_value_seed(checked(check)).map(Some)
             };
+            let refuse = |value: &Scalar, hint| format!("`{key}` is `{value}`; {hint}");
             match key {
                 "until" => {
                     config.until =
@@ -134,42 +189,38 @@ impl<'de> Visitor<'de> for Whole<'_> {
                 "max_steps" => config.max_steps = number(WHOLE, &is_whole)?.map(|limit| limit as usize),
                 "max_events" => config.max_events = number(WHOLE, &is_whole)?.map(|limit| limit as usize),
                 "controllers" => config.controllers = number(WHOLE, &is_whole)?.unwrap_or_default() as usize,
-                "stop_at" => config.stop_at = map.next_value()?,
-                "format" => map.next_value_seed(Reading(|format: Scalar| match format.to_string() {
-                    format if format == SAVED_RUN => Ok(()),
-                    format => Err(format!("its `format` is `{format}`; only a config or a `{SAVED_RUN}` can be run")),
-                }))?,
-                _ if results.contains(&key) => _ = map.next_value::<IgnoredAny>()?,
+                "stop_at" => config.stop_at = map.next_value_seed(Any(Stops))?,
                 "seed" => {
-                    config.seed = Some(map.next_value_seed(Reading(|seed: Scalar| {
-                        crate::arguments::seed(&seed.to_string()).map_err(|hint| format!("`seed` is `{seed}`; {hint}"))
-                    }))?)
+                    let check = |own: Scalar| seed(&own.0).map_err(|hint| refuse(&own, hint));
+                    config.seed = Some(map.next_value_seed(checked(check))?);
                 }
                 "method" => {
-                    config.method = Some(map.next_value_seed(Reading(|name: Scalar| {
-                        crate::arguments::method(&name.to_string())
-                            .map_err(|hint| format!("`method` is `{name}`; {hint}"))
-                    }))?)
+                    let check = |own: Scalar| method(&own.0.to_lowercase()).map_err(|hint| refuse(&own, hint));
+                    config.method = Some(map.next_value_seed(checked(check))?);
                 }
-                "model" => map.next_value_seed(Reading(|model: Scalar| match model.to_string() {
-                    name if name == entry.name => Ok(()),
-                    name => Err(format!("this is for the model `{name}`, not for `{}`", entry.name)),
+                "format" => map.next_value_seed(checked(|format| match format.0 == SAVED_RUN {
+                    true => Ok(()),
+                    false => Err(refuse(&format, format!("only a config or a `{SAVED_RUN}` can be run"))),
                 }))?,
+                "model" => {
+                    map.next_value_seed(checked(|name| match name.0.trim().eq_ignore_ascii_case(&entry.name) {
+                        true => Ok(()),
+                        false => Err(format!("this is for the model `{name}`, not for `{}`", entry.name)),
+                    }))?
+                }
                 "scenario" => {
-                    let known = |name: Scalar| {
-                        entry.plan(Some(&name.to_string())).map(|plan| plan.name.clone()).map_err(Trouble::into_message)
-                    };
-                    config.scenario = Some(map.next_value_seed(Reading(known))?);
+                    let plan = |name: Scalar| entry.plan(Some(&name.0)).map_err(Trouble::into_message);
+                    config.scenario = Some(map.next_value_seed(checked(plan))?.name.clone());
                 }
-                "params" => map.next_value_seed(Values::new(table, &mut Section::Params(&mut config.values)))?,
-                "start" => map.next_value_seed(Values::new(table, &mut Section::Start(&mut config.values)))?,
-                "inputs" => {
-                    map.next_value_seed(Values::new(table, &mut Section::Inputs(config.inputs.insert(Vec::new()))))?
-                }
-                _ => _ = map.next_value::<String>()?,
+                "params" => map.next_value_seed(found.section(Section::Params))?,
+                "start" => map.next_value_seed(found.section(Section::Start))?,
+                "inputs" => map.next_value_seed(found.section(Section::Inputs))?,
+                // It may be long, but is text: a table of this name would take in the keys that follow it.
+                "name" | "description" => _ = map.next_value::<String>()?,
+                _ => _ = map.next_value::<IgnoredAny>()?,
             }
         }
-        Ok(config)
+        Ok(Config { values: found.values, inputs: seen.contains(&"inputs").then_some(found.inputs), ..config })
     }
 }
 
@@ -179,17 +230,32 @@ fn is_whole(number: f64) -> bool {
     number >= 0.0 && number.fract() == 0.0
 }
 
-fn known_key(entry: &Entry, key: &str, results: &[&'static str], seen: &[&str]) -> Result<&'static str, String> {
-    match (
-        KEYS.into_iter()
-            .chain(results.iter().copied())
-            .find(|&known| known == key || (known, key) == ("until", "horizon")),
-        slots::target(entry.kernels.table, key),
-    ) {
-        (Some(key), _) if seen.contains(&key) => Err(format!("`{key}` is given twice; keep one")),
-        (Some(key), _) => Ok(key),
-        (None, Ok((Target::Param(_), _))) => Err(format!("`{key}` belongs under `params`")),
-        (None, Ok(_)) => Err(format!("`{key}` belongs under `start`")),
-        (None, Err(_)) => Err(unknown("key", key, KEYS.into_iter())),
+/// The names of `stop_at`.
+struct Stops;
+
+impl Stops {
+    fn scalar(self, name: Scalar) -> Result<Vec<String>, String> {
+        Err(format!("`stop_at` takes a list of names, as in [\"{name}\"]"))
+    }
+}
+
+impl<'de> Visitor<'de> for Stops {
+    type Value = Vec<String>;
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("a list of names")
+    }
+
+    visit_scalars!();
+
+    fn visit_seq<A: SeqAccess<'de>>(self, mut items: A) -> Result<Vec<String>, A::Error> {
+        let mut names = Vec::new();
+        while let Some(name) = items.next_element_seed(checked(|name| Ok(name.0)))? {
+            names.push(name);
+            if names.len() > MOST_STOPS {
+                return Err(Error::custom(format!("`stop_at` has more than {MOST_STOPS} names, the limit")));
+            }
+        }
+        Ok(names)
     }
 }

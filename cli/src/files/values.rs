@@ -1,203 +1,116 @@
-//! The sections of a config. Arrays and tables within them spell out names: `bird.x`, `q[2]`, `der(bird.x)`.
+//! The sections of a config: `params`, `start` and `inputs`.
 
+use super::paths::{Node, Paths, name_at};
+use super::scalar::{Any, Scalar, checked, visit_scalars};
 use crate::slots::{self, Target};
 use routh::__private::erased::InputTable;
 use routh::__private::{Slot, Table};
-use serde::de::{DeserializeSeed, Deserializer, Error, IgnoredAny, MapAccess, SeqAccess, Visitor};
-use std::fmt::{self, Display};
+use routh_tables::{MOST_VALUES, in_order, shown, squeezed};
+use serde::de::{Error, Expected, IgnoredAny, MapAccess, SeqAccess, Visitor};
+use std::collections::HashSet;
+use std::fmt;
 
-/// A number, a truth value or text, spelled as `--set` would take it.
-pub struct Scalar(String);
+/// How the TOML reader passes on a date.
+const DATE: &str = "$__toml_private_datetime";
 
-impl Scalar {
-    pub fn number(&self) -> Option<f64> {
-        crate::arguments::number(&self.0).ok()
-    }
-
-    fn value_of(&self, slot: &Slot) -> Result<f64, String> {
-        super::value_of(slot, &self.0)
-    }
+#[derive(Clone, Copy, PartialEq)]
+pub enum Section {
+    Params,
+    Start,
+    Inputs,
 }
 
-impl Display for Scalar {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.0.escape_debug().fmt(f)
-    }
+/// What the sections have given so far.
+pub struct Found {
+    table: &'static Table,
+    pub paths: Paths,
+    pub values: Vec<(Target, f64)>,
+    pub inputs: Vec<InputTable>,
+    /// Each name, and whether it is driven rather than set.
+    given: HashSet<(Target, bool)>,
+    input_rows: usize,
 }
 
-/// Makes a visitor pass each kind of scalar to its method `scalar`.
-macro_rules! visit_scalars {
-    () => {
-        visit_scalars!(visit_bool: bool, visit_i64: i64, visit_u64: u64, visit_i128: i128, visit_f64: f64, visit_str: &str);
-    };
-    ($($method:ident: $kind:ty),+) => {$(
-        fn $method<E: Error>(self, value: $kind) -> Result<Self::Value, E> {
-            self.scalar(Scalar(value.to_string())).map_err(E::custom)
-        }
-    )+};
-}
-
-/// Reads a scalar through a check.
-pub struct Reading<F>(pub F);
-
-impl<T, F: FnOnce(Scalar) -> Result<T, String>> Reading<F> {
-    fn scalar(self, scalar: Scalar) -> Result<T, String> {
-        self.0(scalar)
-    }
-}
-
-impl<'de, T, F: FnOnce(Scalar) -> Result<T, String>> Visitor<'de> for Reading<F> {
-    type Value = T;
-
-    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str("a single value")
+impl Found {
+    pub fn new(table: &'static Table) -> Self {
+        let paths = Paths::new(table);
+        Self { table, paths, values: Vec::new(), inputs: Vec::new(), given: HashSet::new(), input_rows: 0 }
     }
 
-    visit_scalars!();
-}
-
-impl<'de, T, F: FnOnce(Scalar) -> Result<T, String>> DeserializeSeed<'de> for Reading<F> {
-    type Value = T;
-
-    fn deserialize<D: Deserializer<'de>>(self, reader: D) -> Result<T, D::Error> {
-        reader.deserialize_any(self)
+    pub fn section(&mut self, section: Section) -> Any<Values<'_>> {
+        Any(Values { found: self, section, path: String::new() })
     }
-}
-
-/// Where the values of a section go.
-pub enum Section<'a> {
-    Params(&'a mut Vec<(Target, f64)>),
-    Start(&'a mut Vec<(Target, f64)>),
-    Inputs(&'a mut Vec<InputTable>),
 }
 
 /// All that stands under one name of a section.
-pub struct Values<'a, 'b> {
-    table: &'static Table,
-    section: &'a mut Section<'b>,
+pub struct Values<'a> {
+    found: &'a mut Found,
+    section: Section,
     path: String,
 }
 
-impl<'a, 'b> Values<'a, 'b> {
-    pub fn new(table: &'static Table, section: &'a mut Section<'b>) -> Self {
-        Self { table, section, path: String::new() }
+impl Values<'_> {
+    fn within(&mut self, path: String) -> Any<Values<'_>> {
+        Any(Values { found: self.found, section: self.section, path })
     }
 
-    fn within(&mut self, path: String) -> Values<'_, 'b> {
-        Values { table: self.table, section: self.section, path }
-    }
-
-    /// `der.q[0]` as in Rust, and `der(q)[0]`, are `der(q[0])`.
-    fn name(&self, rest: &str) -> String {
-        let path = format!("{}{rest}", self.path);
-        path.strip_prefix("der.")
-            .or(path.strip_prefix("der("))
-            .map_or(path.clone(), |own| format!("der({})", own.replacen(')', "", 1)))
-    }
-
-    /// Whether any name of the model goes on from this one with `rest`.
-    fn goes_on(&self, rest: &str) -> bool {
-        let start = self.name(rest);
-        self.table
-            .params
-            .iter()
-            .chain(self.table.variables)
-            .any(|slot| slot.name.starts_with(start.trim_end_matches(')')))
-    }
-
-    fn scalar(self, scalar: Scalar) -> Result<(), String> {
-        let (name, table) = (self.name(""), self.table);
-        if name.is_empty() {
-            return Err(format!("expected names with their values, but this is `{scalar}`"));
-        }
-        if self.goes_on("[") {
-            return Err(format!("`{name}` is an array; give all its entries in brackets, or one by its index"));
-        }
-        let (is_params, values) = match self.section {
-            Section::Params(values) => (true, values),
-            Section::Start(values) => (false, values),
-            Section::Inputs(_) => {
-                slots::input(table, &name)?;
-                return Err(format!(
-                    "`{name}` takes rows of a time and a value, as in [[0, 1], [2, 3]]; a constant goes under `start`"
-                ));
-            }
-        };
-        match slots::target(table, &name)? {
-            (Target::Param(_), _) if !is_params => Err(format!("`{name}` belongs under `params`")),
-            (Target::Variable(_) | Target::Time, _) if is_params => Err(format!("`{name}` belongs under `start`")),
-            (target, _) if values.iter().any(|known| known.0 == target) => {
-                Err(format!("`{name}` is given twice; keep one"))
-            }
-            (target, slot) => scalar.value_of(slot).map(|value| values.push((target, value))),
+    /// The name as the model spells it, and what it stands for.
+    fn node(&self, what: &str) -> Result<(String, Node), String> {
+        let (name, table) = (name_at(&self.path), self.found.table);
+        match self.found.paths.find(&name)? {
+            Some((name, node)) => Ok((name.into(), node)),
+            None if name.is_empty() => Err(format!("expected names with their values, but this is {what}")),
+            None if self.section == Section::Inputs => Err(slots::no_input(table, &name)),
+            None => Err(slots::no_target(table, &name)),
         }
     }
 
-    fn rows<'de, A: SeqAccess<'de>>(
-        name: String,
-        slot: &Slot,
-        mut items: A,
-        tables: &mut Vec<InputTable>,
-    ) -> Result<(), A::Error> {
-        let mut rows: Vec<(f64, f64)> = Vec::new();
+    /// Checks that this section may give it, and has not yet.
+    fn claim(&mut self, target: Target) -> Result<&'static Slot, String> {
+        let (table, is_driven) = (self.found.table, self.section == Section::Inputs);
+        let slot @ Slot { name, .. } = slots::slot(table, target);
+        match (self.section, target) {
+            (Section::Inputs, _) if table.input_named(name).is_none() => Err(slots::no_input(table, name)),
+            (Section::Start, Target::Param(_)) => Err(format!("`{name}` belongs under `params`")),
+            (Section::Params, Target::Variable(_) | Target::Time) => Err(format!("`{name}` belongs under `start`")),
+            _ if !self.found.given.insert((target, is_driven)) => Err(format!("`{name}` is given twice; keep one")),
+            _ => Ok(slot),
+        }
+    }
+
+    fn scalar(mut self, scalar: Scalar) -> Result<(), String> {
+        let (name, node) = self.node(&format!("`{scalar}`"))?;
+        let Node::Scalar(target) = node else { return Err(has_parts(&name, node)) };
+        let slot = self.claim(target)?;
+        if self.section == Section::Inputs {
+            return Err(format!(
+                "`{name}` takes rows of a time and a value, as in [[0, 1], [2, 3]]; a constant goes under `start`"
+            ));
+        }
+        value_of(slot, &scalar).map(|value| self.found.values.push((target, value)))
+    }
+
+    fn rows<'de, A: SeqAccess<'de>>(mut self, target: Target, mut items: A) -> Result<(), A::Error> {
+        let (slot, mut rows) = (self.claim(target).map_err(Error::custom)?, Vec::<(f64, f64)>::new());
         while let Some(row) =
-            items.next_element_seed(Row { slot, earliest: rows.last().map_or(f64::NEG_INFINITY, |row| row.0) })?
+            items.next_element_seed(Any(Row { slot, earliest: rows.last().map_or(f64::NEG_INFINITY, |row| row.0) }))?
         {
             rows.push(row);
+            self.found.input_rows += 1;
+            if self.found.input_rows > MOST_VALUES {
+                return Err(Error::custom(format!("the inputs have more than {MOST_VALUES} rows, the limit")));
+            }
         }
-        if rows.is_empty() || tables.iter().any(|table| table.name == name) {
-            return Err(Error::custom(format!(
-                "`{name}` {}",
-                if rows.is_empty() { "has no rows" } else { "is given twice; keep one" }
-            )));
+        if rows.is_empty() {
+            return Err(Error::custom(format!("`{}` has no rows", slot.name)));
         }
-        tables.push(InputTable::new(name, rows));
-        Ok(())
-    }
-}
-
-impl<'de> Visitor<'de> for Values<'_, '_> {
-    type Value = ();
-
-    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        if self.path.is_empty() {
-            f.write_str("names with their values")
-        } else {
-            write!(f, "a value of `{}`", self.name(""))
-        }
-    }
-
-    visit_scalars!();
-
-    fn visit_map<A: MapAccess<'de>>(mut self, mut map: A) -> Result<(), A::Error> {
-        while let Some(key) = map.next_key::<String>()? {
-            let key: String = key.split_whitespace().collect();
-            let path = if self.path.is_empty() { key } else { format!("{}.{key}", self.path) };
-            map.next_value_seed(self.within(path))?;
-        }
+        self.found.inputs.push(InputTable::new(slot.name, rows));
         Ok(())
     }
 
-    fn visit_seq<A: SeqAccess<'de>>(mut self, mut items: A) -> Result<(), A::Error> {
-        let name = self.name("");
-        if !self.goes_on("[") || name.is_empty() {
-            return match self.section {
-                _ if name.is_empty() => Err(Error::custom("expected names with their values, but this is an array")),
-                Section::Inputs(tables) => {
-                    Self::rows(name.clone(), slots::input(self.table, &name).map_err(Error::custom)?, items, tables)
-                }
-                _ if self.goes_on(".") => {
-                    Err(Error::custom(format!("`{name}` has named fields; set each, as in `{name}.x = 1`")))
-                }
-                _ => Err(Error::custom(
-                    slots::target(self.table, &name)
-                        .map_or_else(|unknown| unknown, |_| format!("`{name}` is not an array")),
-                )),
-            };
-        }
-        let length = (0..).take_while(|index| self.goes_on(&format!("[{index}]"))).count();
+    fn entries<'de, A: SeqAccess<'de>>(mut self, name: &str, length: usize, mut items: A) -> Result<(), A::Error> {
         let mut given = 0;
-        while given < length && items.next_element_seed(self.within(format!("{}[{given}]", self.path)))?.is_some() {
+        while given < length && items.next_element_seed(self.within(format!("{name}[{given}]")))?.is_some() {
             given += 1;
         }
         while given >= length && items.next_element::<IgnoredAny>()?.is_some() {
@@ -209,44 +122,85 @@ impl<'de> Visitor<'de> for Values<'_, '_> {
     }
 }
 
-impl<'de> DeserializeSeed<'de> for Values<'_, '_> {
+fn has_parts(name: &str, node: Node) -> String {
+    match node {
+        Node::Array(_) => format!("`{name}` is an array; give all its entries in brackets, or one by its index"),
+        _ => format!("`{name}` has named fields; set each, as in `{name}.x = 1`"),
+    }
+}
+
+fn value_of(slot: &Slot, scalar: &Scalar) -> Result<f64, String> {
+    slots::parse_finite(slot, &scalar.0).map_err(|hint| format!("`{}` cannot be `{scalar}`: {hint}", slot.name))
+}
+
+impl<'de> Visitor<'de> for Values<'_> {
     type Value = ();
 
-    fn deserialize<D: Deserializer<'de>>(self, reader: D) -> Result<(), D::Error> {
-        reader.deserialize_any(self)
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if self.path.is_empty() {
+            f.write_str("names with their values")
+        } else {
+            write!(f, "a value of `{}`", shown(&name_at(&self.path)))
+        }
+    }
+
+    visit_scalars!();
+
+    fn visit_map<A: MapAccess<'de>>(mut self, mut map: A) -> Result<(), A::Error> {
+        let mut is_empty = true;
+        while let Some(key) = map.next_key_seed(checked(|key| Ok(squeezed(&key.0))))? {
+            if key == DATE {
+                return Err(Error::custom(format!("expected {}, but this is a date", &self as &dyn Expected)));
+            }
+            let path = if self.path.is_empty() { key } else { format!("{}.{key}", self.path) };
+            map.next_value_seed(self.within(path))?;
+            is_empty = false;
+        }
+        if !is_empty || self.path.is_empty() || self.path.eq_ignore_ascii_case("der") {
+            return Ok(());
+        }
+        self.node("a table").map(drop).map_err(Error::custom)
+    }
+
+    fn visit_seq<A: SeqAccess<'de>>(self, items: A) -> Result<(), A::Error> {
+        match self.node("an array").map_err(Error::custom)? {
+            (name, Node::Array(length)) => self.entries(&name, length, items),
+            (_, Node::Scalar(target)) if self.section == Section::Inputs => self.rows(target, items),
+            (name, Node::Scalar(_)) => Err(Error::custom(format!("`{name}` is not an array"))),
+            (name, node) => Err(Error::custom(has_parts(&name, node))),
+        }
     }
 }
 
 /// A time, and the value of an input.
-struct Row<'a> {
-    slot: &'a Slot,
+struct Row {
+    slot: &'static Slot,
     earliest: f64,
 }
 
-impl<'de> Visitor<'de> for Row<'_> {
+impl Row {
+    fn scalar(self, scalar: Scalar) -> Result<(f64, f64), String> {
+        Err(format!("expected {}, but this is `{scalar}`", &self as &dyn Expected))
+    }
+}
+
+impl<'de> Visitor<'de> for Row {
     type Value = (f64, f64);
 
     fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "a row of `{}`: a time and a value, as in [0.5, 1]", self.slot.name)
     }
 
+    visit_scalars!();
+
     fn visit_seq<A: SeqAccess<'de>>(self, mut items: A) -> Result<Self::Value, A::Error> {
-        let time =
-            items.next_element_seed(Reading(|t: Scalar| super::in_order(t.value_of(&slots::TIME)?, self.earliest)))?;
+        let time = items.next_element_seed(checked(|t| in_order(value_of(&slots::TIME, &t)?, self.earliest)))?;
         let row = time.map(|t| {
-            Ok(items.next_element_seed(Reading(|value: Scalar| value.value_of(self.slot)))?.map(|value| (t, value)))
+            Ok(items.next_element_seed(checked(|value| value_of(self.slot, &value)))?.map(|value| (t, value)))
         });
         match row.transpose()?.flatten() {
             Some(row) if items.next_element::<IgnoredAny>()?.is_none() => Ok(row),
-            _ => Err(Error::custom(format!("expected {}", &self as &dyn serde::de::Expected))),
+            _ => Err(Error::custom(format!("expected {}", &self as &dyn Expected))),
         }
-    }
-}
-
-impl<'de> DeserializeSeed<'de> for Row<'_> {
-    type Value = (f64, f64);
-
-    fn deserialize<D: Deserializer<'de>>(self, reader: D) -> Result<Self::Value, D::Error> {
-        reader.deserialize_seq(self)
     }
 }

@@ -51,7 +51,32 @@ fn labels_are_copied_and_stay_text() {
     assert_eq!(column(&found, "'=who"), ["'=1+1", "say \"hi\", twice or more", "a;'@SUM(A1)"]);
     assert_eq!([column(&found, "batch"), column(&found, "g")], [["-3", "4", "'+A1"], ["high", "low", ""]]);
     let ended = routh(&sweep("cases-labels.csv", b"name,e\nZ\xfcrich,1\n"));
-    assert!(ended.status == Some(0) && ended.error.contains("not in UTF-8"), "{}", ended.error);
+    assert_eq!(ended.out, printed(&sweep("cases-labels.csv", "name,e\nZürich,1\n")));
+    assert!(ended.error.contains("read as windows-1252"), "{}", ended.error);
+}
+
+#[test]
+fn a_sweep_s_own_rows_are_cases() {
+    let content = "case,e,=who,der(y),seed\n# 1,0.1,\"a, \"\"b\"\"\",-1.234,\n2,,-A1,1e-300,18446744073709551615\n";
+    let first = printed(&sweep("cases-own.csv", content));
+    let second = printed(&sweep("cases-own.csv", &first));
+    let without_hash =
+        |text: &str| text.lines().map(|line| line.rsplit_once(',').unwrap().0.into()).collect::<Vec<String>>();
+    assert_eq!(without_hash(&second), without_hash(&first));
+    assert_eq!(printed(&sweep("cases-own.csv", &second)), second);
+}
+
+#[test]
+fn an_optimization_s_iterates_are_cases() {
+    assert_eq!(routh("optimize aim --out cases-iterates.csv").status, Some(0));
+    // The ball has a `y`, and none of the other variables.
+    let iterates = read("cases-iterates.csv").replacen("speed", "y", 1);
+    let ended = routh(&sweep("cases-iterates.csv", &iterates));
+    assert!(ended.error.contains("such as `heading`, are only copied"), "{}", ended.error);
+    let found = rows(&ended.out);
+    assert_eq!(column(&found, "y"), column(&rows(&iterates), "y"));
+    let [start, end] = ["y", "end.y"].map(|name| found[0][name].parse::<f64>().unwrap());
+    assert!((start - end - 9.81 * 0.01 / 2.0).abs() < 1e-12);
 }
 
 #[test]
@@ -75,6 +100,9 @@ fn a_bad_file_is_refused_before_any_run() {
         ("e,y\n1,2\n0,5,2\n", "line 3: the header has 2 columns, but this row has 3"),
         ("e,,y\n1,2,3\n", "line 2: `2` stands in a column that has no name"),
         ("y\n1,234\n", "could be 1.234 or 1234"),
+        ("e,E\n1,1\n", "two columns `e` and `E`"),
+        ("name,y\na,1\nb,2\nTotal,3\n", "line 4: the last row seems to be a total"),
+        ("a,1\nname,y\nb,2\n", "line 1: `1` stands above the header"),
         ("seed\n1.5\n", "line 2: `seed` cannot be `1.5`"),
         ("e,note\n1,\"a\nb\"\n\n1,\"open\n0,next\n", "line 5: a quote is never closed"),
         ("PK\x03\x04\0\0", "not plain text"),

@@ -38,7 +38,9 @@ fn a_table_is_read_however_it_was_saved() {
     let expected = run(plain.as_bytes());
     assert_eq!((&expected["end"]["thrust"], &expected["end"]["torque"]), (&100.0.into(), &3.0.into()));
     let wide: Vec<u8> = format!("\u{feff}{plain}").encode_utf16().flat_map(u16::to_le_bytes).collect();
-    let variants: [&[u8]; 7] = [
+    let variants: [&[u8]; 9] = [
+        b"No.;Time (s);THRUST;Torque;Remarks\n1;0;0;\x961,5;d\xe9but\n2;1,5;2500,25;;\n3;2;\xa0100;3;fin\n",
+        b"Time, thrust, and so on\nUnnamed: 0,t,thrust,torque\n0,0,0,-1.5\n1,1.5,2500.25,\n2,,,\n3,2,100,3\n",
         &wide,
         b"\xef\xbb\xbft,thrust,torque\r\n0,0,-1.5\r\n1.5,2500.25,\r\n2,100,3",
         b"t;thrust;torque\n0;0;-1,5\n1,5;2500,25;\n2;100;3\n",
@@ -68,6 +70,10 @@ fn a_bad_table_is_refused_with_its_line_and_cause() {
         ("t,thrust\n0,1\n0,5,2\n", 3, "the header has 2 columns, but this row has 3"),
         ("t,thrust\n0,\"1,234\"\n", 2, "could be 1.234 or 1234"),
         ("t;thrust\n0,5;1\n1;1.234\n", 3, "decimal mark"),
+        ("t,thrust,Thrust\n0,1,2\n", 1, "two columns `thrust` and `Thrust`"),
+        ("t,thrust,torqe\n0,1,2\n", 1, "did you mean `torque`?"),
+        ("t,thrust,torque (kN m)\n0,1,2\n", 1, "unknown input `torque (kN m)`"),
+        ("t,thrust\ns,kN\n0,1\n", 2, "If this row gives units, delete it"),
     ];
     assert_refused("lander", "bad.csv", &cases);
     assert_refused("flappy-bird", "bad.csv", &[("t,pressed\n0,0\n1,0.5\n", 3, "expected true or false")]);
@@ -111,6 +117,55 @@ fn a_config_is_a_scenario_in_toml_or_json() {
 }
 
 #[test]
+fn a_config_is_read_however_it_was_saved() {
+    let run = |file, content: &[u8]| json(&format!("flappy-bird {}", option(file, content)));
+    let plain = "until = 0.4\nparams = { has_pipes = true }\nstart = { vy = -0.5, mode = 'Falling' }\n\
+        inputs.pressed = [[1e-1, true], [0.3, false]]";
+    let expected = run("typed.toml", plain.as_bytes());
+    assert_near(&expected["end"]["x"], 0.8);
+    let toml = "# Vol d'été\r\nUntil\u{a0}= 0.4\r\n[Params]\r\nHas_Pipes = TRUE\r\n[START]\r\nVY = –0.5\r\n\
+        mode = 'falling'\r\n[inputs]\r\nPressed = [[1e–1, True], [0.3,FALSE]]\r\n";
+    let json = r#"{"UNTIL": "0.4", "start": {"Vy": –0.5}, "description": "d'été, True", "params": {"has_pipes": True},
+        "inputs": {"pressed": [[0.1, "TRUE"], [0.3, False]]}}"#;
+    for (file, text) in [("typed.toml", toml), ("typed.json", json)] {
+        let wide: Vec<u8> = format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_be_bytes).collect();
+        let western: Vec<u8> = text.chars().map(|letter| if letter == '–' { 0x96 } else { letter as u8 }).collect();
+        for bytes in [text.replace('–', "−").as_bytes(), &wide, &western] {
+            assert_eq!(run(file, bytes), expected, "{}", String::from_utf8_lossy(bytes));
+        }
+    }
+}
+
+#[test]
+fn a_run_s_own_table_drives_the_same_run() {
+    let ramps = option("own-ramps.csv", "t,thrust,torque\n0,0,0\n1,3000,-20\n2,1000,40\n");
+    let first = json(&format!("lander {ramps} --until 2 --every 0.25 --out own-run.csv --out own-run.npy"));
+    let second = json("lander --inputs own-run.csv --until 2");
+    for name in ["rocket.x", "rocket.y", "fuel", "thrust", "torque"] {
+        assert_near(&second["end"][name], first["end"][name].as_f64().unwrap());
+    }
+    assert!(routh("run lander --inputs own-run.npy").error.contains("not plain text"));
+}
+
+#[test]
+fn what_is_past_a_limit_is_refused() {
+    for (file, mebibytes) in [("huge.csv", 1024), ("huge.json", 256), ("huge.toml", 4)] {
+        let option = option(file, "");
+        fs::File::create(scratch(file)).unwrap().set_len((mebibytes << 20) + 1).unwrap();
+        let ended = routh(&format!("run lander {option}"));
+        fs::remove_file(scratch(file)).unwrap();
+        assert!(ended.error.contains(&format!("larger than {mebibytes} MiB")), "{}", ended.error);
+    }
+    let (arrays, tables) = ("[".repeat(10_000), r#"{"a":"#.repeat(10_000));
+    assert_refused("lander", "deep.toml", &[(&format!("start = {arrays}"), 1, "nested too deeply")]);
+    let json = [
+        (&*format!(r#"{{"start": {tables}"#), 1, "nested too deeply"),
+        (&format!(r#"{{"{}": 1}}"#, "a".repeat(5000)), 1, "a…` is longer than 4096 bytes"),
+    ];
+    assert_refused("lander", "deep.json", &json);
+}
+
+#[test]
 fn options_override_a_config_and_that_its_scenario() {
     let config =
         option("story.toml", "scenario = 'miss'\nuntil = 1\nparams.alpha = 0.6\n[start]\nder.bird = { x = 5, y = 1 }");
@@ -141,6 +196,14 @@ fn a_bad_config_is_refused_with_its_line_and_cause() {
         ("\nmodel = 'pong'", 2, "this is for the model `pong`"),
         ("\nscenario = 'levle'", 2, "did you mean `level`?"),
         ("\nversion = 2", 2, "a later routh"),
+        ("Until = 1\nuntil = 2", 2, "`until` is given twice"),
+        ("[params]\nspeed = 1,5", 2, "with a point and no comma"),
+        ("[params]\nspeed = '1,234'", 2, "with a point and no comma"),
+        ("[params]\nspeed = 2024-01-01", 2, "this is a date"),
+        ("[params]\nspeed = 1e999", 2, "overflowed"),
+        ("\n[params.sped]", 2, "did you mean `speed`?"),
+        ("model = “pong”", 1, "quotes must be straight"),
+        ("stop_at = 'floor'", 1, "takes a list"),
     ];
     assert_refused("flappy-bird", "bad.toml", &toml);
     let json = [

@@ -1,113 +1,75 @@
 //! Reads a CSV file with a column of times and one for each thing that was measured.
 
-use routh::__private::{SlotKind, Table, nearest};
-use routh_tables::{Flaw, Numbers, Row, find_header, mistake, number, read_text, rows_below, unnamed};
+use routh::__private::{Slot, SlotKind, Table, nearest};
+use routh_tables::{Content, Flaw, Kind, Names, Rules, Sheet, TABLE, TIME_NAMES, mistake, open, shown};
+use std::collections::HashSet;
+use std::fs::File;
 use std::path::Path;
 
-/// How programs and spreadsheets write that nothing was measured.
-const MISSING: [&str; 5] = ["", "nan", "na", "n/a", "#n/a"];
+/// The gaps are how programs and spreadsheets write that nothing was measured.
+const RULES: Rules = Rules { is_sorted: false, gaps: &["nan", "na", "n/a", "#n/a"] };
+
+const NO_HEADER: &str = "expected a header with the column `t` and one for each thing measured, as in `t,y`";
 
 /// A name of the model, and its times and values.
 pub type Course = (String, Vec<(f64, f64)>);
 
 /// Only the `chosen` columns are read, each as a name of the model, unless there are none.
 pub fn read(path: &Path, table: &Table, chosen: &[(String, String)]) -> Result<Vec<Course>, String> {
-    parse(&read_text(path)?, table, chosen).map_err(|(line, cause)| mistake(path, line, cause))
+    let slots: Vec<&Slot> = table.columns().collect();
+    let meaning = |(header, name): &(String, String)| match slots.iter().position(|slot| slot.name == name) {
+        None if name != "t" => Err(format!("the column `{header}` cannot be `{name}`: {}", no_such(&slots, name))),
+        found => Ok((header.clone(), found)),
+    };
+    let chosen: Vec<(String, Option<usize>)> = chosen.iter().map(meaning).collect::<Result<_, _>>()?;
+    parse(open(path, TABLE)?, table, &slots, &chosen).map_err(|(line, cause)| mistake(path, line, cause))
 }
 
-fn squeezed(name: &str) -> String {
-    name.split_whitespace().collect()
+fn no_such(slots: &[&Slot], name: &str) -> String {
+    let hint = nearest(name, slots.iter().map(|slot| slot.name)).unwrap_or("t");
+    format!("the model has no such variable or output; did you mean `{hint}`?")
 }
 
-fn parse(text: &str, table: &Table, chosen: &[(String, String)]) -> Result<Vec<Course>, Flaw> {
-    let mapped = |header: &str| {
-        chosen.iter().find(|own| squeezed(&own.0).eq_ignore_ascii_case(&squeezed(header))).map(|own| &own.1)
-    };
-    let is_time = |header: &str| match chosen.iter().any(|own| own.1 == "t") {
-        true => mapped(header).is_some_and(|name| name == "t"),
-        false => {
-            let (plain, is_own) = (
-                squeezed(header).to_lowercase(),
-                table.variables.iter().chain(table.outputs).any(|own| own.name == header),
-            );
-            !is_own && ["t", "time"].contains(&plain.trim_end_matches("(s)").trim_end_matches("[s]"))
-        }
-    };
-    let (header, delimiter) =
-        find_header(text, is_time, "the column `t` and one for each thing measured, as in `t,y`")?;
-    let is_picked = chosen.iter().any(|own| own.1 != "t");
-    let name_of = |cell: &String| match mapped(cell) {
-        _ if is_time(cell) => Ok(Some("t".into())),
-        Some(name) => Ok(Some(name.clone())),
-        None if is_picked || cell.is_empty() => Ok(None),
-        None => named(table, cell),
-    };
-    let names: Vec<Option<String>> =
-        header.cells.iter().map(name_of).collect::<Result<_, _>>().map_err(|cause| (header.line, cause))?;
-    if let Some((absent, _)) = chosen.iter().find(|own| header.cells.iter().all(|cell| mapped(cell) != Some(&own.1))) {
-        return Err((
-            header.line,
-            format!("there is no column `{absent}`; the columns are {}", header.cells.join(", ")),
-        ));
+/// A name means one of the `slots` by its index, or else the time.
+fn parse(file: File, table: &Table, slots: &[&Slot], chosen: &[(String, Option<usize>)]) -> Result<Vec<Course>, Flaw> {
+    let (is_picked, is_timed) = (chosen.iter().any(|own| own.1.is_some()), chosen.iter().any(|own| own.1.is_none()));
+    // The model's own `T` is not the time, even where it is not read.
+    let own = slots.iter().enumerate().map(|(index, slot)| (slot.name, Some(index)));
+    let own = own.filter(|own| !is_picked || TIME_NAMES.contains(&own.0));
+    let times = TIME_NAMES.into_iter().filter(|_| !is_timed);
+    let names: Names<Option<usize>> =
+        chosen.iter().map(|own| (own.0.as_str(), own.1)).chain(own).chain(times.map(|name| (name, None))).collect();
+
+    let sheet = Sheet::open(file, |cell| names.knows(cell), |_| NO_HEADER.into())?;
+    let line = sheet.header.line;
+    let meanings = names.of_header(sheet.names()).map_err(|cause| (line, cause))?;
+    if let Some((absent, _)) = chosen.iter().find(|own| !meanings.contains(&Some(own.1))) {
+        let columns: Vec<String> = sheet.names().take(40).map(shown).collect();
+        return Err((line, format!("there is no column `{absent}`; the columns are {}", columns.join(", "))));
     }
-    if let Some(name) =
-        names.iter().flatten().find(|&name| names.iter().flatten().filter(|&own| own == name).count() > 1)
-    {
-        return Err((header.line, format!("there are two columns for `{name}`; keep one")));
+    if !meanings.contains(&Some(None)) {
+        return Err((line, NO_HEADER.into()));
     }
 
-    let (mut numbers, mut courses) = (Numbers::new(delimiter), vec![Vec::new(); names.len()]);
-    let time = names.iter().position(|name| name.as_deref() == Some("t")).unwrap_or(0);
-    for row in rows_below(text, delimiter, header.line) {
-        let row = row?;
-        let values = read_row(&mut numbers, &header, &names, &row).map_err(|cause| (row.line, cause))?;
-        let t = values[time].ok_or((row.line, "this row has no time".into()))?;
-        courses.iter_mut().zip(values).for_each(|(course, value)| course.extend(value.map(|value| (t, value))));
-    }
-    let courses =
-        names.into_iter().zip(courses).filter_map(|(name, course)| Some((name.filter(|name| name != "t")?, course)));
-    let checked = |(name, course): Course| match course.is_empty() {
-        true => Err((header.line, format!("the column for `{name}` has no values"))),
-        false => Ok((name, course)),
+    let is_run = meanings.iter().flatten().flatten().count() == slots.len();
+    let inputs: HashSet<usize> = table.inputs.iter().map(|input| input.variable).collect();
+    let content = |meaning: &Option<Option<usize>>| match *meaning {
+        Some(Some(index)) if is_picked && chosen.iter().all(|own| own.1 != Some(index)) => Content::Unused,
+        Some(Some(index)) => match *slots[index] {
+            Slot { name, kind: SlotKind::Truth } if inputs.contains(&index) => Content::Values(name, Kind::Truth),
+            // A mode or a truth value has no slope to fit by.
+            Slot { kind: SlotKind::Truth | SlotKind::Mode(_), .. } if !is_picked => Content::Unused,
+            Slot { name, .. } if is_run && index >= table.variables.len() => Content::Values(name, Kind::Output),
+            Slot { name, .. } => Content::Values(name, Kind::Number),
+        },
+        Some(None) => Content::Times,
+        None if is_picked => Content::Unused,
+        None => Content::Unknown,
     };
-    courses.map(checked).collect()
-}
-
-/// Spaces in a name do not count, nor does its case where that leaves no doubt. What is not a number is passed over.
-fn named(table: &Table, header: &str) -> Result<Option<String>, String> {
-    let (name, slots) = (squeezed(header), table.variables.iter().chain(table.outputs));
-    let alike: Vec<_> = slots.clone().filter(|slot| slot.name.eq_ignore_ascii_case(&name)).collect();
-    match alike.iter().find(|slot| slot.name == name || alike.len() == 1) {
-        Some(slot) => Ok((slot.kind == SlotKind::Number).then(|| slot.name.into())),
-        None => {
-            let (header, hint) = (header.escape_debug(), nearest(&name, slots.map(|slot| slot.name)).unwrap_or("y"));
-            Err(format!(
-                "the model has no `{header}`; say which columns hold what, as with `.column(\"{header}\", \"{hint}\")`"
-            ))
-        }
-    }
-}
-
-fn read_row(
-    numbers: &mut Numbers,
-    header: &Row,
-    names: &[Option<String>],
-    row: &Row,
-) -> Result<Vec<Option<f64>>, String> {
-    row.check_width(header.cells.iter().rposition(|cell| !cell.is_empty()).map_or(0, |last| last + 1))?;
-    let read = |(place, cell): (usize, &String)| match &names[place] {
-        _ if MISSING.contains(&cell.to_lowercase().as_str()) => Ok(None),
-        Some(name) => {
-            let finite = |value: f64| value.is_finite().then_some(value).ok_or("expected a finite number".into());
-            let refuse = |hint: String| format!("`{name}` cannot be `{}`: {hint}", cell.escape_debug());
-            numbers.read(cell, |text| number(text).and_then(finite).map_err(refuse)).map(Some)
-        }
-        // A first column with no name holds the rows' numbers, as pandas and R write them.
-        None if place > 0 && header.cells[place].is_empty() => Err(unnamed(cell)),
-        None => Ok(None),
+    let unknown = |header: &str| {
+        let (hint, header) = (nearest(header, slots.iter().map(|slot| slot.name)).unwrap_or("y"), shown(header));
+        format!("the model has no `{header}`; say which columns hold what, as with `.column(\"{header}\", \"{hint}\")`")
     };
-    let mut values: Vec<Option<f64>> =
-        row.cells.iter().take(names.len()).enumerate().map(read).collect::<Result<_, _>>()?;
-    values.resize(names.len(), None);
-    Ok(values)
+    let courses = sheet.courses(&meanings.iter().map(content).collect::<Vec<_>>(), &RULES, unknown)?;
+    Ok(courses.into_iter().map(|(name, rows)| (name.into(), rows)).collect())
 }
