@@ -35,6 +35,7 @@ routh::model! {
 
     model Kettle {
         param power = 3;
+        param Ratio = 0;
         input is_on = false;
         state T = 20;
         der(T) = if is_on { power } else { 0 };
@@ -194,6 +195,8 @@ fn a_run_s_own_table_gives_back_its_params() {
     // `T` is the model's, and so not the time.
     let typed = from_file(fit.clone(), "Time;T;is_on\n0;20;TRUE\n1;22,5;False\n2;22,5;\n");
     assert_near!(typed.unwrap()["power"].value, 2.5, 1e-7);
+    let param = from_file(fit.clone(), "t,Ratio\n1,2\n2,3\n");
+    assert!(param.unwrap_err().to_string().contains("no `Ratio` to measure"));
     let untimed = from_file(fit.column("share", "ratio"), "T,share\n1,2\n2,3\n");
     assert!(untimed.unwrap_err().to_string().contains("the column `t`"));
 }

@@ -18,7 +18,7 @@ pub fn read_inputs(path: &Path, table: &'static Table) -> Result<Vec<InputTable>
 
 fn parse(file: File, table: &'static Table) -> Result<Vec<InputTable>, Flaw> {
     let (slots, inputs): (Vec<&Slot>, HashSet<usize>) =
-        (table.columns().collect(), table.inputs.iter().map(|input| input.variable).collect());
+        (table.columns().chain(table.params).collect(), table.inputs.iter().map(|input| input.variable).collect());
     // A name means one of the slots by its index, or else the time.
     let own = slots.iter().enumerate().map(|(index, slot)| (slot.name, Some(index)));
     let names: Names<Option<usize>> = own.chain(TIME_NAMES.map(|name| (name, None))).collect();
@@ -40,7 +40,7 @@ fn parse(file: File, table: &'static Table) -> Result<Vec<InputTable>, Flaw> {
             let Slot { name, kind } = *slots[index];
             Ok(Content::Values(name, if kind == SlotKind::Truth { Kind::Truth } else { Kind::Number }))
         }
-        Some(Some(_)) if is_run => Ok(Content::Unused),
+        Some(Some(index)) if is_run && index < slots.len() - table.params.len() => Ok(Content::Unused),
         Some(Some(index)) => Err((line, slots::no_input(table, slots[index].name))),
         Some(None) => Ok(Content::Times),
         None => Ok(Content::Unknown),

@@ -30,11 +30,11 @@ fn no_such(slots: &[&Slot], name: &str) -> String {
     format!("the model has no such variable or output; did you mean `{hint}`?")
 }
 
-/// A name means one of the `slots` by its index, or else the time.
+/// A name means one of the `slots` by its index, a param by an index beyond them, or else the time.
 fn parse(file: File, table: &Table, slots: &[&Slot], chosen: &[(String, Option<usize>)]) -> Result<Vec<Course>, Flaw> {
     let (is_picked, is_timed) = (chosen.iter().any(|own| own.1.is_some()), chosen.iter().any(|own| own.1.is_none()));
     // The model's own `T` is not the time, even where it is not read.
-    let own = slots.iter().enumerate().map(|(index, slot)| (slot.name, Some(index)));
+    let own = table.columns().chain(table.params).enumerate().map(|(index, slot)| (slot.name, Some(index)));
     let own = own.filter(|own| !is_picked || TIME_NAMES.contains(&own.0));
     let times = TIME_NAMES.into_iter().filter(|_| !is_timed);
     let names: Names<Option<usize>> =
@@ -51,10 +51,11 @@ fn parse(file: File, table: &Table, slots: &[&Slot], chosen: &[(String, Option<u
         return Err((line, NO_HEADER.into()));
     }
 
-    let is_run = meanings.iter().flatten().flatten().count() == slots.len();
+    let is_run = meanings.iter().flatten().flatten().filter(|&&index| index < slots.len()).count() == slots.len();
     let inputs: HashSet<usize> = table.inputs.iter().map(|input| input.variable).collect();
     let content = |meaning: &Option<Option<usize>>| match *meaning {
         Some(Some(index)) if is_picked && chosen.iter().all(|own| own.1 != Some(index)) => Content::Unused,
+        Some(Some(index)) if index >= slots.len() => Content::Unknown,
         Some(Some(index)) => match *slots[index] {
             Slot { name, kind: SlotKind::Truth } if inputs.contains(&index) => Content::Values(name, Kind::Truth),
             // A mode or a truth value has no slope to fit by.
@@ -68,7 +69,9 @@ fn parse(file: File, table: &Table, slots: &[&Slot], chosen: &[(String, Option<u
     };
     let unknown = |header: &str| {
         let (hint, header) = (nearest(header, slots.iter().map(|slot| slot.name)).unwrap_or("y"), shown(header));
-        format!("the model has no `{header}`; say which columns hold what, as with `.column(\"{header}\", \"{hint}\")`")
+        format!(
+            "the model has no `{header}` to measure; say which columns hold what, as with `.column(\"{header}\", \"{hint}\")`"
+        )
     };
     let courses = sheet.courses(&meanings.iter().map(content).collect::<Vec<_>>(), &RULES, unknown)?;
     Ok(courses.into_iter().map(|(name, rows)| (name.into(), rows)).collect())
