@@ -66,7 +66,8 @@ pub fn find(
     is_known: &dyn Fn(&str) -> bool,
     missing: impl Fn(Option<&str>) -> String,
 ) -> Result<(Row, u8), Flaw> {
-    let parted = DELIMITERS.into_iter().filter_map(|delimiter| best_by(head, delimiter, is_known));
+    let present = DELIMITERS.into_iter().filter(|delimiter| *delimiter == b',' || head.contains(delimiter));
+    let parted = present.filter_map(|delimiter| best_by(head, delimiter, is_known));
     // Spaces part the words of a title too, so they come last, and only between names.
     let spaced = || {
         let is_all_known = |own: &Candidate| own.row.cells.iter().all(|cell| cell.is_empty() || is_known(cell));

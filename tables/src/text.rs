@@ -5,7 +5,7 @@ use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use encoding_rs::Encoding;
 use encoding_rs_io::DecodeReaderBytesBuilder;
 use std::fs::File;
-use std::io::{self, Cursor, Read};
+use std::io::{self, BufReader, Cursor, Read};
 use std::path::Path;
 
 /// The encoding is told from so many bytes.
@@ -73,7 +73,8 @@ pub fn decoded<R: Read>(mut bytes: R) -> io::Result<(impl Read + use<R>, Option<
         detector.guess(Some(b"fr"), Utf8Detection::Allow)
     });
     let text = DecodeReaderBytesBuilder::new().encoding(Some(encoding)).build(Cursor::new(sample).chain(bytes));
-    Ok((text, Some(encoding.name()).filter(|name| !name.starts_with("UTF"))))
+    // Asked for under four bytes at the end of a file that was cut short, the decoder gives only part of a letter.
+    Ok((BufReader::new(text), Some(encoding.name()).filter(|name| !name.starts_with("UTF"))))
 }
 
 /// All of a file, with `\n` as its line end.

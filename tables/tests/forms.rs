@@ -142,3 +142,15 @@ fn what_has_no_end_is_refused() {
     let error = io::copy(&mut Limit { mebibytes: 1, advice: "a test" }.on(io::repeat(1)), &mut io::sink()).unwrap_err();
     assert_eq!(error.to_string(), "it is larger than 1 MiB, the limit for a test");
 }
+
+#[test]
+fn utf_16_that_is_cut_short_keeps_its_whole_letters() {
+    let path = std::path::Path::new(env!("CARGO_TARGET_TMPDIR")).join("cut-short.toml");
+    for length in 1..130 {
+        let text = "a".repeat(length);
+        let bytes =
+            format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).chain([b'b']).collect::<Vec<_>>();
+        std::fs::write(&path, bytes).unwrap();
+        assert_eq!(routh_tables::read_text(&path, routh_tables::TABLE), Ok(text + "\u{fffd}"));
+    }
+}
