@@ -14,8 +14,8 @@ use serde::de::{Deserializer, Error, IgnoredAny, MapAccess, SeqAccess, Visitor};
 use std::fmt;
 use std::path::Path;
 
-/// The TOML reader holds a hundred bytes or so for each byte of a file.
-const TOML: Limit = Limit { mebibytes: 4, advice: "a TOML config; give long inputs by --inputs" };
+/// The TOML reader holds up to 600 bytes for each byte of a file.
+const TOML: Limit = Limit { mebibytes: 2, advice: "a TOML config; give long inputs by --inputs" };
 const JSON: Limit = Limit { mebibytes: 256, advice: "a JSON config; save a run with a longer --every" };
 
 /// More than a model has events.

@@ -149,7 +149,7 @@ fn a_run_s_own_table_drives_the_same_run() {
 
 #[test]
 fn what_is_past_a_limit_is_refused() {
-    for (file, mebibytes) in [("huge.csv", 1024), ("huge.json", 256), ("huge.toml", 4)] {
+    for (file, mebibytes) in [("huge.csv", 1024), ("huge.json", 256), ("huge.toml", 2)] {
         let option = option(file, "");
         fs::File::create(scratch(file)).unwrap().set_len((mebibytes << 20) + 1).unwrap();
         let ended = routh(&format!("run lander {option}"));
