@@ -1,6 +1,7 @@
 //! Collects a model's mistakes, so that all of them are reported at once.
 
-use proc_macro2::{Ident, Span};
+use proc_macro2::{Ident, Span, TokenStream};
+use quote::{quote, quote_spanned};
 use std::collections::BTreeMap;
 
 /// A stretch of the user's tokens.
@@ -46,10 +47,23 @@ impl Diagnostics {
         self.0.len()
     }
 
+    pub fn has(&self, place: Place) -> bool {
+        self.0.contains_key(&place.tokens)
+    }
+
     pub fn into_errors(self) -> impl Iterator<Item = syn::Error> {
         self.0.into_values().map(|(place, message)| {
             let ends = [place.first, place.last].map(|span| Ident::new("_", span));
-            syn::Error::new_spanned(quote::quote!(#(#ends)*), message)
+            syn::Error::new_spanned(quote!(#(#ends)*), message)
+        })
+    }
+
+    /// A `compile_error!` for each. It has no path, since `::core` means nothing at a user's span in the edition of 2015.
+    pub fn macro_calls(&self) -> impl Iterator<Item = TokenStream> {
+        self.0.values().map(|(place, message)| {
+            let (name, text) =
+                (quote_spanned!(place.first=> compile_error!), quote_spanned!(place.last=> { #message }));
+            quote!(#name #text)
         })
     }
 }

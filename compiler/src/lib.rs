@@ -17,8 +17,8 @@ use proc_macro2::{TokenStream, TokenTree};
 
 /// Expands one invocation. The input is the path of the runtime crate, a semicolon, and the user's text.
 ///
-/// Each mistake becomes a `compile_error!`. A model with mistakes still gets its types and methods, so that the
-/// code which uses it raises no further errors.
+/// Each mistake becomes a `compile_error!`. A model with mistakes still gets its names, so that the code which
+/// uses it raises no further errors.
 pub fn expand(input: TokenStream) -> TokenStream {
     let mut tokens = input.into_iter();
     let runtime: TokenStream = tokens
@@ -26,7 +26,7 @@ pub fn expand(input: TokenStream) -> TokenStream {
         .take_while(|token| !matches!(token, TokenTree::Punct(punct) if punct.as_char() == ';'))
         .collect();
     let (code, diagnostics) = compile(&runtime, tokens.collect());
-    diagnostics.into_errors().map(syn::Error::into_compile_error).chain([code]).collect()
+    diagnostics.macro_calls().chain([code]).collect()
 }
 
 /// The mistakes in the text of an invocation, in the order of the text.
@@ -41,8 +41,13 @@ fn compile(runtime: &TokenStream, text: TokenStream) -> (TokenStream, Diagnostic
     for model in &file.models {
         let mut graph = graph::Graph::new();
         let system = elaborate::elaborate(model, &file, &mut graph, &mut diagnostics);
-        let mechanics = mechanics::derive(&system, model.name.place, &mut graph, &mut diagnostics);
-        code.extend(emit::emit(runtime, &file, model, &system, mechanics.as_ref(), &mut graph));
+        code.extend(match mechanics::derive(&system, model.name.place, &mut graph, &mut diagnostics) {
+            Some(mechanics) => emit::emit(runtime, &file, model, &system, &mechanics, &mut graph),
+            None => {
+                let error = diagnostics.macro_calls().next().expect("a model is given up only after a report");
+                emit::stub(&file, model, &error)
+            }
+        });
     }
     (code, diagnostics)
 }

@@ -53,7 +53,7 @@ fn modes() {
         )
         .is_empty()
     );
-    assert!(mistakes("model M {} model MMode {}")[0].1.contains("clashes"));
+    assert!(mistakes("model M { mode A {} } model MMode {}")[0].1.contains("clashes"));
 }
 
 #[test]

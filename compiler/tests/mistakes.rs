@@ -45,6 +45,8 @@ fn syntax() {
     ]);
     assert!(mistakes("model M {} model M {}")[0].1.contains("already a model `M`"));
     assert!(mistakes("model M {} model MState {}")[0].1.contains("clashes with the types of the model `M`"));
+    assert!(mistakes("model RC {} model Rc {}")[0].1.contains("both need `rc_types`"));
+    assert!(mistakes("model f64 {}")[0].1.contains("another name"));
     assert!(mistakes("struct M {}")[0].1.contains("expected `model Name"));
 }
 
@@ -203,13 +205,57 @@ fn bodies() {
 }
 
 #[test]
-fn runaway_models_end_in_an_error() {
+fn runaway_models_end_in_one_error() {
+    let discs = |count| format!("for i in 0..{count} {{ body b[i] {{ mass: 1, shape: disc(1) }} }}");
     check(&[
         ("coord q = [0; 1e9];", "1e9", "at most 100000 entries"),
-        ("fn f(a) { f(a) + f(a) } potential f(x);", "a", "too deeply"),
+        ("for i in 0..1000000000 { }", "0..1000000000", "at most 100000 items"),
+        ("for i in 0..1e5 { for j in 1..1e5 { } } potential x;", "0..1e5", "too large to expand"),
+        ("const V = [0; 1e5]; for i in 0..1e5 { let v = V; }", "0..1e5", "too large to expand"),
+        ("fn f(a) { f(a) + f(a) } potential f(x);", "f", "calls itself too deeply"),
         ("let mut a = 0; for i in 0..20 { a = [a, a]; }", "[a, a]", "8 dimensions"),
+        ("coord q = [0; 5000];", "[0; 5000]", "at most 10000 coordinates"),
+        (&discs(100_000), "b", "at most 10000 coordinates"),
+        ("for i in 0..1000 { output o[i][99999] = 1; }", "o", "at most 100000 numbers"),
+        ("for i in 0..1e5 { part p[i] = Empty; } } model Empty {", "Empty", "at most 10000 parts"),
+        ("every 0 { s += 1; }", "0", "must be positive"),
+        ("potential 10^10^10;", "10^10^10", "not a finite number"),
     ]);
-    let nested = format!("model M {{ output o = {}1{}; }}", "(-".repeat(200), ")".repeat(200));
-    assert!(mistakes(&nested)[0].1.contains("nested too deeply"));
-    assert!(mistakes("model M { for i in 0..1e5 { for j in 0..1e5 { } } }")[0].1.contains("too large to expand"));
+}
+
+#[test]
+fn no_nesting_overflows_the_stack() {
+    let links = |link: fn(usize) -> String| (0..500).map(link).collect::<String>();
+    for statements in [
+        format!("output o = {}1{};", "(-".repeat(500), ")".repeat(500)),
+        format!("output o = {}1{};", "sin(".repeat(500), ")".repeat(500)),
+        format!("output o = {}1;", "-".repeat(500)),
+        format!("output o = t{};", "^t".repeat(500)),
+        format!("output o = t{};", ".x".repeat(500)),
+        format!("param k: {}m{} = 1;", "(".repeat(500), ")".repeat(500)),
+        "if true {".repeat(500) + &"}".repeat(500),
+        links(|i| format!("const A{i} = A{};", i + 1)),
+        links(|i| format!("fn f{i}(a) {{ f{}(a) }}", i + 1)) + "output o = f0(t);",
+        links(|i| format!("fn f{i}(a) {{ {{ {{ f{}(a) }} }} }}", i + 1)) + "output o = f0(t);",
+        links(|i| format!("body b{i} {{ mass: 1, at: b{}.position }}", i + 1)),
+    ] {
+        let found = mistakes(&format!("model M {{ {statements} }}"));
+        assert!(matches!(&found[..], [(_, message)] if message.contains("nested too deeply")), "{found:?}");
+    }
+    let choices = links(|i| format!("if t < {i} {{ {i} }} else "));
+    assert_eq!(mistakes(&format!("model M {{ output o = {choices} {{ 0 }}; }}")), []);
+}
+
+#[test]
+fn each_pair_of_many_bodies_may_have_a_statement_of_its_own() {
+    let pairs = "for i in 0..120 { body b[i] { mass: 1, shape: disc(1) } for j in 0..i { collide b[i], b[j]; } }";
+    check(&[
+        (&format!("{pairs} collide b[7] with b[90];"), "collide", "`b[7]` and `b[90]` collide already"),
+        (&format!("{pairs} collide b;"), "collide", "`b[0]` and `b[1]` collide already"),
+        (
+            &format!("obstacle o {{ shape: disc(1) }} {pairs} collide b with o; collide o, b[3];"),
+            "collide",
+            "`o` and `b[3]`",
+        ),
+    ]);
 }

@@ -66,7 +66,7 @@ fn statements() {
 fn annotations_and_suffixes() {
     check(&[
         ("param a = 2g;", "2g", "write `2 * g`"),
-        ("param a: cm = 2;", "cm", "not a coherent SI unit; write `m`"),
+        ("param a: cm = 2;", "cm", "a coherent SI unit; write `m`"),
         ("param a: Kg = 2;", "Kg", "did you mean `kg`?"),
         ("param a: J/kg K = 2;", "K", "takes parentheses"),
         ("param a: m^x = 2;", "x", "expected a number"),

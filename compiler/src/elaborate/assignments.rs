@@ -4,7 +4,7 @@ use super::Elaborator;
 use super::value::{Key, Operand, Value};
 use crate::diagnostics::{Place, Reported, Result};
 use crate::graph::TRUE;
-use crate::syntax::{Expression, Kind, Name, Operator, Role};
+use crate::syntax::{Expression, Kind, Name, Operator, Role, usage_of};
 use std::rc::Rc;
 
 /// The name and the indices of `name[i][j]`.
@@ -27,7 +27,13 @@ impl<'a> Elaborator<'a> {
         let Some((name, indices)) = indexed_name(target) else {
             return self.assign_variables(target, operator, source);
         };
-        let whole = self.look_up(name);
+        let is_in_event = self.scope.context.draft.is_some();
+        let is_known = self.check_known(target, |text| match usage_of(text) {
+            Some(usage) if !is_in_event => format!("the statement takes no `=`, as in `{usage}`"),
+            _ if is_in_event => format!("declare it outside the event, as in `state {text} = 0;`"),
+            _ => format!("declare it, as in `let {text} = …;` or `param {text} = …;`"),
+        });
+        let whole = is_known.and_then(|()| self.look_up(name));
         let binding = self.scope.binding_mut(&name.text).map(|binding| (binding.role, binding.condition));
         let context = &self.scope.context;
         let is_outer = context
@@ -45,6 +51,10 @@ impl<'a> Elaborator<'a> {
             }
             Some((Role::Let { is_mutable: true }, declared)) if declared == context.condition => TRUE,
             Some((Role::Let { is_mutable: true }, _)) => context.condition,
+            Some((role @ (Role::Param | Role::Const), _)) => {
+                let fix = "change its value where it is declared, or name a new one with `let`";
+                return Err(self.refuse(name.place, format!("a `{}` cannot be reassigned; {fix}", role.word())));
+            }
             _ => {
                 return Err(self.refuse(
                     name.place,

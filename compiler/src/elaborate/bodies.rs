@@ -9,7 +9,7 @@ use crate::diagnostics::{Place, Reported, Result};
 use crate::dimension::{KILOGRAM, METRE, SECOND};
 use crate::graph::{Expr, TRUE, Uses, ZERO};
 use crate::layout::BODY_COORDINATES;
-use crate::syntax::{Expression, Kind, Label, Options, Role, TermKind};
+use crate::syntax::{Expression, Label, Options, Role, TermKind};
 use crate::system::{Body, Collision, Shape, Term};
 
 impl<'a> Elaborator<'a> {
@@ -35,7 +35,7 @@ impl<'a> Elaborator<'a> {
             order: self.scope.next_order(),
         };
         if is_free {
-            self.check_field_name(&label.name)?;
+            self.check_field_name(&label.name).inspect_err(|_| self.poison(&label.name))?;
             self.check_unused(Role::Coord, &label.name, &keys)?;
             self.add_field(Role::Coord, &label.name, &keys, Value::Body(self.system.bodies.len()), docs);
         }
@@ -79,16 +79,12 @@ impl<'a> Elaborator<'a> {
     }
 
     fn describe_body(&mut self, index: usize, options: &'a Options, place: Place) -> Result<()> {
-        let given = self.options(options, ["mass", "inertia", "shape", "at"]);
-        let is_spatial = match &given {
-            Ok([_, inertia, _, at]) => {
-                inertia.as_ref().is_some_and(|inertia| matches!(inertia.value, Value::Array(_)))
-                    || at.as_ref().is_some_and(|at| self.is_spatial(&at.value))
-            }
-            // It still gets the type that it looks meant to have.
-            Err(_) => (options.iter())
-                .any(|(name, own)| name.text == "inertia" && matches!(own.kind, Kind::Array(_) | Kind::Repeat(..))),
-        };
+        let [mass, inertia, shape, at] = self.options(options, ["mass", "inertia", "shape", "at"])?;
+        let is_spatial = inertia.as_ref().is_some_and(|inertia| matches!(inertia.value, Value::Array(_)))
+            || at.as_ref().is_some_and(|at| self.is_spatial(&at.value));
+        if self.system.bodies[index].is_free {
+            self.count_numbers(Role::Coord, if is_spatial { 7 } else { 3 }, place)?;
+        }
         let Body { name, is_free, .. } = &self.system.bodies[index];
         if *is_free && is_spatial {
             self.declare_spatial_coordinates(index, place)?;
@@ -96,7 +92,6 @@ impl<'a> Elaborator<'a> {
             let paths = BODY_COORDINATES.map(|axis| format!("{name}.{axis}"));
             self.system.bodies[index].pose = paths.map(|path| self.new_coordinate(&path, ZERO, place));
         }
-        let [mass, inertia, shape, at] = given?;
         let mass = mass.ok_or_else(|| self.refuse(place, "a body needs a mass, as in `{ mass: 1, shape: disc(1) }`"));
         let mass = mass.and_then(|mass| self.inertia_option(index, "mass", &mass));
         if is_spatial {
@@ -195,7 +190,7 @@ impl<'a> Elaborator<'a> {
         let acceleration = match operand.value.as_vector().as_deref() {
             Some(&[x, y]) => [x, y, ZERO],
             Some(&[x, y, z]) => [x, y, z],
-            _ => return Err(self.expected("a vector of 2 or 3", &operand)),
+            _ => return Err(self.expected("a vector of 2 or 3, such as `[0, -9.81]`", &operand)),
         };
         self.demand(&operand, METRE / SECOND / SECOND, "`gravity`");
         self.forbid(
@@ -255,7 +250,7 @@ impl<'a> Elaborator<'a> {
         let second = second.unwrap_or_else(|| first.clone());
         self.spend(first.len() + second.len(), place)?;
         let sides = Sides::of(&first, &second);
-        if sides.pairs(&self.system.bodies).next().is_none() {
+        if sides.clone().pairs(&self.system.bodies).next().is_none() {
             // A loop or an array may come out short, but a statement by itself is meant to do something.
             let is_meant = self.scope.context.spellings.is_empty()
                 && self.system.bodies.iter().filter(|body| body.shape.is_some()).count() > 1;
@@ -265,16 +260,18 @@ impl<'a> Elaborator<'a> {
                 Ok(())
             };
         }
-        let earlier = self.dynamics.colliding.iter().zip(&self.system.collisions);
-        let rivals = earlier.filter(|(_, other)| {
-            other.rule.condition == rule.condition || other.rule.condition == TRUE || rule.condition == TRUE
+        let shared = self.dynamics.colliding.shared(&sides, &self.system.bodies);
+        self.spend(shared.len(), place)?;
+        let rivals = shared.into_iter().filter(|(index, _)| {
+            let other = self.system.collisions[*index].rule.condition;
+            other == rule.condition || other == TRUE || rule.condition == TRUE
         });
-        if let Some(pair) = rivals.filter_map(|(other, _)| sides.first_shared_pair(other, &self.system.bodies)).min() {
+        if let Some(pair) = rivals.filter_map(|(_, sides)| sides.pairs(&self.system.bodies).next()).min() {
             let [a, b] = pair.map(|body| &self.system.bodies[body].name);
             let fix = "keep each pair in one statement, as `collide a with b, c` allows";
             return Err(self.refuse(place, format!("`{a}` and `{b}` collide already; {fix}")));
         }
-        self.dynamics.colliding.push(sides);
+        self.dynamics.colliding.push(sides, &self.system.bodies);
         self.system.collisions.push(Collision { first, second, rule });
         Ok(())
     }

@@ -5,7 +5,7 @@ use super::operators::{matrix, transpose};
 use super::units::Unit;
 use super::value::{Operand, Value};
 use super::{Elaborator, all};
-use crate::diagnostics::{Place, Reported, Result, likely};
+use crate::diagnostics::{Place, Reported, Result};
 use crate::dimension::PURE;
 use crate::graph::{Expr, Function, Operation, Uses, ZERO};
 use crate::syntax::{Expression, Name};
@@ -59,21 +59,7 @@ const SIGNATURES: [&str; 45] = [
     "choose(array)",
 ];
 
-/// Names from other languages, and what to write instead.
-const FOREIGN: [(&str, &str); 10] = [
-    ("log", "ln(x)"),
-    ("pow", "x^n"),
-    ("powi", "x^n"),
-    ("powf", "x^n"),
-    ("hypot", "norm([x, y])"),
-    ("length", "norm(v)"),
-    ("diff", "der(x)"),
-    ("signum", "sign(x)"),
-    ("ceil", "-floor(-x)"),
-    ("circle", "disc(radius)"),
-];
-
-fn signatures() -> impl Iterator<Item = (&'static str, &'static str)> {
+pub fn signatures() -> impl Iterator<Item = (&'static str, &'static str)> {
     SIGNATURES.into_iter().filter_map(|signature| Some((signature.split_once('(')?.0, signature)))
 }
 
@@ -107,35 +93,28 @@ impl<'a> Elaborator<'a> {
             return self.reaction(label);
         }
         let operands = all(arguments.iter().map(|argument| self.operand(argument)));
-        self.check_call(name, arguments.len(), is_declared)?;
+        self.check_call(name, arguments, is_declared)?;
         self.built_in(&name.text, &operands?, place)
     }
 
-    fn check_call(&mut self, name: &Name, given: usize, is_declared: bool) -> Result<()> {
+    fn check_call(&mut self, name: &Name, arguments: &[Expression], is_declared: bool) -> Result<()> {
         let Some((text, signature)) = signatures().find(|known| known.0 == name.text) else {
-            return Err(self.unknown_function(name, is_declared));
+            return Err(self.unknown_function(name, arguments, is_declared));
+        };
+        let given = arguments.len();
+        let fix = match text {
+            "der" => "; it is always by time, and a second derivative is `der(der(x))`",
+            "sum" | "norm" if given > 1 => "; put the entries in square brackets",
+            _ => "",
         };
         match (text, given, 1 + signature.matches(',').count()) {
             ("min" | "max", 1.., _) | ("rotation", 2, _) => Ok(()),
             (.., taken) if taken == given => Ok(()),
-            (.., taken) => Err(self
-                .refuse(name.place, format!("`{signature}` takes {}, but is given {given}", count_arguments(taken)))),
+            (.., taken) => Err(self.refuse(
+                name.place,
+                format!("`{signature}` takes {}, but is given {given}{fix}", count_arguments(taken)),
+            )),
         }
-    }
-
-    fn unknown_function(&mut self, name: &Name, is_declared: bool) -> Reported {
-        let text = name.text.as_str();
-        let known = likely(text, signatures().map(|known| known.0).chain(self.visible_names()).collect::<Vec<_>>());
-        let message = match (FOREIGN.iter().find(|foreign| foreign.0 == text), known) {
-            _ if is_declared || matches!(text, "t" | "pi") => {
-                format!("`{text}` is not a function; for a product write `{text} * (…)`, and for an entry `{text}[…]`")
-            }
-            _ if matches!(text, "line" | "text") => format!("a `{text}` can only be drawn; write `draw {text}(…);`"),
-            (Some((_, fix)), _) => format!("unknown function `{text}`; write `{fix}`"),
-            (_, Some(known)) => format!("unknown function `{text}`; did you mean `{known}`?"),
-            _ => format!("unknown function `{text}`; declare it, as in `fn {text}(x) {{ … }}`"),
-        };
-        self.refuse(name.place, message)
     }
 
     /// The number of operands has been checked.

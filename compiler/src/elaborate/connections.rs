@@ -45,7 +45,7 @@ impl<'a> Elaborator<'a> {
         }
         let sources = self.fitted(operand, &target, &format!("`{path}`"))?.value.scalars();
         self.forbid_solved(&sources, source.place)?;
-        if let Some(name) = names.iter().find(|&name| self.connections.iter().any(|known| known.input == *name)) {
+        if let Some(name) = names.iter().find(|&name| !self.declared.connected.insert(name.clone())) {
             return Err(self.refuse(place, format!("`{name}` is connected already; add the two sources up")));
         }
         self.system.connection.get_or_insert(place);

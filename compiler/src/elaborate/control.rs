@@ -10,6 +10,9 @@ use std::rc::Rc;
 
 const LOCAL: Role = Role::Let { is_mutable: false };
 
+/// A turn of a loop, or a call, takes about as long as this many expressions.
+const STEPS_OF_A_TURN: usize = 4;
+
 /// In the name of a switch, an argument that is longer than this keeps its own name.
 const LONGEST_SPELLING: usize = 60;
 
@@ -83,17 +86,19 @@ impl<'a> Elaborator<'a> {
             value.clone().settled().and_then(|_| self.items(&Operand { value, place }))
         });
         let mut result = is_free.and(items.as_ref().map(drop).map_err(|_| Reported));
-        // After a mistake in the head, one turn still finds those in the body.
-        for (index, item) in items.unwrap_or_else(|_| vec![Value::Poison]).into_iter().enumerate() {
-            self.spend(1, head.items.place)?;
-            let spelling = self.spell_item(&head.items, index, &item);
-            result = result.and(self.scoped(|this| {
-                this.scope.push_local(&head.variable, item, LOCAL);
-                this.scope.context.spellings.push((head.variable.text.clone(), spelling));
-                turn(this)
-            }));
-        }
-        result
+        self.blaming(head.items.place, |this| {
+            // After a mistake in the head, one turn still finds those in the body.
+            for (index, item) in items.unwrap_or_else(|_| vec![Value::Poison]).into_iter().enumerate() {
+                this.spend(STEPS_OF_A_TURN, head.items.place)?;
+                let spelling = this.spell_item(&head.items, index, &item);
+                result = result.and(this.scoped(|this| {
+                    this.scope.push_local(&head.variable, item, LOCAL);
+                    this.scope.context.spellings.push((head.variable.text.clone(), spelling));
+                    turn(this)
+                }));
+            }
+            result
+        })
     }
 
     fn spell_item(&self, items: &Expression, index: usize, item: &Value<'a>) -> String {
@@ -127,7 +132,7 @@ impl<'a> Elaborator<'a> {
     pub(super) fn spell(&self, expression: &Expression) -> String {
         let mut spelling = Spelling::new(&self.scope.context.spellings);
         spelling.expression(expression);
-        spelling.into_text()
+        self.budget.spelled(spelling.into_text())
     }
 
     /// Text that tells parts, and the turns of a loop, apart.
@@ -137,7 +142,7 @@ impl<'a> Elaborator<'a> {
             spelling.word(part).word(": ");
         }
         spelling.word(prefix).expression(expression);
-        spelling.into_name()
+        self.budget.spelled(spelling.into_name())
     }
 
     /// Visits each branch that can be taken, and gives its result with its own condition. The first that holds counts.
@@ -146,7 +151,7 @@ impl<'a> Elaborator<'a> {
         choice: &'a If,
         visit: impl Fn(&mut Self, &'a Block) -> Result<T>,
     ) -> Result<Vec<(Expr, T)>> {
-        let (outer, id) = (self.scope.context.condition, self.fuel);
+        let (outer, id) = (self.scope.context.condition, self.budget.steps);
         let arms = choice.branches.iter().map(|(condition, block)| (Some(condition), block));
         let mut results = Vec::new();
         for (index, (condition, block)) in arms.chain(choice.otherwise.iter().map(|block| (None, block))).enumerate() {
@@ -194,10 +199,13 @@ impl<'a> Elaborator<'a> {
     pub(super) fn call_closure(
         &mut self,
         closure: &Rc<Closure<'a>>,
-        name: &Name,
+        name: &'a Name,
         arguments: &'a [Expression],
     ) -> Result<Value<'a>> {
-        let (function, values) = (closure.function, all(arguments.iter().map(|argument| self.operand(argument))));
+        // An array is passed without a copy, so its size costs nothing.
+        let passed = |own: &'a Expression| Ok(Operand { value: self.expression(own)?, place: own.place });
+        let (function, values) = (closure.function, all(arguments.iter().map(passed)));
+        self.spend(STEPS_OF_A_TURN + closure.locals.len() / 8, name.place)?;
         if arguments.len() != function.arguments.len() {
             let names: Vec<&str> = function.arguments.iter().map(|argument| argument.0.text.as_str()).collect();
             let message = format!(
@@ -233,7 +241,7 @@ impl<'a> Elaborator<'a> {
             let value = self.annotated(operand, *unit, &format!("the argument `{}`", name.text));
             self.scope.push_local(name, value, LOCAL);
         }
-        let result = self.value_of(&function.body);
+        let result = self.calling(name, |this| this.value_of(&function.body));
         outer.draft = self.scope.context.draft.take();
         outer.draft.iter_mut().zip(first_local).for_each(|(draft, first_local)| draft.first_local = first_local);
         self.scope.context = outer;

@@ -1,15 +1,17 @@
-//! Declarations and start values.
+//! Declarations, and the variables that they make.
 
-use super::scope::{Binding, Closure, RESERVED};
+use super::scope::{Binding, Closure, RESERVED, declared_name};
 use super::space::SpatialBody;
+use super::starts::START_RULE;
 use super::units::Unit;
+use super::unknown::search;
 use super::value::{Key, Operand, Value};
 use super::{Elaborator, all};
 use crate::diagnostics::{Place, Result};
 use crate::dimension::Dimension;
-use crate::graph::{Expr, FALSE, Function as Elementary, Node, Operation, TRUE, Uses, ZERO};
+use crate::graph::{Expr, Function as Elementary, Node, Operation, TRUE, Uses, ZERO};
 use crate::layout::SlotKind;
-use crate::syntax::{Expression, Function, Kind, Label, Name, Role};
+use crate::syntax::{Expression, Function, Label, Name, Role, Statement, look_up};
 use crate::system::{Coordinate, Input, Variable};
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::collections::BTreeMap;
@@ -17,18 +19,26 @@ use std::collections::BTreeMap;
 /// The work of deriving, and of compiling what is derived, grows at least as fast as this.
 const MOST_VARIABLES: usize = 10_000;
 
+/// The structs that hold them are passed on the stack.
+const MOST_OTHER_NUMBERS: usize = 100_000;
+
 #[derive(Default)]
 pub struct Declared<'a> {
     pub fields: Vec<super::fields::Entry<'a>>,
+    /// The place of each in `fields`, by its namespace and its name.
+    pub field_indices: FxHashMap<(usize, String), usize>,
+    /// How many numbers the params and the outputs hold.
+    other_numbers: usize,
     /// What `start` may name, what an event may assign, and what `der(…) =` may name.
-    variables: FxHashSet<Expr>,
+    pub variables: FxHashSet<Expr>,
     pub assignable: FxHashSet<Expr>,
     pub states: FxHashSet<Expr>,
-    /// The name of each scalar of each input, and the values of those that are connected.
+    /// The name of each scalar of each input, and the names and the values of those that are connected.
     pub inputs: FxHashSet<String>,
-    driven: FxHashSet<Expr>,
+    pub connected: FxHashSet<String>,
+    pub driven: FxHashSet<Expr>,
     /// Each `start` statement's condition, with its variables and their values.
-    starts: Vec<(Expr, Vec<(Expr, Expr)>)>,
+    pub starts: Vec<(Expr, Vec<(Expr, Expr)>)>,
     /// By their index among all bodies.
     pub spatial_bodies: BTreeMap<usize, SpatialBody>,
 }
@@ -52,7 +62,9 @@ impl<'a> Elaborator<'a> {
                 if unit.is_some() || (keeps_units && own != Unit::Bare) { own } else { Unit::Unknown }
             }))
         });
-        let value = operand.clone().unwrap_or(Value::Poison);
+        // A statement that could not be read may have been meant to change it.
+        let is_in_doubt = role == Role::Let { is_mutable: true } && self.file.unread.contains(&name.text);
+        let value = operand.clone().ok().filter(|_| !is_in_doubt).unwrap_or(Value::Poison);
         let is_field = !matches!(role, Role::Let { .. } | Role::Const);
         if !is_field && label.indices.is_empty() && self.scope.context.is_in_block {
             self.check_not_reserved(name)?;
@@ -72,8 +84,7 @@ impl<'a> Elaborator<'a> {
         let keys = self.field_keys(role.word(), label).inspect_err(|_| self.poison(name))?;
         self.check_field_name(name).inspect_err(|_| self.poison(name))?;
         self.check_unused(role, name, &keys)?;
-        // A name with a mistake still gets a field, so that Rust code which uses it raises no further error.
-        let value = if operand.is_ok() { value } else { self.stand_in(expression, role) };
+        operand.and_then(|_| self.check_no_length(role, label, &keys)).inspect_err(|_| self.poison(name))?;
         let (stored, seen) = match self.given_param(role, name, &keys, &value) {
             Some(given) => (value, given.unwrap_or(Value::Poison)),
             None if role == Role::Output => (value.clone(), value),
@@ -81,23 +92,26 @@ impl<'a> Elaborator<'a> {
         };
         self.note_let(role, name, &keys, &seen);
         self.add_field(role, name, &keys, stored, docs);
-        self.bind(role, name, &keys, if operand.is_ok() { seen } else { Value::Poison })?;
-        operand.map(drop)
+        self.bind(role, name, &keys, seen)
     }
 
-    /// A value of the type that an expression with a mistake looks meant to have.
-    fn stand_in(&mut self, expression: &'a Expression, role: Role) -> Value<'a> {
-        let (first, count) = match &expression.kind {
-            Kind::Array(items) if !items.is_empty() => (&items[0], Some(items.len() as f64)),
-            Kind::Repeat(item, count) => {
-                (&**item, self.expression(count).ok().and_then(|count| self.graph.value(*count.scalars().first()?)))
-            }
-            Kind::Truth(_) | Kind::Not(_) if role != Role::Coord => return Value::Truth(FALSE),
-            _ => return Value::number(ZERO),
+    /// In C and Modelica, `coord q[3]` declares three.
+    fn check_no_length(&mut self, role: Role, Label { name, indices }: &Label, keys: &[Key]) -> Result<()> {
+        let statements = self.scope.levels[self.scope.context.level].statements;
+        let declares_it = |own: &&Statement| {
+            search(std::slice::from_ref(own), &|own| declared_name(own).is_some_and(|own| own.0 == name.text)).is_some()
         };
-        let item = self.stand_in(first, role);
-        let count = count.filter(|&count| count * item.size() as f64 <= MOST_VARIABLES as f64);
-        count.map_or(Value::number(ZERO), |count| Value::array(vec![item; count as usize]))
+        match keys {
+            [Key::Number(length @ 1..)]
+                if role != Role::Output
+                    && !self.scope.context.is_in_block
+                    && statements.iter().filter(declares_it).nth(1).is_none() =>
+            {
+                let fix = format!("for an array write `{} {} = [0; {length}];`", role.word(), name.text);
+                Err(self.refuse(indices[0].place, format!("this is an index, and not a length; {fix}")))
+            }
+            _ => Ok(()),
+        }
     }
 
     fn check_declared_value(&mut self, role: Role, operand: &Operand<'a>) -> Result<()> {
@@ -105,16 +119,21 @@ impl<'a> Elaborator<'a> {
         match role {
             Role::Let { .. } => return Ok(()),
             Role::Const => {
-                return self.forbid(&scalars(), varying | Uses::PARAM, place, "a `const` may use only other consts");
+                return self.forbid(
+                    &scalars(),
+                    varying | Uses::PARAM,
+                    place,
+                    "a `const` may use only other consts; derive a value with `let`",
+                );
             }
             Role::Param => self.forbid(
                 &scalars(),
                 varying | Uses::PARAM,
                 place,
-                "a param's default may use only consts (derive a value with `let`)",
+                "a param's default may use only consts; derive a value with `let`",
             )?,
             Role::Output => {}
-            _ => self.forbid(&scalars(), varying, place, "a start value may use only params and consts")?,
+            _ => self.forbid(&scalars(), varying, place, START_RULE)?,
         }
         if !is_regular(&operand.value, role != Role::Coord) {
             let kinds = if role == Role::Coord {
@@ -124,15 +143,22 @@ impl<'a> Elaborator<'a> {
             };
             return Err(self.expected(&format!("{kinds}, with rows of one length"), operand));
         }
-        if matches!(role, Role::Coord | Role::State | Role::Input)
-            && self.declared.variables.len() + scalars().len() > MOST_VARIABLES
-        {
-            return Err(self.refuse(
-                place,
-                format!("a model may have at most {MOST_VARIABLES} coordinates, velocities, states and inputs"),
-            ));
-        }
-        Ok(())
+        self.count_numbers(role, operand.value.size(), place)
+    }
+
+    /// Refuses this many more numbers in the model's structs, if they are too many.
+    pub(super) fn count_numbers(&mut self, role: Role, count: usize, place: Place) -> Result<()> {
+        let (total, most, what) = match role {
+            Role::Param | Role::Output => {
+                self.declared.other_numbers += count;
+                (self.declared.other_numbers, MOST_OTHER_NUMBERS, "numbers in its params and outputs")
+            }
+            _ => {
+                let total = self.declared.variables.len() + if role == Role::Coord { 2 * count } else { count };
+                (total, MOST_VARIABLES, "coordinates, velocities, states and inputs")
+            }
+        };
+        if total > most { Err(self.give_up(place, format!("a model may have at most {most} {what}"))) } else { Ok(()) }
     }
 
     pub(super) fn declare_function(&mut self, function: &'a Function) -> Result<()> {
@@ -170,6 +196,7 @@ impl<'a> Elaborator<'a> {
         let text = self.spell_keys(&name.text, keys);
         let fix = match self.scope.context.spellings.last() {
             Some((variable, _)) => format!("in a loop give it an index, as in `{text}[{variable}]`"),
+            None if role == Role::Output => "an `output` names a new value, in place of a `let`".into(),
             None => "rename one of them".into(),
         };
         Err(self.refuse(name.place, format!("`{text}` is declared already; {fix}")))
@@ -193,7 +220,7 @@ impl<'a> Elaborator<'a> {
     }
 
     pub(super) fn poison(&mut self, name: &'a Name) {
-        if !RESERVED.contains(&name.text.as_str()) {
+        if look_up(RESERVED, &name.text).is_none() {
             let binding = Binding { value: Value::Poison, role: Role::Const, condition: TRUE };
             self.scope.globals().entry(&name.text).and_modify(|known| known.value = Value::Poison).or_insert(binding);
         }
@@ -303,19 +330,6 @@ impl<'a> Elaborator<'a> {
         Value::vector(pose).in_units(super::frames::POSE_UNITS.map(Unit::implied))
     }
 
-    /// What a `start` or a `guess` names. For a connected input it means nothing.
-    pub(super) fn variables_in(&mut self, target: &'a Expression) -> Result<Value<'a>> {
-        let value = self.target(target)?;
-        let Declared { variables, driven, .. } = &self.declared;
-        let has_start = |own: &Expr| variables.contains(own) || driven.contains(own) || self.is_free_twist(*own);
-        value.filter(|value| value.scalars().iter().all(has_start)).ok_or_else(|| {
-            self.refuse(
-                target.place,
-                "only coordinates, their velocities `der(q)`, states, inputs and `mode` have start values",
-            )
-        })
-    }
-
     /// What is to be given to `variables`, which must have their shape and units.
     pub(super) fn fitted(&mut self, operand: Operand<'a>, variables: &Value<'a>, what: &str) -> Result<Operand<'a>> {
         let scalars = variables.scalars();
@@ -332,53 +346,6 @@ impl<'a> Elaborator<'a> {
         let operand = Operand { value, ..operand };
         self.demand_each(&operand, variables.units(), what);
         Ok(operand)
-    }
-
-    pub(super) fn start(&mut self, target: &'a Expression, value: &'a Expression) -> Result<()> {
-        let variables = self.variables_in(target);
-        let operand = self.beside(variables.as_ref().ok(), value);
-        let (variables, condition) = (variables?, self.scope.context.condition);
-        let operand = self.fitted(operand?, &variables, &format!("`{}`", self.spell(target)))?;
-        let (values, varying) = (operand.value.scalars(), Uses::MOVING | Uses::HELD);
-        self.forbid(&values, varying, value.place, "a start value may use only params and consts")?;
-        self.forbid(&[condition], varying, target.place, "an `if` around `start` may use only params and consts")?;
-        let assignments = self.in_variables(variables.scalars().into_iter().zip(values).collect(), false);
-        self.declared.starts.push((condition, assignments));
-        Ok(())
-    }
-
-    /// Puts everything in the order of the text, which an early use may have upset.
-    pub(super) fn finish_declarations(&mut self) {
-        let system = &mut self.system;
-        system.params.sort_by_key(|param| param.order.clone());
-        system.coordinates.sort_by_key(|coordinate| coordinate.position.order.clone());
-        system.flowing.sort_by_key(|state| state.0.order.clone());
-        system.held.sort_by_key(|variable| variable.order.clone());
-        let starts = self.start_values();
-        let system = &mut self.system;
-        let coordinates =
-            system.coordinates.iter_mut().flat_map(|coordinate| [&mut coordinate.position, &mut coordinate.velocity]);
-        let variables = coordinates.chain(system.flowing.iter_mut().map(|state| &mut state.0)).chain(&mut system.held);
-        variables.for_each(|variable| variable.start = starts[&variable.symbol]);
-    }
-
-    /// The velocities come last, since a spin is given in the axes that its body starts with.
-    fn start_values(&mut self) -> FxHashMap<Expr, Expr> {
-        let mut starts: FxHashMap<Expr, Expr> = self.system.variables().map(|own| (own.symbol, own.start)).collect();
-        let statements = std::mem::take(&mut self.declared.starts);
-        for are_velocities in [false, true] {
-            if are_velocities {
-                self.normalize_starts(&mut starts);
-            }
-            for (condition, assignments) in &statements {
-                let own = assignments.iter().filter(|own| self.graph.uses(own.0, Uses::VELOCITY) == are_velocities);
-                let (variables, values): (Vec<Expr>, Vec<Expr>) = own.copied().unzip();
-                for (variable, value) in variables.into_iter().zip(self.graph.substitute(&values, &starts)) {
-                    starts.entry(variable).and_modify(|start| *start = self.graph.select(*condition, value, *start));
-                }
-            }
-        }
-        starts
     }
 }
 

@@ -1,6 +1,6 @@
 //! Energy terms, forces, flows and requirements.
 
-use super::sides::Sides;
+use super::sides::Colliding;
 use super::space::Vector;
 use super::units::Unit;
 use super::value::{Operand, Value};
@@ -25,8 +25,9 @@ pub struct Dynamics {
     pub reactions: Vec<(String, Place)>,
     /// Each with the namespace that declares it.
     pub gravities: Vec<(Vector, usize, Place)>,
-    /// For each of the system's collisions.
-    pub colliding: Vec<Sides>,
+    pub colliding: Colliding,
+    /// Whether each line of the ledger is a dissipation.
+    lines: FxHashMap<String, bool>,
 }
 
 /// A state's rate, and the condition and the branches of each statement that gives it.
@@ -54,15 +55,22 @@ impl<'a> Elaborator<'a> {
 
     pub(super) fn term(&mut self, kind: TermKind, label: Option<&'a Label>, expression: &'a Expression) -> Result<()> {
         let (name, place) = (label.map(|label| self.label(label)).transpose(), expression.place);
+        self.has_read_held_rate = false;
         let operand = self.operand(expression)?;
         let (value, name, is_loss) = (self.number(&operand)?, name?, kind == TermKind::Dissipation);
         self.demand(&operand, if is_loss { WATT } else { JOULE }, &format!("a `{}` term", kind.word()));
-        if let Some(label) = label
-            && self
-                .system
-                .terms
-                .iter()
-                .any(|term| term.label == name && (term.kind == TermKind::Dissipation) != is_loss)
+        if kind == TermKind::Kinetic
+            && value == ZERO
+            && self.has_read_held_rate
+            && !self.system.is_damaged
+            && !self.is_unread
+        {
+            return Err(
+                self.refuse(place, "this is zero, as a `state` with no flow holds still; declare it with `coord`")
+            );
+        }
+        if let (Some(label), Some(name)) = (label, &name)
+            && *self.dynamics.lines.entry(name.clone()).or_insert(is_loss) != is_loss
         {
             return Err(self.refuse(
                 label.name.place,
@@ -76,7 +84,9 @@ impl<'a> Elaborator<'a> {
     }
 
     pub(super) fn force(&mut self, along: &'a Expression, expression: &'a Expression) -> Result<()> {
-        let (target, force) = (self.operand(along), self.operand(expression));
+        let is_known =
+            self.check_known(along, |_| "a force takes no label, but what it acts along, as in `force x: F;`".into());
+        let (target, force) = (is_known.and_then(|()| self.operand(along)), self.operand(expression));
         let (target, force) = (target?, force?);
         let displacements = self.map(&target, &mut |_, entry| Ok(entry))?.scalars();
         if !target.value.is_shaped_like(&force.value) {
@@ -108,7 +118,8 @@ impl<'a> Elaborator<'a> {
     }
 
     pub(super) fn flow(&mut self, state: &'a Expression, expression: &'a Expression) -> Result<()> {
-        let (target, rate) = (self.operand(state), self.operand(expression));
+        let is_known = self.check_known(state, |name| format!("declare it, as in `state {name} = 0;`"));
+        let (target, rate) = (is_known.and_then(|()| self.operand(state)), self.operand(expression));
         let (target, rate) = (target?, rate?);
         let states = target.value.scalars();
         if !matches!(target.value, Value::Number(..) | Value::Array(_))
@@ -116,9 +127,9 @@ impl<'a> Elaborator<'a> {
         {
             let is_mechanical = states.iter().any(|&scalar| self.graph.uses(scalar, Uses::POSITION | Uses::VELOCITY));
             let fix = if is_mechanical {
-                "; coordinates follow the energies, and `start der(q) = …;` sets a start velocity"
+                "; coordinates follow the energies and each `force`, and `start der(q) = …;` sets a start velocity"
             } else {
-                ""
+                "; declare it as in `state s = 0;`"
             };
             return Err(self.refuse(state.place, format!("only a `state` that is a number can be given a rate{fix}")));
         }
@@ -148,6 +159,8 @@ impl<'a> Elaborator<'a> {
             }
             flow.rate = self.graph.select(context.condition, rate, flow.rate);
             flow.sources.push((context.condition, context.branches.clone()));
+            let compared = flow.sources.len();
+            self.spend(compared, state.place)?;
         }
         Ok(())
     }
@@ -168,7 +181,10 @@ impl<'a> Elaborator<'a> {
     ) -> Result<[Option<Operand<'a>>; N]> {
         let mut values = [const { None }; N];
         all(options.iter().map(|(name, value)| {
-            let (text, value) = (name.text.as_str(), self.operand(value));
+            let is_color = name.text == "color";
+            let is_known =
+                if is_color { self.check_known(value, |own| format!("put it in quotes: `\"{own}\"`")) } else { Ok(()) };
+            let (text, value) = (name.text.as_str(), is_known.and_then(|()| self.operand(value)));
             let message = match (known.iter().position(|&option| option == text), likely(text, known)) {
                 (Some(index), _) if values[index].is_none() => return value.map(|value| values[index] = Some(value)),
                 (Some(_), _) => format!("`{text}` is given twice; keep one"),

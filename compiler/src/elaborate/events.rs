@@ -132,7 +132,7 @@ impl<'a> Elaborator<'a> {
     fn period(&mut self, expression: &'a Expression) -> Result<Expr> {
         let operand = self.operand(expression)?;
         let (period, rule) =
-            (self.number(&operand)?, "a period may use only params and consts (for a timer, write `when t >= next`)");
+            (self.number(&operand)?, "a period may use only params and consts; for a timer, write `when t >= next`");
         self.demand(&operand, SECOND, "a period");
         self.forbid(&[period], Uses::MOVING | Uses::HELD, operand.place, rule)?;
         let complaint = format!("the period of `{}` must be positive", self.name_of("every ", expression));
@@ -167,10 +167,13 @@ impl<'a> Elaborator<'a> {
                 Some(second) => Sides::of(first, second),
                 None => Sides::of(first, &(0..self.system.bodies.len()).collect::<Vec<_>>()),
             });
-            let shared =
-                named.iter().flat_map(|named| self.dynamics.colliding.iter().flat_map(|own| own.shared(named)));
-            let mut pairs: Vec<[usize; 2]> =
-                shared.flat_map(|sides| sides.pairs(&self.system.bodies).collect::<Vec<_>>()).collect();
+            let shared = named.iter().flat_map(|named| self.dynamics.colliding.shared(named, &self.system.bodies));
+            let pairs = shared.flat_map(|(_, sides)| sides.pairs(&self.system.bodies));
+            let mut pairs: Vec<[usize; 2]> = pairs.take(self.budget.steps).collect();
+            let searched = (self.system.surfaces.len() + self.system.bodies.len()) / 8;
+            if self.spend(pairs.len() + searched, place).is_err() {
+                return;
+            }
             pairs.sort_unstable();
             pairs.dedup();
             match label {

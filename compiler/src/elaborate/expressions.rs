@@ -5,41 +5,37 @@ use super::value::{Key, LARGEST_ARRAY, Operand, Value};
 use super::{Elaborator, all};
 use crate::diagnostics::{Place, Reported, Result};
 use crate::dimension::{PURE, SECOND};
-use crate::graph::{FALSE, TRUE, Uses};
+use crate::graph::{Expr, FALSE, TRUE, Uses};
 use crate::syntax::{Expression, Kind, Loop, Name, Operator};
 
-/// Expressions, statements and calls may be this deep in all, which a stack of 2 MiB holds in a debug build.
-const DEEPEST_EVALUATION: usize = 400;
-
 impl<'a> Elaborator<'a> {
-    pub(super) fn deeper<T>(&mut self, place: Place, work: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
-        self.spend(1, place)?;
-        if self.depth == DEEPEST_EVALUATION {
-            // Nothing more is tried, since a function that calls itself twice would reach here 2⁴⁰⁰ times.
-            self.fuel = 0;
-            return Err(self.refuse(
-                place,
-                "functions call each other too deeply here; end the recursion with an `if` on consts, or use a loop",
-            ));
-        }
-        self.depth += 1;
-        let result = work(self);
-        self.depth -= 1;
-        result
-    }
-
+    /// The value of an expression, to be worked on. That takes time by its size.
     pub(super) fn operand(&mut self, expression: &'a Expression) -> Result<Operand<'a>> {
-        Ok(Operand { value: self.expression(expression)?, place: expression.place })
+        let (value, place) = (self.expression(expression)?, expression.place);
+        if let Value::Array(_) = value {
+            self.spend(value.size() / 2, place)?;
+        }
+        Ok(Operand { value, place })
     }
 
     pub(super) fn expression(&mut self, expression: &'a Expression) -> Result<Value<'a>> {
-        let value = self.unsettled(expression)?.settled()?;
+        let value = self.unsettled(expression)?;
+        if let Value::Family(_) = value {
+            self.spend(value.size() / 2, expression.place)?;
+        }
         self.name_switches(expression);
+        if matches!(expression.kind, Kind::Chain(..) | Kind::Call(..)) && self.has_non_finite(&value) {
+            let fix = "look for an overflow, or for a root or a logarithm outside its domain";
+            return Err(self.refuse(expression.place, format!("this is not a finite number; {fix}")));
+        }
+        value.settled()
+    }
+
+    fn has_non_finite(&self, value: &Value<'a>) -> bool {
         match value {
-            Value::Number(number, _) if self.graph.value(number).is_some_and(|value| !value.is_finite()) => {
-                Err(self.refuse(expression.place, "this is not a finite number"))
-            }
-            _ => Ok(value),
+            Value::Number(number, _) => self.graph.value(*number).is_some_and(|value| !value.is_finite()),
+            Value::Array(items) => items.iter().any(|item| self.has_non_finite(item)),
+            _ => false,
         }
     }
 
@@ -95,6 +91,7 @@ impl<'a> Elaborator<'a> {
     }
 
     fn chain(&mut self, first: &'a Expression, rest: &'a [(Operator, Expression)]) -> Result<Value<'a>> {
+        self.check_no_differential(first, rest)?;
         let mut left = self.operand(first);
         for (operator, right) in rest {
             // As in `i > 0 && q[i - 1] > 0`, what is decided already may guard what follows.
@@ -121,7 +118,9 @@ impl<'a> Elaborator<'a> {
         let (place, from, to) = (from.place.to(to.place), self.bound(from), self.bound(to));
         let range = from?..to? + i64::from(is_inclusive);
         if range.end - range.start > LARGEST_ARRAY as i64 {
-            return Err(self.too_large(place));
+            return Err(
+                self.refuse(place, format!("a range may have at most {LARGEST_ARRAY} items, since loops are unrolled"))
+            );
         }
         self.spend(range.clone().count(), place)?;
         Ok(Value::vector(range.map(|index| self.graph.number(index as f64))).in_unit(Unit::Bare))
@@ -192,8 +191,9 @@ impl<'a> Elaborator<'a> {
     }
 
     fn index(&mut self, array: &'a Expression, index: &'a Expression) -> Result<Value<'a>> {
-        let (value, key) = (self.unsettled(array), self.key(index));
-        self.member(&Operand { value: value?, place: array.place }, key?, index.place)
+        let value = self.unsettled(array).inspect_err(|_| _ = self.expression(index))?;
+        let key = self.key(index)?;
+        self.member(&Operand { value, place: array.place }, key, index.place)
     }
 
     pub(super) fn member(&mut self, whole: &Operand<'a>, key: Key, place: Place) -> Result<Value<'a>> {
@@ -211,7 +211,10 @@ impl<'a> Elaborator<'a> {
             (Value::Family(members), _) => members.get(&key).cloned().ok_or_else(|| {
                 self.refuse(
                     place,
-                    format!("nothing has been declared with the index `{}` up to here", self.spell_keys("", &[key])),
+                    format!(
+                        "nothing has been declared with the index `{}` up to here; declare all entries in a loop above",
+                        self.spell_keys("", &[key])
+                    ),
                 )
             }),
             _ => {
@@ -237,6 +240,8 @@ impl<'a> Elaborator<'a> {
         if scalars.iter().any(|&scalar| self.graph.uses(scalar, Uses::FLOWING)) {
             self.rate_reader.get_or_insert(operand.place);
         }
+        let is_held_state = |own: &Expr| self.declared.states.contains(own) && self.graph.uses(*own, Uses::HELD);
+        self.has_read_held_rate |= scalars.iter().any(is_held_state);
         let rates = self.map(operand, &mut |this, entry| Ok(this.graph.along(&mut this.tangent, entry)))?;
         Ok(rates.map_units(&mut |unit| if unit == Unit::Bare { Unit::Unknown } else { unit / Unit::implied(SECOND) }))
     }

@@ -23,7 +23,7 @@ impl<'a> Elaborator<'a> {
             let fix = if word == "output" {
                 "write `output x = if … { … } else { … };`"
             } else {
-                "move it out of the `if`"
+                "move it out of the `if` or the `mode`"
             };
             return Err(self.refuse(
                 label.name.place,
@@ -40,11 +40,9 @@ impl<'a> Elaborator<'a> {
         }
     }
 
-    pub(super) fn check_field_name(&mut self, name: &Name) -> Result<()> {
+    pub(super) fn check_field_name(&mut self, name: &'a Name) -> Result<()> {
         self.check_not_reserved(name)?;
-        if name.text == "gen" && name.ident == "gen"
-            || syn::parse2::<syn::Ident>(quote::ToTokens::to_token_stream(&name.ident)).is_err()
-        {
+        if name.is_keyword() {
             return Err(self.refuse(
                 name.place,
                 format!("`{0}` is a Rust keyword, so it cannot name a field; write `{0}_`", name.text),
@@ -55,8 +53,7 @@ impl<'a> Elaborator<'a> {
 
     pub(super) fn add_field(&mut self, role: Role, name: &Name, keys: &[Key], value: Value<'a>, docs: &[String]) {
         let (fields, level) = (&mut self.declared.fields, self.scope.context.level);
-        let index = fields.iter().rposition(|known| known.level == level && known.field.name.text == name.text);
-        let index = index.unwrap_or_else(|| {
+        let index = *self.declared.field_indices.entry((level, name.text.clone())).or_insert_with(|| {
             let field = Field { role, name: name.clone(), docs: docs.to_vec(), layout: Layout::Array(Vec::new()) };
             fields.push(Entry { level, order: self.scope.next_order(), field, value: Value::empty_family() });
             fields.len() - 1
@@ -123,7 +120,7 @@ impl<'a> Elaborator<'a> {
                     format!("`{name}` becomes a Rust array, but its index {} is missing; count up from 0", items.len()),
                 ));
             }
-            self.spend((index - items.len()) * member.size(), place)?;
+            self.count_numbers(Role::Output, (index - items.len()) * member.size(), place)?;
             items.resize(index, blank(&layout, self.graph.number(f64::NAN)));
             items.push(layout);
         }

@@ -2,6 +2,7 @@
 
 mod assignments;
 mod bodies;
+mod budget;
 mod builtins;
 mod connections;
 mod constraints;
@@ -20,22 +21,28 @@ mod scope;
 mod shapes;
 mod sides;
 mod space;
+mod starts;
 mod surfaces;
 mod units;
+mod unknown;
 mod value;
 
 use crate::diagnostics::{Diagnostics, Place, Reported, Result};
 use crate::graph::{Expr, Graph, ONE, TRUE, Tangent, Uses};
 use crate::syntax::{File, Model};
 use crate::system::{Echo, System};
+use budget::{Budget, MOST_STEPS};
 use rustc_hash::FxHashMap;
-
-/// A bound on the work of one pass, so that a runaway loop is an error and not a hang.
-const FUEL: usize = 4_000_000;
 
 /// A flow that reads another state's rate takes one more pass, so this bounds the length of such chains. Each connection
 /// may take one more.
 const MOST_PASSES: usize = 16;
+
+/// A signal may pass this many connections with no state between them. The passes take time as the cube of that.
+const MOST_LINKS: usize = 100;
+
+/// All passes together may take the steps of this many full ones.
+const MOST_FULL_PASSES: usize = 4;
 
 /// What a statement may need to know although a later one decides it. Each pass assumes what the last one found.
 #[derive(Default)]
@@ -60,6 +67,8 @@ struct Elaborator<'a> {
     rate_reader: Option<Place>,
     has_read_positions: bool,
     has_read_reactions: bool,
+    /// Whether `der` has been taken of a state that has no flow.
+    has_read_held_rate: bool,
     scope: scope::Scope<'a>,
     declared: declarations::Declared<'a>,
     dynamics: dynamics::Dynamics,
@@ -71,18 +80,19 @@ struct Elaborator<'a> {
     tangent: Tangent,
     /// How many of the graph's switches have a name.
     named_switches: usize,
-    fuel: usize,
-    depth: usize,
+    budget: Budget<'a>,
 }
 
 pub fn elaborate(model: &Model, file: &File, graph: &mut Graph, diagnostics: &mut Diagnostics) -> System {
     let (mut assumed, mut switch_names) = (Findings::default(), FxHashMap::default());
-    let mut passes = 0;
+    let (mut passes, mut steps) = (0, MOST_FULL_PASSES * MOST_STEPS);
     loop {
         passes += 1;
         let system = System { switch_names, echoes: assumed.echoes.clone(), ..System::default() };
-        let mut pass = Elaborator::new(graph, file, &assumed, system);
+        let allowed = steps.min(MOST_STEPS);
+        let mut pass = Elaborator::new(graph, file, &assumed, system, Budget::of(allowed));
         pass.run(model);
+        steps -= allowed - pass.budget.steps;
         let mut found = Findings { rates: pass.rates(), positions: pass.system.positions(), ..Findings::default() };
         found.constraint_shapes = std::mem::take(&mut pass.dynamics.constraint_shapes);
         let has_same_flows =
@@ -95,11 +105,19 @@ pub fn elaborate(model: &Model, file: &File, graph: &mut Graph, diagnostics: &mu
         // Inputs stay unconnected until the rest is known, so that a loop among them can be seen.
         let is_looped = (is_settled || !assumed.sources.is_empty()) && pass.find_sources(&mut found).is_err();
         is_settled &= found.sources == assumed.sources;
-        if is_settled || is_looped || passes >= MOST_PASSES + pass.connections.len() || pass.fuel == 0 {
-            let unsettled =
-                stale_reader.or(pass.system.connection).filter(|_| !is_settled && !is_looped && pass.fuel > 0);
+        if is_settled
+            || is_looped
+            || passes >= MOST_PASSES + pass.connections.len().min(MOST_LINKS)
+            || pass.budget.is_spent()
+        {
+            let unsettled = stale_reader.or(pass.system.connection).filter(|_| !is_settled && !is_looped);
             if let Some(place) = unsettled {
-                pass.refuse(place, "this rate depends on itself; solve the flows for their rates");
+                if stale_reader.is_none() && pass.connections.len() > MOST_LINKS {
+                    let fix = "put a `state` in its way";
+                    pass.refuse(place, format!("a signal passes over {MOST_LINKS} connections at once; {fix}"));
+                } else {
+                    pass.refuse(place, "this rate depends on itself; solve the flows for their rates");
+                }
             }
             diagnostics.merge(pass.diagnostics);
             return pass.system;
@@ -110,7 +128,7 @@ pub fn elaborate(model: &Model, file: &File, graph: &mut Graph, diagnostics: &mu
 }
 
 impl<'a> Elaborator<'a> {
-    fn new(graph: &'a mut Graph, file: &'a File, assumed: &'a Findings, system: System) -> Self {
+    fn new(graph: &'a mut Graph, file: &'a File, assumed: &'a Findings, system: System, budget: Budget<'a>) -> Self {
         let echoes = assumed.echoes.iter().map(|echo| (echo.symbol, echo.rate));
         // A connection may bring in a state before its declaration has been reached.
         let flows: Vec<_> = (assumed.rates.iter().filter(|_| !assumed.sources.is_empty()))
@@ -123,6 +141,7 @@ impl<'a> Elaborator<'a> {
             rate_reader: None,
             has_read_positions: false,
             has_read_reactions: false,
+            has_read_held_rate: false,
             scope: scope::Scope::default(),
             declared: declarations::Declared::default(),
             dynamics: dynamics::Dynamics::default(),
@@ -130,8 +149,7 @@ impl<'a> Elaborator<'a> {
             connections: Vec::new(),
             is_unread: false,
             file,
-            fuel: FUEL,
-            depth: 0,
+            budget,
             graph,
             system,
             assumed,
@@ -142,6 +160,10 @@ impl<'a> Elaborator<'a> {
         self.shared_items();
         self.instance(model, None);
         self.system.is_damaged |= self.is_unread;
+        if self.budget.is_spent() {
+            self.system = System { is_damaged: true, ..System::default() };
+            return;
+        }
         self.finish_gravity();
         self.finish_declarations();
         self.finish_fields();
@@ -157,7 +179,7 @@ impl<'a> Elaborator<'a> {
         let (diagnostics, was_damaged) = (std::mem::take(&mut self.diagnostics), self.system.is_damaged);
         let result = work(self).ok();
         let own = std::mem::replace(&mut self.diagnostics, diagnostics);
-        if result.is_some() {
+        if result.is_some() || self.budget.is_spent() {
             self.diagnostics.merge(own);
         } else {
             self.system.is_damaged = was_damaged;
@@ -167,22 +189,7 @@ impl<'a> Elaborator<'a> {
 
     fn refuse(&mut self, place: Place, message: impl Into<String>) -> Reported {
         self.system.is_damaged = true;
-        self.diagnostics.report(place, message)
-    }
-
-    fn spend(&mut self, work: usize, place: Place) -> Result<()> {
-        if self.fuel == 0 {
-            return Err(Reported);
-        }
-        if work >= self.fuel || self.graph.is_full() {
-            self.fuel = 0;
-            return Err(self.refuse(
-                place,
-                "the model is too large to expand; shorten its loops, or name repeated calls with `let`",
-            ));
-        }
-        self.fuel -= work;
-        Ok(())
+        if self.budget.is_spent() { Reported } else { self.diagnostics.report(place, message) }
     }
 
     /// Whether the statement at hand applies always, and not only while some `if` holds.

@@ -10,6 +10,9 @@ use crate::syntax::{Label, Model, Name, Options, Role};
 /// Each part is elaborated within its owner, so this bounds the recursion.
 const DEEPEST_PART: usize = 16;
 
+/// Within parts that each have several, their number grows as a power.
+const MOST_PARTS: usize = 10_000;
+
 impl<'a> Elaborator<'a> {
     /// Elaborates a model in a namespace of its own, which it returns. A part brings one that says where it belongs.
     pub(super) fn instance(&mut self, model: &'a Model, part: Option<Namespace<'a>>) -> usize {
@@ -36,7 +39,7 @@ impl<'a> Elaborator<'a> {
         let mut namespace = Namespace::new(&model.statements);
         for (param, value) in params {
             let operand = self.operand(value).and_then(|operand| {
-                let rule = "a part's param may use only params and consts (drive an `input` with `connect`)";
+                let rule = "a part's param may use only params and consts; drive an `input` with `connect`";
                 self.forbid(&operand.value.scalars(), Uses::MOVING | Uses::HELD, operand.place, rule).map(|()| operand)
             });
             if namespace.given.insert(&param.text, operand).is_some() {
@@ -46,6 +49,7 @@ impl<'a> Elaborator<'a> {
         (namespace.prefix, namespace.parent) =
             (self.qualified(&name.text, &keys) + ".", Some(self.scope.context.level));
         namespace.order = self.scope.next_order();
+        self.spend(model.statements.len(), name.place)?;
         let level = self.instance(model, Some(namespace));
         self.add_field(Role::Part, name, &keys, Value::Part(level), docs);
         self.bind(Role::Part, name, &keys, Value::Part(level))?;
@@ -57,9 +61,16 @@ impl<'a> Elaborator<'a> {
         let owners: Vec<&str> =
             self.scope.lineage(self.scope.context.level).map(|level| self.scope.levels[level].model).collect();
         let message = match models.iter().find(|model| model.name.text == text) {
-            Some(_) if owners.contains(&text) => format!("`{text}` would be a part of itself"),
+            Some(_) if owners.contains(&text) => {
+                format!("`{text}` would be a part of itself; move what is shared into a model of its own")
+            }
             Some(_) if owners.len() > DEEPEST_PART => format!("parts may nest at most {DEEPEST_PART} deep"),
+            // Two of the namespaces are no part's.
+            Some(_) if self.scope.levels.len() - 2 == MOST_PARTS => {
+                return Err(self.give_up(name.place, format!("a model may have at most {MOST_PARTS} parts")));
+            }
             Some(model) => return Ok(model),
+            None if self.file.unread.contains(text) => return Err(Reported),
             None => match likely(text, models.iter().map(|model| model.name.text.as_str())) {
                 Some(known) => format!("unknown model `{text}`; did you mean `{known}`?"),
                 None => format!("unknown model `{text}`; a part's model must be in the same `model!`"),
@@ -74,7 +85,9 @@ impl<'a> Elaborator<'a> {
         params.sort_unstable();
         let fix = match (bindings.get(text).map(|binding| binding.role), likely(text, params.iter().copied())) {
             (Some(Role::Param), _) => return Ok(()),
-            _ if self.is_unread => return Err(Reported),
+            _ if self.is_unread || bindings.get(text).is_some_and(|own| matches!(own.value, Value::Poison)) => {
+                return Err(Reported);
+            }
             (Some(Role::Input), _) => "drive that input with `connect`".into(),
             (Some(Role::Coord | Role::State), _) => "set its start value with `start`".into(),
             (_, Some(known)) => format!("did you mean `{known}`?"),

@@ -116,6 +116,10 @@ impl<'a> Elaborator<'a> {
         let variables = match variables {
             Some(Value::Mode(..)) => return Err(self.refuse(place, "a mode changes by `goto`, in its own model")),
             Some(own) if own.scalars().iter().all(is_assignable) => own,
+            _ if self.scope.context.draft.is_none() => {
+                let fix = "drive a part's input with `connect`, and give it its params where it is declared";
+                return Err(self.refuse(place, format!("outside an event only a `let mut` can be assigned; {fix}")));
+            }
             _ => {
                 let rule = "an event can assign only states, coordinates and their velocities `der(q)`";
                 let fix = "an input is set from outside, and a state's rate by a flow in a `mode` or an `if`";

@@ -6,14 +6,15 @@ use super::Elaborator;
 use super::resets::Draft;
 use super::units::Unit;
 use super::value::{Key, Operand, Value};
-use crate::diagnostics::{Reported, Result, likely};
+use crate::diagnostics::Result;
 use crate::dimension::SECOND;
 use crate::graph::{Expr, TRUE, Uses};
-use crate::syntax::{Function, Name, Role, Statement, StatementKind};
+use crate::syntax::{Function, Name, Role, Statement, StatementKind, Table, look_up};
 use crate::system::Order;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-pub const RESERVED: [&str; 5] = ["t", "der", "pi", "start", "mode"];
+pub const RESERVED: &Table =
+    &[("t", "the time"), ("der", "derivatives"), ("pi", "π"), ("start", "start values"), ("mode", "the present mode")];
 
 /// Nobody reads equations with more names than this.
 pub const MOST_NOTED_LETS: usize = 5000;
@@ -76,10 +77,10 @@ impl Context<'_> {
 
 #[derive(Default)]
 pub struct Namespace<'a> {
-    statements: &'a [Statement],
+    pub statements: &'a [Statement],
     pub bindings: FxHashMap<&'a str, Binding<'a>>,
     /// The statement that declares each name which may be used early.
-    items: FxHashMap<&'a str, usize>,
+    pub items: FxHashMap<&'a str, usize>,
     begun: FxHashSet<usize>,
     pub model: &'a str,
     /// For a part: what its names begin with, the namespace that declares it, where, and the params that it is given.
@@ -147,7 +148,7 @@ impl<'a> Scope<'a> {
 }
 
 /// The name that a statement declares, and whether it may be used early.
-fn declared_name(statement: &Statement) -> Option<(&str, bool)> {
+pub fn declared_name(statement: &Statement) -> Option<(&str, bool)> {
     match &statement.kind {
         StatementKind::Declare { role, label, .. } => {
             Some((&label.name.text, label.indices.is_empty() && !matches!(role, Role::Let { .. } | Role::Output)))
@@ -158,14 +159,6 @@ fn declared_name(statement: &Statement) -> Option<(&str, bool)> {
         StatementKind::Function(function) => Some((&function.name.text, true)),
         _ => None,
     }
-}
-
-/// Whether the name is declared among the statements, and if so whether inside a block.
-fn find_declaration(statements: &[Statement], name: &str) -> Option<bool> {
-    statements.iter().find_map(|statement| {
-        let within = statement.blocks().find_map(|block| find_declaration(&block.statements, name)).map(|_| true);
-        within.or(declared_name(statement).filter(|declared| declared.0 == name).map(|_| false))
-    })
 }
 
 impl<'a> Elaborator<'a> {
@@ -212,57 +205,18 @@ impl<'a> Elaborator<'a> {
         }
     }
 
-    pub(super) fn unknown_name(&mut self, name: &Name) -> Reported {
-        let (text, level) = (name.text.as_str(), &self.scope.levels[self.scope.context.level]);
-        let declaration = find_declaration(level.statements, text);
-        let current = level.statements.get(self.scope.context.order).and_then(declared_name);
-        let is_being_declared = declaration == Some(false) && current.is_some_and(|own| own.0 == text);
-        let message = match (declaration, likely(text, self.visible_names().chain(["pi"]))) {
-            _ if level.items.contains_key(text) || is_being_declared => {
-                format!("`{text}` is defined in terms of itself")
-            }
-            (None, _) if let Some(fix) = self.usual_spelling(text) => format!("unknown name `{text}`; {fix}"),
-            (Some(false), _) => format!("`{text}` is not declared until further down; move its declaration above this"),
-            (Some(true), _) => {
-                format!(
-                    "`{text}` is not known here; to use it after its block, declare it outside, \
-                     or in a loop give it an index: `{text}[i]`"
-                )
-            }
-            (None, Some(known)) if known.len() > 1 || known.eq_ignore_ascii_case(text) => {
-                format!("unknown name `{text}`; did you mean `{known}`?")
-            }
-            (None, _) if self.scope.context.level == 0 => {
-                format!("unknown name `{text}`; a shared item sees only other shared items, so pass it as an argument")
-            }
-            (None, _) => format!("unknown name `{text}`; declare it, as in `param {text} = 1;` or `coord {text} = 0;`"),
-        };
-        self.refuse(name.place, message)
-    }
-
-    /// The fix for a name from mathematics or from another language.
-    fn usual_spelling(&self, name: &str) -> Option<String> {
-        let rate_of = ["_dot", "dot"].iter().find_map(|suffix| name.strip_suffix(suffix));
-        match (name, rate_of.filter(|&base| self.visible_names().any(|known| known == base))) {
-            ("π" | "PI", _) => Some("write `pi`".into()),
-            ("e", _) => {
-                Some("declare it, as in `param e = 1;`, or for a power of Euler's number write `exp(x)`".into())
-            }
-            (_, base) => base.map(|base| format!("write `der({base})`")),
-        }
-    }
-
     pub(super) fn visible_names(&self) -> impl Iterator<Item = &'a str> {
         let levels = [0, self.scope.context.level].into_iter().map(|level| &self.scope.levels[level]);
         let globals = levels.flat_map(|level| level.bindings.keys().chain(level.items.keys()).copied());
         globals.chain(self.scope.context.locals.iter().map(|local| local.0))
     }
 
-    pub(super) fn check_not_reserved(&mut self, name: &Name) -> Result<()> {
-        if RESERVED.contains(&name.text.as_str()) {
-            return Err(self.refuse(name.place, format!("`{}` is reserved; choose another name", name.text)));
-        }
-        Ok(())
+    /// The uses of a name that is refused are passed over, since they may mean the user's or the language's.
+    pub(super) fn check_not_reserved(&mut self, name: &'a Name) -> Result<()> {
+        let Some(meaning) = look_up(RESERVED, &name.text) else { return Ok(()) };
+        let binding = Binding { value: Value::Poison, role: Role::Const, condition: TRUE };
+        self.scope.globals().entry(&name.text).or_insert(binding);
+        Err(self.refuse(name.place, format!("`{}` is reserved for {meaning}; use that, or another name", name.text)))
     }
 
     /// Keeps the name of a `let` or an `output` for the printed equations. That of a `let mut` has no one meaning.

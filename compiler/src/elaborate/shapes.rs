@@ -63,6 +63,7 @@ impl<'a> Elaborator<'a> {
                 format!("a polygon has from 3 to {MOST_VERTICES} vertices, but this has {count}"),
             ));
         }
+        self.spend(4 * count * count, operand.place)?;
         // Convex, in either direction: each vertex is on the same side of every edge that it does not end.
         let winding = twice_area(self.graph, vertices[0], vertices[1], vertices[2]);
         let mut is_convex = TRUE;

@@ -26,7 +26,7 @@ impl<'a> Elaborator<'a> {
             &[gap],
             Uses::VELOCITY | Uses::SOLVED,
             inequality.place,
-            "an impact surface may use coordinates, states and `t`",
+            "an impact surface may use coordinates, states and `t`; to act at a velocity, write an event with `when`",
         )?;
         if !self.graph.uses(gap, Uses::POSITION) {
             return Err(self.refuse(
@@ -52,7 +52,7 @@ impl<'a> Elaborator<'a> {
                 self.expression(inequality)?;
                 return Err(self.refuse(
                     inequality.place,
-                    "an impact surface is one inequality, as in `y >= 0`; give each its own statement",
+                    "an impact surface is one inequality, as in `y >= 0`; give each its own statement, and no test of the velocity",
                 ));
             }
         };

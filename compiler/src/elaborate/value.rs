@@ -91,10 +91,11 @@ impl Value<'_> {
         }
     }
 
-    /// How many values it is made of, itself included.
+    /// How many entries it has, however deep. An empty array counts as one.
     pub fn size(&self) -> usize {
         match self {
-            Self::Array(items) => 1 + items.iter().map(Self::size).sum::<usize>(),
+            Self::Array(items) => items.iter().map(Self::size).sum::<usize>().max(1),
+            Self::Family(members) => members.values().map(Self::size).sum::<usize>().max(1),
             _ => 1,
         }
     }
@@ -204,6 +205,8 @@ impl<'a> Elaborator<'a> {
             Value::Part(_) => "; read one of its names, after a `.`",
             Value::Mode(..) => "; compare it, as in `mode == Flying`",
             Value::Number(..) if what == "a condition" => "; compare it with something",
+            Value::Number(..) if what.starts_with("an array or a range") => "; to count up to it, put `0..` before it",
+            Value::Text(_) if what.starts_with("a number") => "; drop the quotes",
             _ => "",
         };
         self.refuse(operand.place, format!("expected {what}, but this is {}{fix}", operand.value.describe()))
@@ -269,19 +272,22 @@ impl<'a> Elaborator<'a> {
         self.refuse(place, format!("an array may have at most {LARGEST_ARRAY} entries in {MOST_DIMENSIONS} dimensions"))
     }
 
-    /// Refuses a value that varies with `kinds`. `rule` says what it may use.
+    /// Refuses a value that varies with `kinds`. `rule` says what it may use, and after a `;` what to do.
     pub(super) fn forbid(&mut self, scalars: &[Expr], kinds: Uses, place: Place, rule: &str) -> Result<()> {
         let suspects = scalars.iter().copied().filter(|&scalar| self.graph.uses(scalar, kinds));
         let nodes = self.graph.reach(suspects, |node| self.graph.uses(node, kinds));
+        let (rule, fix) = rule.split_at(rule.find(';').unwrap_or(rule.len()));
         match nodes.iter().find_map(|&node| self.graph.name(node)) {
-            Some(name) => Err(self.refuse(place, format!("{rule}, but this uses `{name}`"))),
+            Some(name) => Err(self.refuse(place, format!("{rule}, but this uses `{name}`{fix}"))),
             None if nodes.is_empty() => Ok(()),
-            None => Err(self.refuse(place, format!("{rule}, but this changes during a run"))),
+            None => Err(self.refuse(place, format!("{rule}, but this changes during a run{fix}"))),
         }
     }
 
     /// Refuses what is known only once the equations are solved.
     pub(super) fn forbid_solved(&mut self, scalars: &[Expr], place: Place) -> Result<()> {
-        self.forbid(scalars, Uses::SOLVED, place, "only an `output` can use accelerations and reactions")
+        let rule = "only an `output` can use accelerations and reactions; they follow from the rest, so use coordinates \
+                    and velocities, and put an added mass in the kinetic energy";
+        self.forbid(scalars, Uses::SOLVED, place, rule)
     }
 }

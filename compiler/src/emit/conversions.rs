@@ -158,7 +158,7 @@ impl<'a> Turns<'a> {
             Value::Constant(..) => String::new(),
             Value::Stored(_, SlotKind::Number) => format!("{} = {path};", self.number()),
             Value::Stored(_, SlotKind::Truth) => format!("{} = if {path} {{ 1.0 }} else {{ 0.0 }};", self.number()),
-            Value::Stored(_, SlotKind::Mode(_)) => format!("{} = f64::from({path} as u32);", self.number()),
+            Value::Stored(_, SlotKind::Mode(_)) => format!("{} = {path} as u32 as f64;", self.number()),
             Value::Array(items) => match self.looped(items) {
                 Some((counter, item)) => {
                     format!("for {counter} in 0..{} {{ {} }}", items.len(), item.write(&format!("{path}[{counter}]")))
@@ -177,7 +177,7 @@ fn typed(number: &str, kind: &SlotKind) -> String {
         SlotKind::Number => number.into(),
         SlotKind::Truth => format!("{number} > 0.5"),
         SlotKind::Mode(modes) => {
-            let variants = modes.names.iter().filter(|name| syn::parse_str::<syn::Ident>(&format!("r#{name}")).is_ok());
+            let variants = modes.names.iter();
             format!(
                 "[{}][{number} as usize]",
                 variants.map(|name| format!("{}Mode::r#{name},", modes.model)).collect::<String>()

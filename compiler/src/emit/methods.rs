@@ -37,6 +37,12 @@ pub fn methods(runtime: &TokenStream, names: &Names, system: &System, graph: &Gr
     }
 }
 
+/// An argument cannot have the name of a const or a static that is in scope, but it can have that of a function.
+pub fn free_arguments() -> TokenStream {
+    let names = ["state", "accelerations", "surface", "other", "epsilon", "max_relative", "max_ulps", "left", "right"];
+    super::rust(&names.map(|name| format!("#[allow(dead_code)] fn {name}() {{}}")).concat())
+}
+
 /// Paragraphs for the docs, which name in order the coordinates, all that moves, the inputs and the surfaces.
 fn orders(system: &System, graph: &Graph) -> [String; 4] {
     let named =

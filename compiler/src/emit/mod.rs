@@ -11,11 +11,14 @@ mod listing;
 mod methods;
 mod plan;
 mod schedule;
+mod stub;
 mod table;
 mod tape;
 mod taylor;
 mod types;
 mod writer;
+
+pub use stub::stub;
 
 use crate::graph::Graph;
 use crate::mechanics::Mechanics;
@@ -24,21 +27,18 @@ use crate::system::System;
 use proc_macro2::{Literal, TokenStream};
 use quote::quote;
 
-/// With no `mechanics`, the model has mistakes, and gets its types and methods with nothing behind them.
 pub fn emit(
     runtime: &TokenStream,
     file: &File,
     model: &Model,
     system: &System,
-    mechanics: Option<&Mechanics>,
+    mechanics: &Mechanics,
     graph: &mut Graph,
 ) -> TokenStream {
-    let (nothing, no_mechanics) = (System::default(), Mechanics::default());
-    let (derived, mechanics) = mechanics.map_or((&nothing, &no_mechanics), |mechanics| (system, mechanics));
-    let equations = equations::print(derived, mechanics, graph);
-    let kernels::Kernels { text: kernels, listing, prepared } = kernels::kernels(derived, mechanics, graph);
+    let equations = equations::print(system, mechanics, graph);
+    let kernels::Kernels { text: kernels, listing, prepared } = kernels::kernels(system, mechanics, graph);
     let [text, latex, listing] = [equations.text, equations.latex, listing].map(|printed| Literal::string(&printed));
-    let (table, buffers) = table::table(model, derived, mechanics, graph, prepared);
+    let (table, buffers) = table::table(model, system, mechanics, graph, prepared);
     let hidden = rust(&(table + &kernels));
 
     let names = types::Names::of(model, system);
@@ -47,13 +47,21 @@ pub fn emit(
     let (default, methods) =
         (conversions::default(&names, system, graph), methods::methods(runtime, &names, system, graph));
     let (types::Names { model, state, module, .. }, buffers) = (&names, rust(&buffers));
+    let arguments = methods::free_arguments();
     let kernel_types = kernels::NAMES.map(|name| rust(&format!("type {name} = __kernels::{name};")));
     quote! {
         #types
 
         #[allow(clippy::all, clippy::pedantic, clippy::nursery)]
         const _: () = {
+            // The user's scope may give these names other meanings.
+            #[allow(unused_imports)]
+            use ::core::primitive::{bool, f64, str, u32, usize};
+            #arguments
+
             mod __kernels {
+                #[allow(unused_imports)]
+                use ::core::prelude::v1::*;
                 use #runtime::__private as r;
                 #hidden
             }

@@ -1,11 +1,10 @@
 //! The constant description of a model, as the runtime's `Table`.
 
-use super::types::lower_case;
 use super::{constraints, figures, handlers};
 use crate::graph::{Expr, Function, Graph, Node, TRUE, Uses};
 use crate::layout::SlotKind;
 use crate::mechanics::{Dynamics, Gauge, Gauges, Mechanics, Power};
-use crate::syntax::Model;
+use crate::syntax::{Model, lower_case};
 use crate::system::{Shape, System, Variable};
 use rustc_hash::FxHashMap;
 

@@ -7,12 +7,15 @@ pub use docs::listed;
 use super::rust;
 use crate::graph::Graph;
 use crate::layout::{Field, Layout, SlotKind};
-use crate::syntax::{File, Model, Role, Statement, StatementKind};
+use crate::syntax::{File, Model, Name, Role, Statement, StatementKind};
 use crate::system::System;
 use docs::{Docs, joined};
 use proc_macro2::{Ident, Span, TokenStream};
 use quote::quote;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+/// The user's scope may have an `f64` of its own.
+const NUMBER: &str = "::core::primitive::f64";
 
 /// One of the structs that a model has, and that each of its parts has within it.
 #[derive(Clone, Copy, PartialEq)]
@@ -97,21 +100,17 @@ impl<'a> Owner<'a> {
 
 impl Names {
     pub fn of(model: &Model, system: &System) -> Self {
-        let (text, mut stems) = (&model.name.text, FxHashMap::<String, String>::default());
+        let (mut stems, mut taken) = (FxHashMap::default(), FxHashSet::default());
         for Owner { path, .. } in Owner::whole(model, system).parts() {
             let words = path.split(['.', '_']).map(str::chars);
             let stem: String =
                 words.flat_map(|mut word| word.next().into_iter().flat_map(char::to_uppercase).chain(word)).collect();
             let stem = if stem.starts_with(char::is_alphabetic) { stem } else { format!("Part{stem}") };
             let mut candidates = [stem.clone()].into_iter().chain((2..).map(|number| format!("{stem}{number}")));
-            stems.insert(path, candidates.find(|stem| stems.values().all(|taken| taken != stem)).unwrap_or_default());
+            stems.insert(path, candidates.find(|stem| taken.insert(stem.clone())).unwrap_or_default());
         }
-        Self {
-            model: model.name.ident.clone(),
-            state: named(model, &format!("{text}State")),
-            module: named(model, &(lower_case(text, '_') + "_types")),
-            stems,
-        }
+        let [state, module] = [format!("{}State", model.name.text), model.module_name()].map(|own| named(model, &own));
+        Self { model: model.name.ident.clone(), state, module, stems }
     }
 
     pub fn part(&self, path: &str, view: View) -> String {
@@ -122,12 +121,12 @@ impl Names {
     fn rust_type(&self, layout: &Layout, path: &str, view: View, module: &str) -> String {
         match layout {
             Layout::Scalar(_, kind) | Layout::Driven(_, kind) => match kind {
-                SlotKind::Number => "f64".into(),
-                SlotKind::Truth => "bool".into(),
+                SlotKind::Number => NUMBER.into(),
+                SlotKind::Truth => "::core::primitive::bool".into(),
                 SlotKind::Mode(modes) => format!("{}Mode", modes.model),
             },
             Layout::Array(items) => {
-                let item = items.first().map_or("f64".into(), |item| self.rust_type(item, path, view, module));
+                let item = items.first().map_or(NUMBER.into(), |item| self.rust_type(item, path, view, module));
                 format!("[{item}; {}]", items.len())
             }
             Layout::Body(_) => format!("{module}Body"),
@@ -158,21 +157,8 @@ fn mode_types(fields: &[Field], view: View) -> String {
     if names.is_empty() { String::new() } else { format!("<{}>", names.into_iter().collect::<String>()) }
 }
 
-fn named(model: &Model, name: &str) -> Ident {
+pub fn named(model: &Model, name: &str) -> Ident {
     Ident::new(name, Span::call_site().located_at(model.name.ident.span()))
-}
-
-/// The words of a struct's name in lower case, with `separator` between them.
-pub fn lower_case(name: &str, separator: char) -> String {
-    let letters: Vec<char> = name.chars().map(|letter| if letter == '_' { separator } else { letter }).collect();
-    let mut words = String::new();
-    for (index, &letter) in letters.iter().enumerate() {
-        let after_word = index > 0
-            && (!letters[index - 1].is_uppercase() || letters.get(index + 1).is_some_and(|next| next.is_lowercase()));
-        words.extend((letter.is_uppercase() && after_word && !words.ends_with(separator)).then_some(separator));
-        words.extend(letter.to_lowercase());
-    }
-    words
 }
 
 /// rustdoc takes the `q[2]` or the `x<y` of a user's comment for a faulty link or tag, and then shows it as written. Of the
@@ -239,7 +225,7 @@ pub fn types(
         #lints
         #visibility struct #state {
             /// The time, in seconds if the model has units. Start: `0`.
-            pub t: f64,
+            pub t: ::core::primitive::f64,
             #variables
             /// The velocities, under the names of their coordinates.
             pub der: #module::Velocities,
@@ -327,24 +313,15 @@ fn part_structs(names: &Names, whole: &Owner<'_>, docs: &Docs<'_>, derives: &Tok
 }
 
 fn mode_enum(file: &File, model: &Model) -> TokenStream {
-    let mut modes: Vec<_> = Vec::new();
-    for (name, own) in model.modes() {
-        if syn::parse2::<Ident>(quote::ToTokens::to_token_stream(&name.ident)).is_ok()
-            && modes.iter().all(|(known, _): &(Ident, _)| *known != name.ident)
-        {
-            let rank = if modes.is_empty() {
-                "first mode, in which it starts unless a `start` says otherwise"
-            } else {
-                "mode of this name"
-            };
-            let docs = if own.is_empty() || modes.is_empty() {
-                joined(own, &format!(" The model's {rank}."))
-            } else {
-                quote!(#(#[doc = #own])*)
-            };
-            modes.push((generated(&name.ident), docs));
-        }
-    }
+    let variant = |(index, (name, own)): (usize, (&Name, &[String]))| {
+        let docs = match index {
+            0 => joined(own, " The model's first mode, in which it starts unless a `start` says otherwise."),
+            _ if own.is_empty() => joined(own, " The model's mode of this name."),
+            _ => quote!(#(#[doc = #own])*),
+        };
+        (generated(&name.ident), docs)
+    };
+    let modes: Vec<_> = model.modes().enumerate().map(variant).collect();
     if modes.is_empty() {
         return TokenStream::new();
     }
@@ -357,9 +334,10 @@ fn mode_enum(file: &File, model: &Model) -> TokenStream {
     );
     let lints = lints(case);
     // The states of the models that have this one as a part hold the enum too, so it is as visible as any of them.
-    let visibility = owners(file, model)
-        .map(|owner| &owner.visibility)
-        .max_by_key(|own| (own.to_string() == "pub", !own.is_empty()));
+    let visibility = owners(file, model).map(|owner| &owner.visibility).max_by_key(|own| {
+        let text = own.to_string().replace(' ', "");
+        (text == "pub", text == "pub(crate)", !text.is_empty() && text != "pub(self)")
+    });
     quote! {
         #[doc = #docs]
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -384,10 +362,4 @@ fn owners<'a>(file: &'a File, model: &'a Model) -> impl Iterator<Item = &'a Mode
         owners.push(next);
     }
     owners.into_iter()
-}
-
-#[test]
-fn names_split_at_each_word() {
-    let names = ["AngryBirdsSpace", "Ball", "RLCCircuit", "Chain10", "Cart_Pole"].map(|name| lower_case(name, '-'));
-    assert_eq!(names, ["angry-birds-space", "ball", "rlc-circuit", "chain10", "cart-pole"]);
 }

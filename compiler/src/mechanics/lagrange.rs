@@ -6,9 +6,15 @@
 use crate::graph::{Expr, Graph, ONE, Seed, SparseRow, Uses, ZERO};
 use crate::syntax::TermKind;
 use crate::system::{System, Term};
+use rustc_hash::FxHashMap;
+
+/// Numbers take no nodes, so the size of the graph alone would not bound M.
+const MOST_COUPLINGS: usize = 2_000_000;
 
 #[derive(Default)]
 pub struct Dynamics {
+    /// Whether M has been left empty, as it has too many entries.
+    pub is_too_dense: bool,
     /// The rows of M, whole.
     pub mass: Vec<SparseRow>,
     /// M q̈, and the part of it that does not come from `force` statements.
@@ -70,8 +76,10 @@ pub fn derive(system: &System, graph: &mut Graph) -> Dynamics {
     let stores =
         by_label(graph, system.terms.iter().filter(|term| term.kind != TermKind::Dissipation && term.label.is_some()));
     let momentum_term = graph.dot(momenta, &velocities);
+    let is_too_dense = is_too_dense(graph, momenta);
     Dynamics {
-        mass: mass_matrix(graph, momenta, &velocities),
+        is_too_dense,
+        mass: if is_too_dense { Vec::new() } else { mass_matrix(graph, momenta, &velocities) },
         forces: add_each(graph, &passive_forces, &applied),
         passive_forces,
         momenta: momenta.to_vec(),
@@ -83,14 +91,25 @@ pub fn derive(system: &System, graph: &mut Graph) -> Dynamics {
     }
 }
 
+fn is_too_dense(graph: &Graph, momenta: &[Expr]) -> bool {
+    let mut couplings = 0;
+    momenta.len().pow(2) > MOST_COUPLINGS
+        && momenta.iter().any(|&momentum| {
+            let nodes = graph.reach([momentum], |node| graph.uses(node, Uses::VELOCITY));
+            couplings += nodes.into_iter().filter(|&node| graph.name(node).is_some()).count();
+            couplings > MOST_COUPLINGS
+        })
+}
+
 /// The sum of the terms with each label, in the order of the text.
 fn by_label<'a>(graph: &mut Graph, terms: impl Iterator<Item = &'a Term>) -> Vec<(Option<String>, Expr)> {
-    let mut sums: Vec<(Option<String>, Expr)> = Vec::new();
+    let (mut sums, mut indices) = (Vec::new(), FxHashMap::default());
     for term in terms {
-        match sums.iter_mut().find(|sum| sum.0 == term.label) {
-            Some((_, sum)) => *sum = graph.add(*sum, term.value),
-            None => sums.push((term.label.clone(), term.value)),
-        }
+        let index = *indices.entry(&term.label).or_insert_with(|| {
+            sums.push((term.label.clone(), ZERO));
+            sums.len() - 1
+        });
+        sums[index].1 = graph.add(sums[index].1, term.value);
     }
     sums
 }

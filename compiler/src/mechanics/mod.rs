@@ -22,7 +22,8 @@ use crate::diagnostics::{Diagnostics, Place};
 use crate::graph::{Expr, Graph, ONE, Tangent, Uses, ZERO};
 use crate::system::System;
 
-#[derive(Default)]
+const TOO_LARGE: &str = "the equations of this model are too large to compile; use fewer coupled coordinates";
+
 pub struct Mechanics {
     pub dynamics: Dynamics,
     pub constraints: Constraints,
@@ -50,6 +51,10 @@ pub fn derive(system: &System, place: Place, graph: &mut Graph, diagnostics: &mu
     }
     let mistakes = diagnostics.count();
     let mut dynamics = lagrange::derive(system, graph);
+    if dynamics.is_too_dense {
+        diagnostics.report(place, TOO_LARGE);
+        return None;
+    }
     let events = events::derive(system, graph);
     let mut gauges = gauges::derive(system, &events, graph);
     let blocks = connected(
@@ -59,8 +64,7 @@ pub fn derive(system: &System, place: Place, graph: &mut Graph, diagnostics: &mu
     let constraints::Solution { mut constraints, mut accelerations, clusters, additions } =
         constraints::solve(system, &dynamics, &blocks, graph);
     if graph.is_full() {
-        diagnostics
-            .report(place, "the equations of this model are too large to compile; use fewer coupled coordinates");
+        diagnostics.report(place, TOO_LARGE);
         return None;
     }
     checks::check(system, &dynamics, &constraints, &gauges, graph, diagnostics);

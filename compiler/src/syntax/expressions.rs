@@ -1,11 +1,12 @@
 //! Expressions, by precedence.
 
+use super::habits::is_among;
+use super::numbers::{self, is_suffix};
 use super::parser::{DEEPEST_NESTING, Parser, TokenKind};
 use super::statements::Context;
-use super::units::converted;
-use super::{Expression, If, Kind, Loop, Operator};
-use crate::diagnostics::{Place, Result};
-use proc_macro2::{Delimiter, Literal};
+use super::{Expression, If, Kind, Loop, Name, Operator, StatementKind};
+use crate::diagnostics::{Place, Reported, Result};
+use proc_macro2::{Delimiter, Ident, Span};
 
 const COMPARISONS: [Operator; 6] = [
     Operator::Less,
@@ -27,55 +28,88 @@ const LEVELS: [&[Operator]; 5] = [
 
 impl Parser<'_> {
     pub fn expression(&mut self) -> Result<Expression> {
-        self.deeper(|parser| {
-            let from = parser.chain(0)?;
+        let expression = self.deeper(|parser| {
+            let (from, place) = (parser.chain(0)?, parser.here());
             let is_inclusive = parser.take("..=");
             if !is_inclusive && !parser.take("..") {
-                return parser.refuse_foreign_operator().map(|()| from);
+                return Ok(from);
+            }
+            if parser.usage.starts_with("for")
+                && parser.is_group(0, Delimiter::Brace)
+                && !parser.is_group(1, Delimiter::Brace)
+            {
+                return Err(parser.refuse(place, "a range needs its end, as in `0..N`"));
             }
             let to = parser.chain(0)?;
             Ok(parser.since(from.place, Kind::Range { from: from.into(), to: to.into(), is_inclusive }))
-        })
+        })?;
+        self.expression_end = Some(self.next);
+        self.refuse_foreign_operator().map(|()| expression)
     }
 
-    pub fn loop_head(&mut self) -> Result<Loop> {
+    /// An expression that no `=` can follow. `fix` is for one that does.
+    pub fn condition(&mut self, fix: &str) -> Result<Expression> {
+        let condition = self.expression()?;
+        if self.text(0) == "=" { Err(self.refuse(self.here(), format!("`=` assigns; {fix}"))) } else { Ok(condition) }
+    }
+
+    /// What follows the word `for`.
+    pub fn repetition(&mut self, context: Context) -> Result<StatementKind> {
+        let (start, place) = (self.next, self.here());
+        self.usage = "for i in 0..N { … }";
+        let head = self.loop_head().and_then(|head| self.before_block(head)).or_else(|Reported| {
+            let variable = Name { text: "_".into(), ident: Ident::new("_", Span::call_site()), place };
+            Ok(Loop { variable, items: self.skip_to_block(start)? })
+        })?;
+        Ok(StatementKind::For(head, self.block(context)?))
+    }
+
+    fn loop_head(&mut self) -> Result<Loop> {
         let variable = self.name()?;
         self.expect("in")?;
         Ok(Loop { variable, items: self.expression()? })
     }
 
+    fn before_block<T>(&mut self, head: T) -> Result<T> {
+        if self.is_group(0, Delimiter::Brace) { Ok(head) } else { Err(self.expected("`{`")) }
+    }
+
     /// What follows the word `if`.
     pub fn branches(&mut self, context: Context) -> Result<If> {
-        let mut branches = Vec::new();
-        loop {
-            branches.push((self.expression()?, self.block(context)?));
-            if !self.take("else") {
-                return Ok(If { branches, otherwise: None });
+        let (mut branches, outer) = (Vec::new(), std::mem::replace(&mut self.usage, "if x > 0 { … } else { … }"));
+        let otherwise = loop {
+            let (start, condition) = (self.next, self.condition("compare with `==`"));
+            let condition = condition.and_then(|own| self.before_block(own)).or_else(|_| self.skip_to_block(start))?;
+            branches.push((condition, self.block(context)?));
+            if is_among(self.text(0), "elif elseif elsif") && self.text(1) != "=" {
+                self.refuse(self.here(), "write `else if`");
+                self.next += 1;
+            } else if !self.take("else") {
+                break None;
+            } else if !self.take("if") {
+                break Some(self.block(context)?);
             }
-            if !self.take("if") {
-                return Ok(If { branches, otherwise: Some(self.block(context)?) });
+        };
+        self.usage = outer;
+        Ok(If { branches, otherwise })
+    }
+
+    /// What is in the brackets that come next.
+    pub fn index(&mut self) -> Result<Expression> {
+        self.inside(Delimiter::Bracket, |inner| {
+            let index = inner.expression()?;
+            let slices = "there are no slices; write `[v[i] for i in a..b]`";
+            match inner.text(0) {
+                "," => Err(inner.refuse(inner.here(), "each index takes its own brackets, as in `a[i][j]`")),
+                ":" => Err(inner.refuse(inner.here(), slices)),
+                _ if matches!(index.kind, Kind::Range { .. }) => Err(inner.refuse(index.place, slices)),
+                _ => Ok(index),
             }
-        }
+        })
     }
 
     fn since(&self, start: Place, kind: Kind) -> Expression {
         Expression { place: start.to(self.previous()), kind }
-    }
-
-    fn refuse_foreign_operator(&mut self) -> Result<()> {
-        let fix = match self.text(0) {
-            "**" => "write a power with `^`",
-            "%" => "write a remainder as `rem(a, b)`",
-            "&" | "and" => "join conditions with `&&`",
-            "|" | "or" => "join conditions with `||`",
-            "as" => "every number is real, so drop the cast",
-            "::" if self.tokens[self.next - 1].is_word_ending("Mode") => "write the name of the mode alone",
-            "::" => "a model cannot read Rust items, so declare a `const` or a `param`; π is `pi`",
-            _ => return Ok(()),
-        };
-        Err(self
-            .diagnostics
-            .report(self.here(), format!("`{}` is not part of the model language; {fix}", self.text(0))))
     }
 
     fn chain(&mut self, level: usize) -> Result<Expression> {
@@ -114,27 +148,33 @@ impl Parser<'_> {
         for _ in self.depth..=DEEPEST_NESTING {
             let start = operand.place;
             let kind = if self.is_group(0, Delimiter::Bracket) {
-                Kind::Index(operand.into(), self.inside(Delimiter::Bracket, |inner| inner.expression())?.into())
+                Kind::Index(operand.into(), self.index()?.into())
             } else if self.take(".") {
-                let field = self.name()?;
-                if self.is_group(0, Delimiter::Parenthesis) {
-                    let fix = match field.text.as_str() {
-                        "powi" | "powf" | "pow" => "x^n".into(),
-                        "rev" => "for i in 0..N { let j = N - 1 - i; … }".into(),
-                        "iter" | "map" => "[f(x) for x in items]".into(),
-                        name => format!("{name}(x)"),
-                    };
-                    return Err(self
-                        .diagnostics
-                        .report(field.place, format!("the model language has no methods; write `{fix}`")));
-                }
+                let field = self.field(&operand)?;
                 Kind::Field(operand.into(), field)
             } else {
                 return Ok(operand);
             };
             operand = self.since(start, kind);
         }
-        Err(self.diagnostics.report(operand.place, "this is nested too deeply; name its parts with `let`"))
+        Err(self.too_deep(operand.place))
+    }
+
+    /// What follows a dot.
+    fn field(&mut self, owner: &Expression) -> Result<Name> {
+        if let Some(TokenKind::Literal(_)) = self.peek(0) {
+            return Err(self.refuse(self.here(), "an entry is read with brackets, as in `v[0]`"));
+        }
+        let field = self.name()?;
+        if self.is_group(0, Delimiter::Parenthesis) {
+            return Err(self.refuse_method(owner, &field));
+        }
+        let is_exponent = field.text.trim_end_matches(|digit: char| digit.is_ascii_digit()).eq_ignore_ascii_case("e");
+        if matches!(owner.kind, Kind::Number { .. }) && (is_exponent || is_suffix(&field.text)) {
+            let message = "Rust takes a letter after a point for a field; drop the point, as in `1e3`";
+            return Err(self.refuse(owner.place.to(field.place), message));
+        }
+        Ok(field)
     }
 
     fn primary(&mut self) -> Result<Expression> {
@@ -142,7 +182,7 @@ impl Parser<'_> {
         let kind = match self.peek(0) {
             Some(TokenKind::Literal(literal)) => {
                 self.next += 1;
-                self.number(literal, start).unwrap_or(Kind::Invalid)
+                numbers::literal(literal).map_err(|message| self.refuse(start, message)).unwrap_or(Kind::Invalid)
             }
             Some(TokenKind::Group(Delimiter::Bracket, ..)) => self.inside(Delimiter::Bracket, |inner| inner.array())?,
             Some(TokenKind::Group(Delimiter::Brace, ..)) => Kind::Block(self.block(Context::Value)?),
@@ -164,7 +204,7 @@ impl Parser<'_> {
                     Kind::Name(name)
                 }
             }
-            _ => return Err(self.expected("an expression")),
+            _ => return Err(self.missing_operand()),
         };
         Ok(self.since(start, kind))
     }
@@ -174,6 +214,10 @@ impl Parser<'_> {
         let (item, mut loops) = (self.expression()?, Vec::new());
         while loops.len() < DEEPEST_NESTING && self.take("for") {
             loops.push(self.loop_head()?);
+        }
+        if !loops.is_empty() && self.text(0) == "if" {
+            let fix = "write `if c { f(i) } else { 0 } for i in 0..N`";
+            return Err(self.refuse(self.here(), format!("a `for` has no filter; {fix}")));
         }
         Ok(if loops.is_empty() { item } else { self.since(item.place, Kind::Each(item.into(), loops)) })
     }
@@ -190,28 +234,10 @@ impl Parser<'_> {
             return Ok(if let Kind::Each(..) = first.kind { first.kind } else { Kind::Array(vec![first]) });
         }
         self.expect(",")?;
-        Ok(Kind::Array(std::iter::once(first).chain(self.separated(Self::expression)?).collect()))
-    }
-
-    fn number(&mut self, literal: &Literal, place: Place) -> Result<Kind> {
-        let mut refuse = |message: String| Err(self.diagnostics.report(place, message));
-        let parsed = syn::Lit::new(literal.clone());
-        let digits = match &parsed {
-            syn::Lit::Int(integer) => integer.base10_digits(),
-            syn::Lit::Float(float) => float.base10_digits(),
-            syn::Lit::Str(text) => return Ok(Kind::Text(text.value())),
-            _ => return refuse("expected a number".into()),
+        let entry = |parser: &mut Self| match (parser.expression()?, parser.text(0)) {
+            (_, ";") => Err(parser.refuse(parser.here(), "a matrix is an array of rows, as in `[[1, 2], [3, 4]]`")),
+            (entry, _) => Ok(entry),
         };
-        match (converted(digits, parsed.suffix()), parsed.suffix()) {
-            (Some((value, unit)), _) if value.is_finite() => {
-                Ok(Kind::Number { value, unit, text: literal.to_string() })
-            }
-            (Some(_), _) => refuse("this number is too large for an `f64`".into()),
-            (_, "f32" | "f64" | "usize" | "i32" | "u32") => refuse(format!("every number is real; write `{digits}`")),
-            (_, suffix) => refuse(format!(
-                "`{suffix}` is not a unit suffix, as `deg`, `ms`, `us`, `mm`, `cm` and `km` are; \
-                     for a product write `{digits} * {suffix}`, and for a value in SI just `{digits}`"
-            )),
-        }
+        Ok(Kind::Array(std::iter::once(first).chain(self.separated(entry)?).collect()))
     }
 }

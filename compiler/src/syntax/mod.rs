@@ -1,19 +1,26 @@
 //! Tokens to a tree with places. The parser recovers at each statement, and knows no names.
 
 mod automata;
+mod declarations;
 mod expressions;
 mod file;
+mod habits;
+mod numbers;
 mod parser;
+mod recovery;
 mod statements;
 mod text;
 mod units;
 
-pub use file::parse;
+pub use file::{lower_case, parse};
+pub use habits::{MODULES, Table, foreign_function, is_among, look_up};
+pub use statements::usage_of;
 pub use text::Spelling;
 
 use crate::diagnostics::Place;
 use crate::dimension::Dimension;
 use proc_macro2::{Ident, TokenStream};
+use rustc_hash::FxHashSet;
 
 /// One invocation.
 #[derive(Default)]
@@ -21,6 +28,8 @@ pub struct File {
     /// The `const` and `fn` items outside the models.
     pub shared: Vec<Statement>,
     pub models: Vec<Model>,
+    /// The words of all that could not be read. Any of them may have been meant as a declaration.
+    pub unread: FxHashSet<String>,
 }
 
 pub struct Model {
@@ -48,6 +57,13 @@ pub struct Name {
     pub text: String,
     pub ident: Ident,
     pub place: Place,
+}
+
+impl Name {
+    /// Whether Rust would refuse it as the name of a field or a type. syn knows the keywords up to the edition of 2021.
+    pub fn is_keyword(&self) -> bool {
+        self.ident == "gen" || syn::parse2::<Ident>(quote::ToTokens::to_token_stream(&self.ident)).is_err()
+    }
 }
 
 /// A name that is being declared, with the indices that a loop gives it.

@@ -1,24 +1,23 @@
 //! A cursor over tokens, with operators glued and places attached.
 
 use super::Name;
+use super::habits::is_among;
 use crate::diagnostics::{Diagnostics, Place, Reported, Result};
 use proc_macro2::{Delimiter, Ident, Literal, Spacing, TokenStream, TokenTree};
+use rustc_hash::FxHashSet;
 
 /// Brackets, blocks and prefix operators may nest this deep. It bounds the recursion of every later stage.
 pub const DEEPEST_NESTING: usize = 48;
 
-const GLUED: [&str; 16] =
-    ["<=", ">=", "==", "!=", "&&", "||", "..", "..=", "+=", "-=", "*=", "/=", "**", "::", "->", "=>"];
+/// The symbols of several characters: ours, and then those of other languages.
+const GLUED: &str = "<= >= == != && || .. ..= += -= *= /= -> ** :: => =< := ~= <> === ++ ^^ .^ .* ./ ...";
+
+/// Stands for brackets that are too deep to enter. No rule takes it, so the parser refuses it if it gets that far.
+const UNENTERED: &str = "…";
 
 pub struct Token {
     pub place: Place,
     pub kind: TokenKind,
-}
-
-impl Token {
-    pub fn is_word_ending(&self, suffix: &str) -> bool {
-        matches!(&self.kind, TokenKind::Word(_, word) if word.ends_with(suffix))
-    }
 }
 
 pub enum TokenKind {
@@ -30,7 +29,7 @@ pub enum TokenKind {
 }
 
 /// Numbers the tokens from `count` on.
-pub fn tokenize(stream: TokenStream, count: &mut usize, depth: usize, diagnostics: &mut Diagnostics) -> Vec<Token> {
+pub fn tokenize(stream: TokenStream, count: &mut usize, depth: usize) -> Vec<Token> {
     let (mut tokens, mut is_joined) = (Vec::<Token>::new(), false);
     for tree in stream {
         *count += 1;
@@ -46,7 +45,7 @@ pub fn tokenize(stream: TokenStream, count: &mut usize, depth: usize, diagnostic
                 is_joined = punct.spacing() == Spacing::Joint;
                 if let Some(Token { kind: TokenKind::Symbol(symbol), place: start }) = tokens.last_mut()
                     && was_joined
-                    && GLUED.contains(&format!("{symbol}{}", punct.as_char()).as_str())
+                    && is_among(&format!("{symbol}{}", punct.as_char()), GLUED)
                 {
                     symbol.push(punct.as_char());
                     *start = start.to(place);
@@ -54,15 +53,12 @@ pub fn tokenize(stream: TokenStream, count: &mut usize, depth: usize, diagnostic
                 }
                 TokenKind::Symbol(punct.as_char().into())
             }
-            TokenTree::Group(_) if depth == DEEPEST_NESTING => {
-                diagnostics.report(place, "this is nested too deeply; name its parts with `let`");
-                TokenKind::Literal(Literal::u8_unsuffixed(1))
-            }
+            TokenTree::Group(_) if depth == DEEPEST_NESTING => TokenKind::Symbol(UNENTERED.into()),
             TokenTree::Group(group) => {
-                let mut inner = tokenize(group.stream(), count, depth + 1, diagnostics);
+                let mut inner = tokenize(group.stream(), count, depth + 1);
                 *count += 1;
                 // Another macro's `$fragment` arrives in invisible brackets.
-                if group.delimiter() == Delimiter::None && is_no_expression(&inner) {
+                if group.delimiter() == Delimiter::None && needs_no_brackets(&inner) {
                     tokens.append(&mut inner);
                     continue;
                 }
@@ -78,8 +74,14 @@ pub fn tokenize(stream: TokenStream, count: &mut usize, depth: usize, diagnostic
     tokens
 }
 
-fn is_no_expression(tokens: &[Token]) -> bool {
-    tokens.len() <= 1 || matches!(&tokens[0].kind, TokenKind::Word(_, word) if word == "pub" || word == "doc")
+/// Whether no operator around them can split them. Such a fragment may also be a visibility, an attribute or a target.
+fn needs_no_brackets(tokens: &[Token]) -> bool {
+    let is_tight = |token: &Token| !matches!(&token.kind, TokenKind::Symbol(symbol) if symbol != ".");
+    match tokens.first().map(|token| &token.kind) {
+        Some(TokenKind::Word(_, word)) if word == "doc" => true,
+        Some(TokenKind::Word(_, word)) if word == "if" => false,
+        _ => tokens.iter().all(is_tight),
+    }
 }
 
 pub struct Parser<'a> {
@@ -88,10 +90,29 @@ pub struct Parser<'a> {
     /// Where to point when the tokens have run out.
     pub end: Place,
     pub depth: usize,
+    /// How the statement at hand is written, for messages.
+    pub usage: &'static str,
+    /// Where the last expression ended.
+    pub expression_end: Option<usize>,
     pub diagnostics: &'a mut Diagnostics,
+    /// See [`File::unread`](super::File::unread).
+    pub unread: &'a mut FxHashSet<String>,
 }
 
 impl<'a> Parser<'a> {
+    pub fn new(
+        tokens: &'a [Token],
+        end: Place,
+        diagnostics: &'a mut Diagnostics,
+        unread: &'a mut FxHashSet<String>,
+    ) -> Self {
+        Self { tokens, next: 0, end, depth: 0, usage: "", expression_end: None, diagnostics, unread }
+    }
+
+    pub fn left(&self) -> usize {
+        self.tokens.len().saturating_sub(self.next)
+    }
+
     pub fn peek(&self, ahead: usize) -> Option<&'a TokenKind> {
         self.tokens.get(self.next + ahead).map(|token| &token.kind)
     }
@@ -116,6 +137,17 @@ impl<'a> Parser<'a> {
         }
     }
 
+    pub fn text_before(&self) -> &'a str {
+        match self.tokens.get(self.next.wrapping_sub(1)).map(|token| &token.kind) {
+            Some(TokenKind::Word(_, text) | TokenKind::Symbol(text)) => text,
+            _ => "",
+        }
+    }
+
+    pub fn is_word(&self, ahead: usize) -> bool {
+        matches!(self.peek(ahead), Some(TokenKind::Word(..)))
+    }
+
     pub fn is_group(&self, ahead: usize, delimiter: Delimiter) -> bool {
         matches!(self.peek(ahead), Some(TokenKind::Group(found, ..)) if *found == delimiter)
     }
@@ -131,7 +163,28 @@ impl<'a> Parser<'a> {
     }
 
     pub fn expected(&mut self, what: &str) -> Reported {
-        self.diagnostics.report(self.here(), format!("expected {what}"))
+        if self.text(0) == UNENTERED {
+            return self.too_deep(self.here());
+        }
+        if self.expression_end == Some(self.next)
+            && let Some(reported) = self.unfinished_expression(what)
+        {
+            return reported;
+        }
+        let has_example = self.usage.is_empty() || what.contains("as in") || what.contains("such as");
+        let example = if has_example { String::new() } else { format!(", as in `{}`", self.usage) };
+        self.refuse(self.here(), format!("expected {what}{example}"))
+    }
+
+    pub fn refuse(&mut self, place: Place, message: impl Into<String>) -> Reported {
+        self.diagnostics.report(place, message)
+    }
+
+    pub fn too_deep(&mut self, place: Place) -> Reported {
+        self.refuse(
+            place,
+            format!("this is nested too deeply, past {DEEPEST_NESTING} levels; name its parts with `let`"),
+        )
     }
 
     pub fn name(&mut self) -> Result<Name> {
@@ -153,7 +206,7 @@ impl<'a> Parser<'a> {
             return Err(self.expected(open));
         };
         self.next += 1;
-        let mut inner = Parser { tokens, next: 0, end: *end, depth: self.depth, diagnostics: self.diagnostics };
+        let mut inner = Parser { depth: self.depth, ..Parser::new(tokens, *end, self.diagnostics, self.unread) };
         let parsed = parse(&mut inner)?;
         if inner.is_done() { Ok(parsed) } else { Err(inner.expected(close)) }
     }
@@ -172,7 +225,7 @@ impl<'a> Parser<'a> {
 
     pub fn deeper<T>(&mut self, parse: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
         if self.depth >= DEEPEST_NESTING {
-            return Err(self.diagnostics.report(self.here(), "this is nested too deeply; name its parts with `let`"));
+            return Err(self.too_deep(self.here()));
         }
         let depth = self.depth;
         self.depth += 1;

@@ -15,6 +15,12 @@ impl<'a> Spelling<'a> {
         Self { text: String::new(), loops, is_used: vec![false; loops.len()] }
     }
 
+    pub fn of(expression: &Expression) -> String {
+        let mut spelling = Self::new(&[]);
+        spelling.expression(expression);
+        spelling.text
+    }
+
     pub fn into_text(self) -> String {
         self.text
     }

@@ -1,31 +1,20 @@
-//! Unit annotations, and the suffixes of literals.
+//! Unit annotations.
 
+use super::habits::{TYPES, Table, is_among, look_up};
 use super::parser::{Parser, Token, TokenKind};
 use crate::diagnostics::{Result, likely};
-use crate::dimension::{Dimension, METRE, PURE, SECOND};
+use crate::dimension::{Dimension, PURE};
 use proc_macro2::Delimiter;
 
 /// Units that are not coherent, and what to write in their place.
-const INCOHERENT: [(&str, &str); 5] =
-    [("mm cm km um nm", "m"), ("ms us ns min h sec", "s"), ("deg", "rad"), ("g", "kg"), ("Nm", "N*m")];
-
-/// The value in SI of a literal with this suffix, and its unit if it has one.
-pub fn converted(digits: &str, suffix: &str) -> Option<(f64, Option<Dimension>)> {
-    let (power, unit) = match suffix {
-        "" => return Some((digits.parse().ok()?, None)),
-        "deg" => return Some((digits.parse::<f64>().ok()?.to_radians(), Some(PURE))),
-        "ms" => (-3, SECOND),
-        "us" => (-6, SECOND),
-        "mm" => (-3, METRE),
-        "cm" => (-2, METRE),
-        "km" => (3, METRE),
-        _ => return None,
-    };
-    // Moving the exponent rounds only once, so `0.1ms` is the very number that `1e-4` is.
-    let (mantissa, exponent) = digits.split_once(['e', 'E']).unwrap_or((digits, "0"));
-    let exponent = exponent.parse::<i32>().ok()?.saturating_add(power);
-    Some((format!("{mantissa}e{exponent}").parse().ok()?, Some(unit)))
-}
+const INCOHERENT: &Table = &[
+    ("mm cm km um nm meter meters metre metres", "m"),
+    ("ms us ns min h sec second seconds", "s"),
+    ("deg degree degrees radian radians", "rad"),
+    ("g kilogram kilograms", "kg"),
+    ("Nm", "N*m"),
+    ("rpm", "rad/s"),
+];
 
 impl Parser<'_> {
     /// The unit after `symbol`, if that is next. After a mistake it goes on as though there were none.
@@ -67,6 +56,9 @@ impl Parser<'_> {
 
     fn unit_power(&mut self) -> Result<Dimension> {
         let base = self.unit_factor()?;
+        if self.text(0) == "**" {
+            self.refuse_foreign_operator()?;
+        }
         if !self.take("^") {
             return Ok(base);
         }
@@ -121,17 +113,17 @@ fn spelled(tokens: &[Token]) -> String {
 }
 
 fn unknown_unit(word: &str) -> String {
-    match (
-        INCOHERENT.iter().find(|group| group.0.split(' ').any(|unit| unit == word)),
-        likely(word, Dimension::names()),
-    ) {
-        (Some((_, unit)), _) => {
-            format!(
-                "`{word}` is not a coherent SI unit; write `{unit}`, and convert a literal by its suffix, as in `3cm` or `30deg`"
-            )
-        }
-        _ if matches!(word, "f32" | "f64" | "bool" | "usize" | "i32" | "u32") => {
+    let base = word.trim_end_matches(|digit: char| digit.is_ascii_digit());
+    match (look_up(INCOHERENT, word), likely(word, Dimension::names())) {
+        (Some(unit), _) => format!(
+            "`{word}` is not the symbol of a coherent SI unit; write `{unit}`, and convert a literal by its suffix, \
+             as in `3cm` or `30deg`"
+        ),
+        _ if is_among(word, TYPES) => {
             "the model language takes no types; give a unit such as `m/s`, or drop the annotation".into()
+        }
+        _ if Dimension::named(base).is_some() => {
+            format!("unknown unit `{word}`; write `{base}^{}`", &word[base.len()..])
         }
         (_, Some(unit)) => format!("unknown unit `{word}`; did you mean `{unit}`?"),
         _ => format!("unknown unit `{word}`; write it in SI, as in `kg*m^2/s` or `N/m`"),
