@@ -46,6 +46,7 @@ fn syntax() {
     assert!(mistakes("model M {} model M {}")[0].1.contains("already a model `M`"));
     assert!(mistakes("model M {} model MState {}")[0].1.contains("clashes with the types of the model `M`"));
     assert!(mistakes("model RC {} model Rc {}")[0].1.contains("both need `rc_types`"));
+    assert!(!mistakes("model k#in { param k#x = 1; }").is_empty());
     assert!(mistakes("model f64 {}")[0].1.contains("another name"));
     assert!(mistakes("struct M {}")[0].1.contains("expected `model Name"));
 }
@@ -218,6 +219,12 @@ fn runaway_models_end_in_one_error() {
         (&discs(100_000), "b", "at most 10000 coordinates"),
         ("for i in 0..1000 { output o[i][99999] = 1; }", "o", "at most 100000 numbers"),
         ("for i in 0..1e5 { part p[i] = Empty; } } model Empty {", "Empty", "at most 10000 parts"),
+        (
+            "for i in 0..300 { part p[i] = Gain; if i > 0 { connect p[i].u = p[i - 1].y; } }",
+            "p[i].u",
+            "at most 100 connections",
+        ),
+        ("coord q = [0; 2000]; kinetic sum(der(q))^2;", "M", "fewer coupled coordinates"),
         ("every 0 { s += 1; }", "0", "must be positive"),
         ("potential 10^10^10;", "10^10^10", "not a finite number"),
     ]);

@@ -11,6 +11,9 @@ use crate::syntax::Expression;
 use crate::system::Echo;
 use rustc_hash::FxHashMap;
 
+/// A signal may pass this many connections with no state between them. The passes take time as the cube of that.
+pub const MOST_LINKS: usize = 100;
+
 /// One scalar of a `connect`.
 pub struct Connection {
     input: String,
@@ -95,12 +98,28 @@ impl<'a> Elaborator<'a> {
                 names.map(|name| name.strip_prefix("der(").and_then(|name| name.strip_suffix(')')).unwrap_or(name));
             inputs.filter_map(|name| index_of.get(name).copied()).collect()
         };
-        let Err(members) = crate::graph::in_order(&self.connections.iter().map(reads).collect::<Vec<_>>()) else {
-            return Ok(());
+        let reads: Vec<Vec<usize>> = self.connections.iter().map(reads).collect();
+        let members = match crate::graph::in_order(&reads) {
+            Ok(order) => return self.refuse_long_chains(&order, &reads),
+            Err(members) => members,
         };
         let names = list(members.iter().map(|&member| &self.connections[member].input), "and");
         let what = if members.len() == 1 { "is computed from itself" } else { "are each computed from the next" };
         let fix = "break it with a `state`, which may flow or be set in an `every`";
         Err(self.refuse(self.connections[members[0]].place, format!("an algebraic loop: {names} {what}; {fix}")))
+    }
+
+    /// In `order`, each connection comes after those that it `reads`.
+    fn refuse_long_chains(&mut self, order: &[usize], reads: &[Vec<usize>]) -> Result<()> {
+        let mut lengths = vec![0; reads.len()];
+        for &own in order {
+            lengths[own] = 1 + reads[own].iter().map(|&read| lengths[read]).max().unwrap_or(0);
+            if lengths[own] > MOST_LINKS {
+                let message =
+                    format!("a signal may pass at most {MOST_LINKS} connections at once; put a `state` in its way");
+                return Err(self.refuse(self.connections[own].place, message));
+            }
+        }
+        Ok(())
     }
 }

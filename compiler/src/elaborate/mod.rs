@@ -38,9 +38,6 @@ use rustc_hash::FxHashMap;
 /// may take one more.
 const MOST_PASSES: usize = 16;
 
-/// A signal may pass this many connections with no state between them. The passes take time as the cube of that.
-const MOST_LINKS: usize = 100;
-
 /// All passes together may take the steps of this many full ones.
 const MOST_FULL_PASSES: usize = 4;
 
@@ -107,17 +104,12 @@ pub fn elaborate(model: &Model, file: &File, graph: &mut Graph, diagnostics: &mu
         is_settled &= found.sources == assumed.sources;
         if is_settled
             || is_looped
-            || passes >= MOST_PASSES + pass.connections.len().min(MOST_LINKS)
+            || passes >= MOST_PASSES + pass.connections.len().min(connections::MOST_LINKS)
             || pass.budget.is_spent()
         {
             let unsettled = stale_reader.or(pass.system.connection).filter(|_| !is_settled && !is_looped);
             if let Some(place) = unsettled {
-                if stale_reader.is_none() && pass.connections.len() > MOST_LINKS {
-                    let fix = "put a `state` in its way";
-                    pass.refuse(place, format!("a signal passes over {MOST_LINKS} connections at once; {fix}"));
-                } else {
-                    pass.refuse(place, "this rate depends on itself; solve the flows for their rates");
-                }
+                pass.refuse(place, "this rate depends on itself; solve the flows for their rates");
             }
             diagnostics.merge(pass.diagnostics);
             return pass.system;

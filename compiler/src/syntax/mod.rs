@@ -60,9 +60,10 @@ pub struct Name {
 }
 
 impl Name {
-    /// Whether Rust would refuse it as the name of a field or a type. syn knows the keywords up to the edition of 2021.
+    /// Whether Rust would refuse it as the name of a field or a type. Newer lexers take `k#word` for a keyword.
     pub fn is_keyword(&self) -> bool {
-        self.ident == "gen" || syn::parse2::<Ident>(quote::ToTokens::to_token_stream(&self.ident)).is_err()
+        let is_unknown_to_syn = self.ident == "gen" || self.text.starts_with("k#");
+        is_unknown_to_syn || syn::parse2::<Ident>(quote::ToTokens::to_token_stream(&self.ident)).is_err()
     }
 }
 
