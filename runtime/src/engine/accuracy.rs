@@ -16,6 +16,11 @@ pub const DRIFT_DEPTHS: f64 = 2.0 * DEPTHS_PER_BAND;
 /// is small enough to leave nanocoulombs beside astronomical units alone.
 pub const PEER_SHARE: f64 = 1e-24;
 
+/// A rate that a contact or a slide holds may always err by this share of the tolerance, or by this many roundings, of what
+/// cancels in it.
+pub const TOLERANCE_SHARE: f64 = 1e-3;
+pub const ROUNDINGS: f64 = 256.0;
+
 #[derive(Clone)]
 pub struct Accuracy {
     pub tolerance: f64,

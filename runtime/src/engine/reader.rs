@@ -88,8 +88,7 @@ impl<'a> Reader<'a> {
         let mut row = Vec::new();
         if self.seek(t).is_ok() {
             row.extend_from_slice(self.variables());
-            row.resize(row.len() + self.outputs.len(), 0.0);
-            self.observe(&mut row[self.system.table.variables.len()..], &mut []);
+            row.extend_from_slice(self.outputs());
         }
         row
     }
@@ -101,18 +100,15 @@ impl<'a> Reader<'a> {
 
     /// The outputs, with the contact forces acting.
     pub fn outputs(&mut self) -> &[f64] {
-        if !self.outputs.is_empty() {
-            self.load();
-            (self.system.kernels.observe)(
-                &Inputs { extra: &self.loads, ..self.system.inputs(self.t, &self.values) },
-                &mut self.outputs,
-            );
-        }
+        let mut outputs = core::mem::take(&mut self.outputs);
+        self.observe(&mut outputs, &mut []);
+        self.outputs = outputs;
         &self.outputs
     }
 
-    /// The largest acceleration or force that the last outputs could read.
-    pub(super) fn largest_load(&self) -> f64 {
+    /// The largest acceleration or force.
+    pub(super) fn largest_load(&mut self) -> f64 {
+        self.load();
         self.loads.iter().fold(0.0, |largest, load| load.abs().max(largest))
     }
 

@@ -10,15 +10,11 @@ use super::grip::{sizes, still_speed};
 use super::gripped::Slider;
 use super::held::Island;
 use super::monitors::Watched;
-use crate::engine::accuracy::Accuracy;
+use crate::engine::accuracy::{Accuracy, ROUNDINGS, TOLERANCE_SHARE};
 use crate::engine::noise::NOISE_GAIN;
 use crate::engine::system::System;
 use crate::engine::world::World;
 use crate::math::{larger, sqrt};
-
-/// An acceleration may always err by this share of the tolerance, or by this many roundings, of the forces on it.
-const TOLERANCE_SHARE: f64 = 1e-3;
-const ROUNDINGS: f64 = 256.0;
 
 /// A contact's impulse may err by this many times its force's tolerance, per unit time.
 const IMPULSE_SLACK: f64 = 10.0;

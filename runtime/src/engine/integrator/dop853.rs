@@ -3,7 +3,7 @@
 use super::attempt::{Attempt, LEAST_ALLOWANCE, Workspace};
 use super::path::{Kind, LANES, Lanes, Path, copy};
 use super::tableau::STAGES;
-use super::{Field, Integrator, LOCAL_SHARE, Request, Stall};
+use super::{Field, Integrator, LOCAL_SHARE, NOISE_PERIOD, Request, Stall};
 use crate::cpu::{Portable, Task, dispatch};
 use crate::math::sqrt;
 use alloc::vec::Vec;
@@ -14,9 +14,6 @@ const SAFETY: f64 = 0.75;
 
 /// From one attempt to the next, the length changes by at most this factor.
 const GREATEST_CHANGE: f64 = 10.0;
-
-/// Rounding can keep the error just under the limit at any length, so it is bounded anew after this many steps.
-const NOISE_PERIOD: usize = 32;
 
 /// An error that is rounding keeps its share of the allowance in a step of any length, so a large share would hold the steps
 /// short for good. Every so many steps they are let grow by this factor instead.

@@ -44,6 +44,9 @@ use alloc::vec::Vec;
 /// order is lower than the step's.
 const LOCAL_SHARE: f64 = 0.02;
 
+/// Rounding can keep the error just under the limit at any length, so it is bounded anew after this many steps.
+const NOISE_PERIOD: usize = 32;
+
 /// A smooth first-order system: switches and contacts do not change under it.
 pub trait Field {
     fn rates(&mut self, t: f64, y: &[f64], rates: &mut [f64]);

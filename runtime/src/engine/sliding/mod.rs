@@ -20,6 +20,7 @@ pub use blend::{Blend, History, Order, Slide};
 pub use corners::DRIFT;
 pub use replay::Replay;
 
+use super::accuracy::{ROUNDINGS, TOLERANCE_SHARE};
 use super::contact::Contacts;
 use super::noise::NOISE_GAIN;
 use super::system::System;
@@ -35,10 +36,6 @@ use pivoting::Pivoting;
 
 /// A live run has room for this many surfaces that the motion is on at once.
 const RESERVED_SLIDES: usize = 64;
-
-/// A rate may always err by this share of the tolerance, or by this many roundings, of what cancels in it.
-const TOLERANCE_SHARE: f64 = 1e-3;
-const ROUNDINGS: f64 = 256.0;
 
 /// Terms add up if the sum misses by less than this share of them.
 const ADDITIVE: f64 = 1e-8;

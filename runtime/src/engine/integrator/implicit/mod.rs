@@ -8,7 +8,7 @@ pub(super) mod tableau;
 
 pub use stiffness::is_stiff;
 
-use super::{Field, Path, Request, Stall};
+use super::{Field, NOISE_PERIOD, Path, Request, Stall};
 use crate::engine::field::Motion;
 use crate::engine::system::System;
 use crate::kernel::Function;
@@ -27,9 +27,6 @@ const GREATEST_CHANGE: f64 = 5.0;
 
 /// The factor where the equations could not be solved.
 const RETREAT: f64 = 0.3;
-
-/// Rounding can keep the error just under the limit at any length, so it is bounded anew after this many steps.
-const NOISE_PERIOD: usize = 32;
 
 #[derive(Clone, Default)]
 pub struct Radau {

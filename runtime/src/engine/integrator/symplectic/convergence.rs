@@ -1,5 +1,6 @@
 //! Says when an iteration has reached rounding. Stopping short of that would make the energy drift.
 
+use crate::engine::accuracy::PEER_SHARE;
 use crate::engine::field::Motion;
 use crate::engine::integrator::attempt::LEAST_ALLOWANCE;
 use crate::engine::integrator::{Field, Request};
@@ -15,9 +16,6 @@ const COARSEST_ROUNDING: f64 = 1e-9;
 
 /// An iteration whose changes are over this share of the variables has not begun to converge.
 const WILD: f64 = 0.1;
-
-/// A variable that has yet to leave zero borrows this share of the largest.
-const PEER_SHARE: f64 = 1e-24;
 
 /// Why the equations of a step have no solution.
 pub enum Trouble {
