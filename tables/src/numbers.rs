@@ -12,6 +12,7 @@ pub fn number(text: &str) -> Result<f64, String> {
         let is_digits = text.chars().all(|own| own.is_ascii_digit() || is_mark(own) || is_sign(own));
         let hint = match text.matches(is_mark).count() {
             1 if is_digits && text.contains(',') => ", with a point and no comma",
+            1 if text.contains('.') => "",
             1.. if is_digits && text.contains(|own: char| own.is_ascii_digit()) => ", with no mark between thousands",
             _ => "",
         };

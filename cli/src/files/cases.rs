@@ -19,7 +19,7 @@ pub struct CasesFile {
     file: File,
     stamp: Option<(u64, SystemTime)>,
     table: &'static Table,
-    vocabulary: Vocabulary,
+    vocabulary: Box<Vocabulary>,
     header_line: usize,
     code_page: Option<&'static str>,
     layout: Layout,
@@ -29,7 +29,7 @@ impl CasesFile {
     /// `labels` names columns that are only to be copied.
     pub fn open(path: &Path, table: &'static Table, labels: &[&str]) -> Result<Self, Trouble> {
         let unreadable = |error| Trouble::Input(format!("cannot read `{}`: {error}", path.display()));
-        let (source, vocabulary) = (open(path, TABLE).map_err(Trouble::Input)?, Vocabulary::new(table));
+        let (source, vocabulary) = (open(path, TABLE).map_err(Trouble::Input)?, Box::new(Vocabulary::new(table)));
         let mut head = Remembering { source: TABLE.on(&source), bytes: Vec::new() };
         let Sheet { header, code_page, .. } =
             sheet(&mut head, &vocabulary, table).map_err(|(line, cause)| mistake(path, line, cause))?;
