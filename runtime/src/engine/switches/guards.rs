@@ -32,13 +32,13 @@ impl Switches {
     #[cold]
     pub fn guard_passed(system: &System, t: f64, y: &[f64]) -> Option<Crossing> {
         let (table, held) = (system.table, &system.held[system.table.first_switch..]);
-        let fresh = system.collect(system.kernels.switches, t, y, table.switches.len());
+        let fresh = system.collect(system.kernels.switches, t, y, held.len());
         let has_passed = |&switch: &usize| {
             table.switches[switch].kind == SwitchKind::Sign
                 && system.uses_switch(switch)
                 && (fresh[switch] - held[switch]).abs() > 0.5
         };
-        let switch = (0..fresh.len()).find(has_passed)?;
+        let switch = (0..table.switches.len()).find(has_passed)?;
         Some(Crossing {
             trigger: Trigger::Switch { switch, is_rising: fresh[switch] > held[switch] },
             at: 0.0,

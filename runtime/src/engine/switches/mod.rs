@@ -292,6 +292,9 @@ impl Switches {
             current_group = None;
             let early = arrival.and_then(|arrival| self.value_on_arrival(world, switch, reading, arrival));
             let value = early.unwrap_or_else(|| self.next_value(world, switch, reading, crossing, has_jumped));
+            if table.switches[switch].kind == SwitchKind::Domain && !value.is_nan() {
+                self.latches[switch].play = self.latches[switch].play.max(-reading.value);
+            }
             if differ(value, held) {
                 before_change(world);
                 if is_trigger && table.switches[switch].kind != SwitchKind::Domain {
@@ -325,7 +328,8 @@ impl Switches {
             Some((_, Crossing { trigger: Trigger::Switch { switch: fired, is_rising }, .. })) if fired == switch => {
                 kind.after_crossing(held, reading.value, is_rising)
             }
-            _ if kind == SwitchKind::Domain => (reading.value + 2.0 * reading.depth).domain(),
+            // The switch that guards a root may have changed up to a band early.
+            _ if kind == SwitchKind::Domain => (reading.value + 2.0 * reading.band()).domain(),
             // It crosses along with the trigger, as the same surface in another spelling does.
             Some((path, crossing)) if is_in_range => {
                 let ahead = world.read(world.system.table.switch_gauge(switch), Place::Along(path, crossing.beyond));
