@@ -128,7 +128,7 @@ impl Solver<'_> {
         let is_worthwhile = promise > 1e-14 * present;
         if is_worthwhile {
             // The next trial makes up for what this may drop.
-            self.add_solution(linkage, &mut y[first..], 1e-6);
+            self.add_solution(linkage, &mut y[first..], 1e-6, is_wanted);
             self.searches.as_chunks_mut().0[index] = [damping, present - LEAST_GAIN * promise];
         }
         is_worthwhile

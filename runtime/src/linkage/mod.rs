@@ -132,13 +132,13 @@ impl<'a> Solver<'a> {
         linkage.coordinates.iter().fold(0.0, |largest, &i| larger(largest, x[i].abs() / self.scales[i]))
     }
 
-    /// Adds the last solution to `x`. If that leaves under `share` of what there was, it leaves exactly nothing: a linkage
-    /// that belongs at zero has no other size to tell its errors by.
-    fn add_solution(&self, linkage: &Linkage, x: &mut [f64], share: f64) {
+    /// Adds the last solution to `x`. If that leaves under `share` of what there was, it leaves exactly nothing of what
+    /// `may_move`: a linkage that belongs at zero has no other size to tell its errors by.
+    fn add_solution(&self, linkage: &Linkage, x: &mut [f64], share: f64, may_move: &dyn Fn(usize) -> bool) {
         let before = self.largest(linkage, x);
         linkage.coordinates.iter().for_each(|&i| x[i] += self.x[i]);
         if self.largest(linkage, x) < share * before {
-            linkage.coordinates.iter().for_each(|&i| x[i] = 0.0);
+            linkage.coordinates.iter().filter(|&&i| may_move(i)).for_each(|&i| x[i] = 0.0);
         }
     }
 

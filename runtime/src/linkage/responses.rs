@@ -45,7 +45,7 @@ impl Solver<'_> {
             let impulse = -line.weight * line.apply(self.x) - self.multiplier(constraint);
             (loss, work) = (loss - 0.5 * impulse * rate(line), work - impulse * line.drift);
         }
-        self.add_solution(linkage, velocities, 1e-12);
+        self.add_solution(linkage, velocities, 1e-12, &|_| true);
         [loss, work]
     }
 
