@@ -210,8 +210,13 @@ impl Contacts {
                 }
             }
         }
+        // What is about to be struck is judged on the scale of what strikes it, which may have nudged it already.
+        let own_size =
+            |own: &Self, index: usize| (own.press.tolerances[index] / tolerance).max(own.inherited_size(index));
+        let blows = (0..count).filter(|&index| !self.press.is_resting[index] && self.frame.lines[index].rate < 0.0);
+        let blow = blows.map(|index| own_size(self, index)).fold(0.0, f64::max);
         for index in 0..count {
-            let size = (self.press.tolerances[index] / tolerance).max(self.inherited_size(index));
+            let size = own_size(self, index).max(blow);
             let (touch, force) = (&mut self.touches[index], self.press.forces[index]);
             touch.is_pressed =
                 force.max(self.press.shared_forces[index]) > (CREDIBLE_FORCE * tolerance).min(ALWAYS_CREDIBLE) * size;
