@@ -58,6 +58,8 @@ pub struct Grip {
     /// Whether there may be new contacts that ought to share the load.
     pub may_share: bool,
     pub impulses: Vec<f64>,
+    /// What impacts had taken before the last round that was logged in the island at hand. A stop is logged as part of it.
+    pub earlier_loss: f64,
     /// A force beyond which a contact that slides is known to jam.
     pub runaway: Option<f64>,
     /// Whether only a guess at the forces was found at this instant, and at how many in a row before it.
@@ -167,6 +169,7 @@ impl Contacts {
             self.grip.may_share = false;
             self.find_grip(world, Slow::Nothing);
         }
+        self.grip.earlier_loss = journal.totals.impact_loss;
         let mut was_struck = false;
         for turn in 0..MOST_TURNS {
             // A stop may leave a gap closing slowly. To strike that would only undo the stop, so it waits until it is crossed.
@@ -184,7 +187,9 @@ impl Contacts {
                 }
             }
             let outcome = outcome.ok_or_else(|| self.seized(&world.system))?;
-            was_struck |= outcome == Outcome::Jolted;
+            if outcome == Outcome::Jolted {
+                (was_struck, self.grip.earlier_loss) = (true, journal.totals.impact_loss);
+            }
             if was_struck {
                 journal.amend_last_impacts(world);
             }
@@ -331,6 +336,9 @@ impl Contacts {
             return None;
         }
         self.trace_stop(world, journal);
+        if has_moved {
+            self.add_skid(journal.totals.impact_loss - self.grip.earlier_loss);
+        }
         self.give_impulses(world, journal);
         self.frame.round_to_rest(world);
         Some(has_moved)

@@ -185,6 +185,7 @@ impl Contacts {
     ) -> Result<(), Stop> {
         if is_distinct {
             journal.begin_round(world);
+            self.grip.earlier_loss = journal.totals.impact_loss;
         }
         if let (moment, Some(trace)) = (journal.moment_before_round(), &mut journal.trace) {
             self.trace_round(world, is_plastic, moment, trace);

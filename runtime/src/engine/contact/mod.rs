@@ -23,6 +23,7 @@ mod press;
 mod reports;
 mod rest;
 mod sharing;
+mod skid;
 mod standings;
 mod tracing;
 
