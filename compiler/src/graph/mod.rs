@@ -9,6 +9,8 @@ mod algebra;
 mod collect;
 mod cost;
 mod derivative;
+#[cfg(test)]
+mod dice;
 mod evaluate;
 mod functions;
 mod logic;
@@ -16,8 +18,12 @@ mod order;
 mod products;
 mod substitute;
 mod taylor;
+#[cfg(test)]
+mod tests;
 
 pub use derivative::{Seed, SparseRow, Tangent, merge};
+#[cfg(test)]
+pub use dice::Dice;
 pub use order::in_order;
 pub use products::Product;
 pub use taylor::Recurrence;

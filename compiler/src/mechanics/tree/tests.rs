@@ -1,7 +1,7 @@
 //! Every solution in tree order, whether it is the cheapest or not, against M q̈ = f on seeded random trees.
 
 use crate::diagnostics::Diagnostics;
-use crate::graph::{Expr, Graph, Uses};
+use crate::graph::{Dice, Expr, Graph, Uses};
 use crate::mechanics::solve::{Unknown, eliminate};
 use crate::mechanics::{Dynamics, connected, lagrange};
 use crate::system::System;
@@ -60,24 +60,6 @@ const EXTRAS: &[&str] = &[
     "if Q > 0 { kinetic m[K] * der(F.position[0])^2; potential F.position[1]; }",
     "kinetic m[K] * (der(F.position[0]) - Q)^2;",
 ];
-
-/// Knuth's linear congruential generator.
-struct Dice(u64);
-
-impl Dice {
-    fn unit(&mut self) -> f64 {
-        self.0 = self.0.wrapping_mul(6364136223846793005).wrapping_add(1442695040888963407);
-        (self.0 >> 11) as f64 / (1u64 << 53) as f64
-    }
-
-    fn below(&mut self, count: usize) -> usize {
-        (self.unit() * count as f64) as usize
-    }
-
-    fn pick<'a>(&mut self, choices: &[&'a str]) -> &'a str {
-        choices[self.below(choices.len())]
-    }
-}
 
 fn random_tree(dice: &mut Dice) -> String {
     let (n, is_spatial) = (2 + dice.below(5), dice.below(3) == 0);
