@@ -99,7 +99,7 @@ fn every_instruction_set_gives_the_same_motion() {
         }
         return;
     }
-    let printed = ["portable", "avx2", "native"].map(|cpu| {
+    let printed = ["portable", "avx2", "avx512"].map(|cpu| {
         let mut command = Command::new(std::env::current_exe().unwrap());
         command.args(["every_instruction_set", "--nocapture"]).env(PRINTS, "1").env("ROUTH_CPU", cpu);
         let output = command.output().unwrap();
