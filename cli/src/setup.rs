@@ -2,7 +2,7 @@
 
 use crate::arguments::Setting;
 use crate::catalogue::Entry;
-use crate::exit::Trouble;
+use crate::exit::{Trouble, note};
 use crate::files::{ConfigFile, read_inputs};
 use crate::scenario::ErasedEdit;
 use crate::slots::{self, Target};
@@ -71,7 +71,20 @@ impl Setup {
         settings.tolerance = arguments.get_one("tolerance").copied().unwrap_or(settings.tolerance);
         settings.max_steps = arguments.get_one("max-steps").copied().or(settings.max_steps);
         settings.max_events = arguments.get_one("max-events").copied().or(settings.max_events);
+        let given = arguments.get_many::<Setting>("set").into_iter().flatten();
+        given.for_each(|setting| setup.note_if_driven(&setting.name));
         Ok(setup)
+    }
+
+    /// Says so if a start value is that of an input whose table takes over at once.
+    pub fn note_if_driven(&self, name: &str) {
+        let starts_at_once = |table: &InputTable| table.rows.first().is_some_and(|row| row.0 <= self.beginning.t);
+        if self.settings.tables.iter().any(|table| table.name == name && starts_at_once(table)) {
+            note(format_args!(
+                "A table drives `{name}` from the start, and overrides the value that is given. A --config with no \
+                 scenario has no tables."
+            ));
+        }
     }
 
     /// `usual` is the scenario to take if the arguments name none, where that is not the model's first.

@@ -29,6 +29,10 @@ fn from_mathematics() {
         ("param l = 2 m; potential l;", "m", "a unit goes after the name"),
         ("param l: m/s2 = 1;", "s2", "`s^2`"),
         ("state v = 0; kinetic der(v)^2;", "der(v)^2", "declare it with `coord`"),
+        ("on t == 1 { s = 1; }", "t == 1", "`t >= …`"),
+        ("when 2 * mass == t { s = 1; }", "2 * mass == t", "`t >= …`"),
+        ("on x < 0 { t = 0; }", "t", "for a timer"),
+        ("let v = [1, 2]; potential v[1e15];", "1e15", "too large"),
         ("state t = 0; der(t) = 1;", "t", "reserved for the time"),
     ]);
 }

@@ -66,6 +66,8 @@ fn statements() {
 fn annotations_and_suffixes() {
     check(&[
         ("param a = 2g;", "2g", "write `2 * g`"),
+        ("param a: m^3 = 500cm^3;", "500cm^3", "`500 * (1cm)^…` or `(500cm)^…`"),
+        ("potential 2.5mm^-2 * x;", "2.5mm^-2", "`2.5 * (1mm)^…`"),
         ("param a: cm = 2;", "cm", "a coherent SI unit; write `m`"),
         ("param a: Kg = 2;", "Kg", "did you mean `kg`?"),
         ("param a: J/kg K = 2;", "K", "takes parentheses"),

@@ -41,6 +41,8 @@ pub fn sweep(entry: &Entry, arguments: &ArgMatches) -> Result<(), Trouble> {
     let source = Source::new(entry.kernels.table, arguments)?;
     let columns = source.columns();
     check_settings(&setup, &columns)?;
+    let values = columns.iter().filter(|column| matches!(column, Column::Value(..)));
+    values.for_each(|column| setup.note_if_driven(column.name()));
     let mut fingerprint = Fingerprint::of(&setup);
     let sweep = Identity { cases: source.survey(&mut fingerprint)?, fingerprint: fingerprint.text() };
     let own = arguments.get_one::<Shard>("shard").map_or(0..sweep.cases, |shard| shard.of(sweep.cases));

@@ -45,6 +45,10 @@ impl<'a> Elaborator<'a> {
             Some((Role::Coord | Role::State | Role::Input, _)) => {
                 return self.assign_variables(target, operator, source);
             }
+            _ if name.text == "t" => {
+                let fix = "for a timer, set a state to `t`, and read its age";
+                return Err(self.refuse(name.place, format!("the time cannot be assigned; {fix}")));
+            }
             _ if is_outer => {
                 let message = format!("an event cannot change `{0}`; declare it with `state {0} = …;`", name.text);
                 return Err(self.refuse(name.place, message));

@@ -8,7 +8,7 @@ use crate::diagnostics::{Place, Reported, Result, likely};
 use crate::dimension::SECOND;
 use crate::graph::{Expr, TRUE, Uses, ZERO};
 use crate::layout::{Modes, SlotKind};
-use crate::syntax::{Block, EventWord, Expression, Kind, Label, Model, Name, Role};
+use crate::syntax::{Block, EventWord, Expression, Kind, Label, Model, Name, Operator, Role};
 use crate::system::{Cue, Handler};
 use std::rc::Rc;
 
@@ -125,6 +125,13 @@ impl<'a> Elaborator<'a> {
     }
 
     fn condition(&mut self, expression: &'a Expression) -> Result<Expr> {
+        let is_time = |side: &Expression| matches!(&side.kind, Kind::Name(name) if name.text == "t");
+        if let Kind::Chain(left, rest) = &expression.kind
+            && matches!(&rest[..], [(Operator::Equal, right)] if is_time(left) || is_time(right))
+        {
+            let message = "the time never stays at a value, so this would never fire; write `t >= …`";
+            return Err(self.refuse(expression.place, message));
+        }
         let truth = self.operand(expression).and_then(|operand| self.truth(&operand))?;
         self.forbid_solved(&[truth], expression.place).map(|()| truth)
     }

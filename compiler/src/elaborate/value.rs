@@ -248,6 +248,10 @@ impl<'a> Elaborator<'a> {
         let number = self.number(operand)?;
         match self.graph.value(number) {
             Some(value) if value.fract() == 0.0 && value.abs() < 1e15 => Ok(value as i64),
+            Some(value) if !(value.abs() < 1e15) => {
+                Err(self
+                    .refuse(operand.place, format!("{value:e} is too large for a size, an index or a loop's bound")))
+            }
             Some(value) => Err(self.refuse(
                 operand.place,
                 format!("expected a whole number, but this is {value}; every number is real, so round with `floor`"),

@@ -140,6 +140,10 @@ impl Parser<'_> {
             return Ok(base);
         }
         let exponent = self.deeper(Self::prefixed)?;
+        if let Kind::Number { unit: Some(_), text, .. } = &base.kind {
+            self.refuse(base.place.to(exponent.place), numbers::ambiguous_power(text));
+            return Ok(self.since(start, Kind::Invalid));
+        }
         Ok(self.since(start, Kind::Chain(base.into(), vec![(Operator::Power, exponent)])))
     }
 

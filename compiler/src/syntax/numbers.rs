@@ -13,6 +13,12 @@ pub fn is_suffix(word: &str) -> bool {
     SUFFIXES.iter().any(|suffix| suffix.0 == word)
 }
 
+/// `500cm^3` is half a litre on paper, and 125 m³ by the rules of precedence.
+pub fn ambiguous_power(literal: &str) -> String {
+    let (digits, suffix) = literal.split_at(literal.trim_end_matches(char::is_alphabetic).len());
+    format!("this may raise the unit alone, or the number too; write `{digits} * (1{suffix})^…` or `({literal})^…`")
+}
+
 /// A number in SI or a text, or else what is wrong with it.
 pub fn literal(literal: &Literal) -> Result<Kind, String> {
     let parsed = syn::Lit::new(literal.clone());
@@ -29,7 +35,8 @@ pub fn literal(literal: &Literal) -> Result<Kind, String> {
         (suffix, _) => {
             return Err(format!(
                 "`{suffix}` is not a unit suffix, as `deg`, `ms`, `us`, `mm`, `cm` and `km` are; \
-                 for a product write `{digits} * {suffix}`, and for a value in SI just `{digits}`"
+                 for a product write `{digits} * {suffix}`, in parentheses beside a `/` or a `^`, \
+                 and convert any other quantity to SI"
             ));
         }
     };

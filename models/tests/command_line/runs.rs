@@ -184,3 +184,13 @@ fn a_linkage_is_assembled_for_its_params_or_refused() {
     let ended = routh("run slider-crank --set l=0.01");
     assert!(ended.status == Some(2) && ended.error.contains("`pin[1]`"), "{}", ended.error);
 }
+
+#[test]
+fn a_value_that_a_table_overrides_is_noted() {
+    fs::write(scratch("overriding.csv"), "t,thrust\n0,100\n").unwrap();
+    let error = |command: &str| routh(&format!("{command} --inputs overriding.csv --until 0.1")).error;
+    for command in ["run lander --set thrust=5", "sweep lander --vary thrust=0:1:2"] {
+        assert!(error(command).contains("A table drives `thrust`"), "{command}");
+    }
+    assert!(!error("run lander --set torque=5").contains("A table drives"));
+}
