@@ -1,6 +1,6 @@
 //! A table with a column of times: the inputs of a run, or the measurements for a fit.
 
-use crate::{Flaw, Sheet, Tally, finite, is_usual_label, number, starts_with_number, truth};
+use crate::{Flaw, Sheet, Tally, finite, is_usual_label, number, truth};
 
 /// What the column of times may be called, where the model has no such name.
 pub const TIME_NAMES: [&str; 8] = ["t", "T", "time", "Time", "t(s)", "t[s]", "Time(s)", "Time[s]"];
@@ -65,7 +65,7 @@ impl Sheet<'_> {
                     Content::Values(_, Kind::Number) => values.push((place, read(finite_number)?)),
                     Content::Values(_, Kind::Truth) => values.push((place, read(truth)?)),
                     Content::Values(_, Kind::Output) => values.extend(finite(read(number)?).map(|own| (place, own))),
-                    Content::Unknown => columns[place].1.add(starts_with_number(cell) || truth(cell).is_ok()),
+                    Content::Unknown => columns[place].1.add(cell, truth(cell).is_ok()),
                     Content::Unused => {}
                 }
             }

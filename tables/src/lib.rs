@@ -16,7 +16,7 @@ mod text;
 pub use courses::{Content, Course, Kind, MOST_VALUES, Rules, TIME_NAMES, in_order};
 pub use labels::{Tally, is_usual_label};
 pub use names::{Names, squeezed};
-pub use numbers::{finite, number, starts_with_number, truth};
+pub use numbers::{finite, number, truth};
 pub use rows::Row;
 pub use sheet::{Sheet, TABLE};
 pub use text::{Limit, open, read_text};

@@ -50,7 +50,7 @@ pub fn is_value(cell: &str) -> bool {
     with_either_mark(cell).is_some() || ["true", "false"].iter().any(|word| word.eq_ignore_ascii_case(cell))
 }
 
-fn is_sign(letter: char) -> bool {
+pub fn is_sign(letter: char) -> bool {
     letter == '-' || letter == '+' || MINUSES.contains(&letter)
 }
 

@@ -1,9 +1,9 @@
 //! A table's header, and the rows below it, each checked to fit.
 
-use crate::numbers::{DecimalMark, is_value, with_either_mark};
+use crate::numbers::{DecimalMark, is_value, starts_with_number, with_either_mark};
 use crate::rows::{LONGEST_ROW, Row, Rows};
 use crate::text::{Limit, decoded};
-use crate::{Flaw, header, number, shown, starts_with_number};
+use crate::{Flaw, header, number, shown};
 use std::io::{self, Cursor, Read};
 
 pub const TABLE: Limit = Limit { mebibytes: 1024, advice: "a table; split it, or keep fewer rows" };
@@ -11,8 +11,11 @@ pub const TABLE: Limit = Limit { mebibytes: 1024, advice: "a table; split it, or
 /// As many as a spreadsheet has.
 const MOST_COLUMNS: usize = 16_384;
 
-/// How a spreadsheet labels the row that it adds below a table.
-const TOTALS: [&str; 4] = ["total", "totals", "grand total", "sum"];
+/// How a spreadsheet labels a row that it adds to a table.
+const TOTALS: [&str; 5] = ["total", "totals", "subtotal", "grand total", "sum"];
+
+/// These may as well label a case between a low and a high one, so they count only at the end.
+const AVERAGES: [&str; 4] = ["average", "avg", "mean", "median"];
 
 pub struct Sheet<'a> {
     /// Up to the last column that has a name.
@@ -21,6 +24,8 @@ pub struct Sheet<'a> {
     pub code_page: Option<&'static str>,
     /// Whether the first column holds labels, which may start as a comment does.
     pub starts_with_label: bool,
+    /// For each column, whether the reader knows its name.
+    is_known: Vec<bool>,
     rows: Rows<Box<dyn Read + 'a>>,
     delimiter: u8,
     mark: DecimalMark,
@@ -31,8 +36,8 @@ pub struct Sheet<'a> {
     parted: Option<Row>,
     /// How many rows have been given.
     count: u64,
-    /// The line of the latest row, if that is a total.
-    total: Option<usize>,
+    /// The line of the latest row with values, if that is an average.
+    average: Option<usize>,
 }
 
 impl<'a> Sheet<'a> {
@@ -61,6 +66,7 @@ impl<'a> Sheet<'a> {
             return Err((header.line, format!("there are {count} columns, but the limit is {MOST_COLUMNS}")));
         }
         Ok(Self {
+            is_known: header.cells.iter().map(|name| is_known(name)).collect(),
             header,
             code_page,
             starts_with_label: false,
@@ -71,7 +77,7 @@ impl<'a> Sheet<'a> {
             header_width,
             parted: None,
             count: 0,
-            total: None,
+            average: None,
         })
     }
 
@@ -82,21 +88,29 @@ impl<'a> Sheet<'a> {
     /// It has a cell for each of the header's. Some flaws show only at the end, so no row is sure before that.
     pub fn next_row(&mut self) -> Result<Option<Row>, Flaw> {
         while let Some(row) = self.rows.next().transpose()? {
-            if row.line <= self.header.line || row.is_comment() && !self.is_labelled_as_comment(&row) {
+            if let Some(cause) = row.misquoted.filter(|_| row.line >= self.header.line && !row.is_comment()) {
+                return Err((row.line, cause.into()));
+            }
+            if row.line <= self.header.line {
+                continue;
+            }
+            if row.is_comment() {
+                self.check_comment(&row).map_err(|cause| (row.line, cause))?;
                 continue;
             }
             self.check_width(&row)?;
             self.check_unnamed(&row).map_err(|cause| (row.line, cause))?;
-            if self.names().zip(&row.cells).all(|(name, cell)| name.is_empty() || cell.is_empty()) {
+            // A row that has only its index is how pandas writes one of missing values.
+            let is_blank = |(name, cell): (&str, &String)| cell.is_empty() || name.is_empty() && !is_value(cell);
+            if self.names().zip(&row.cells).all(is_blank) {
                 continue;
             }
-            let first = row.cells.iter().find(|cell| !cell.is_empty()).map_or("", |cell| cell.trim_end_matches(':'));
-            self.total = TOTALS.iter().any(|total| total.eq_ignore_ascii_case(first)).then_some(row.line);
+            self.check_summary(&row)?;
             self.count += 1;
             return Ok(Some(row));
         }
-        match self.total {
-            Some(line) => Err((line, "the last row seems to be a total; delete it, or give it another label".into())),
+        match self.average {
+            Some(line) => Err((line, "this row seems to be an average; delete it, or give it another label".into())),
             None => self.mark.check().map(|()| None),
         }
     }
@@ -116,9 +130,28 @@ impl<'a> Sheet<'a> {
         })
     }
 
-    fn is_labelled_as_comment(&self, row: &Row) -> bool {
+    fn check_comment(&self, row: &Row) -> Result<(), String> {
         let is_full = row.cells.len() >= self.header.cells.len();
-        self.starts_with_label && is_full && row.cells.iter().any(|cell| is_value(cell))
+        if self.starts_with_label && is_full && row.cells.iter().any(|cell| is_value(cell)) {
+            let fix = "delete the line, or to run it start the label without `# `";
+            return Err(format!("`{}` may start a comment or be the label of a case; {fix}", shown(&row.cells[0])));
+        }
+        Ok(())
+    }
+
+    fn check_summary(&mut self, row: &Row) -> Result<(), Flaw> {
+        let mut filled = row.cells.iter().zip(&self.is_known).filter(|(cell, _)| !cell.is_empty());
+        // A mode may have any name.
+        let first = filled.clone().next().filter(|&(_, &is_known)| !is_known);
+        let label = first.map_or("", |(cell, _)| cell.trim_end_matches([':', '.']));
+        let is_among = |words: &[&str]| words.iter().any(|word| word.eq_ignore_ascii_case(label));
+        if is_among(&TOTALS) {
+            return Err((row.line, "this row seems to be a total; delete it, or give it another label".into()));
+        }
+        if filled.any(|(_, &is_known)| is_known) {
+            self.average = is_among(&AVERAGES).then_some(row.line);
+        }
+        Ok(())
     }
 
     /// Empty cells beyond the header do no harm, unless a decimal comma has pushed them there.
@@ -136,6 +169,12 @@ impl<'a> Sheet<'a> {
         }
         if row.cells[columns..].iter().any(|cell| !cell.is_empty()) {
             return ragged(row, if may_be_parted() { for_commas } else { "name each column, and quote text" });
+        }
+        // If all rows are parted alike, the only sign is a number that was pushed among the labels.
+        let is_spilled = |place: usize| !self.is_known[place] && is_value(&row.cells[place]);
+        let has_point = || row.cells.iter().any(|cell| cell.contains('.') && is_value(cell));
+        if width > self.header_width && may_be_parted() && (1..columns).any(is_spilled) && !has_point() {
+            return ragged(row, for_commas);
         }
         if width > self.parted.as_ref().map_or(self.header_width, |own| own.cells.len()) && may_be_parted() {
             self.parted = Some(row.clone());

@@ -7,12 +7,15 @@ use crate::exit::{Trouble, note};
 use crate::given::{Cell, Column};
 use crate::slots;
 use routh::__private::Table;
-use routh_tables::{Flaw, Row, Sheet, TABLE, Tally, open, shown, starts_with_number, truth};
+use routh_tables::{Flaw, Row, Sheet, TABLE, TIME_NAMES, Tally, open, shown, truth};
 use std::collections::HashSet;
 use std::fs::File;
 use std::io::{self, Read, Seek, Write};
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
+
+/// A note lists no more columns than this.
+const MOST_NAMED: usize = 20;
 
 pub struct CasesFile {
     path: PathBuf,
@@ -50,18 +53,15 @@ impl CasesFile {
     pub fn check(&self, mut see: impl FnMut(&[Cell])) -> Result<u64, Trouble> {
         let slots = self.table.params.iter().chain(self.table.variables);
         let words: HashSet<String> = slots.flat_map(|slot| slot.words()).map(|word| word.to_lowercase()).collect();
-        let is_value = |text: &str| {
-            starts_with_number(text)
-                || words.contains(&text.to_lowercase())
-                || words.contains("true") && truth(text).is_ok()
-        };
+        let is_value =
+            |text: &str| words.contains(&text.to_lowercase()) || words.contains("true") && truth(text).is_ok();
         let (mut count, mut tallies) = (0, vec![Tally::default(); self.layout.doubts.len()]);
         let (mut is_accented, mut is_garbled) = (false, false);
         for cells in self.cases()? {
             let cells = cells?;
             for (tally, &place) in tallies.iter_mut().zip(&self.layout.doubts) {
                 if let Cell::Text(text) = &cells[place] {
-                    tally.add(is_value(text));
+                    tally.add(text, is_value(text));
                 }
             }
             for cell in &cells {
@@ -75,9 +75,15 @@ impl CasesFile {
         }
 
         let refuse = |cause| Err(mistake(&self.path, self.header_line, cause));
-        let misspelt = self.layout.doubts.iter().zip(tallies).find(|(_, tally)| tally.is_of_values());
-        if let Some(column) = misspelt.and_then(|(&place, _)| self.columns().nth(place)) {
-            let unknown = slots::no_target(self.table, column.name());
+        let columns: Vec<&Column> = self.columns().collect();
+        let doubts = self.layout.doubts.iter().map(|&place| columns[place].name());
+        let stems: HashSet<String> = slots::targets(self.table).map(|(_, slot)| stem(slot.name)).collect();
+        let is_misspelt = |(name, tally): &(&str, Tally)| tally.is_of_values() || stems.contains(&stem(name));
+        if let Some((name, _)) = doubts.clone().zip(tallies).find(is_misspelt) {
+            let unknown = match TIME_NAMES.contains(&name) {
+                true => format!("unknown param or start value `{name}`; the time at which a case starts is `t`"),
+                false => slots::no_target(self.table, name),
+            };
             return refuse(format!("{unknown}\nIf the column is only a label, name it with --label."));
         }
         if count == 0 {
@@ -88,6 +94,11 @@ impl CasesFile {
             note(format_args!("Some letters of the labels are lost, since `{path}` is not in UTF-8."));
         } else if let Some(code_page) = self.code_page.filter(|_| is_accented) {
             note(format_args!("`{path}` is not in UTF-8, so its labels are read as {code_page}."));
+        }
+        if !self.layout.doubts.is_empty() {
+            let mut names: Vec<String> = doubts.take(MOST_NAMED).map(|name| format!("`{}`", shown(name))).collect();
+            names.extend((self.layout.doubts.len() > MOST_NAMED).then(|| "…".into()));
+            note(format_args!("Columns that set nothing are copied as labels: {}.", names.join(", ")));
         }
         if let Some(name) = &self.layout.unused_variable {
             note(format_args!("Variables that the model lacks, such as `{}`, are only copied.", shown(name)));
@@ -143,6 +154,12 @@ fn sheet<'a>(bytes: impl Read + 'a, vocabulary: &Vocabulary, table: &'static Tab
         format!("expected a header that names params, start values or `seed`{hint}")
     };
     Sheet::open(bytes, |name| vocabulary.knows(name), missing)
+}
+
+/// A name without its unit or index, its capitals and its marks.
+fn stem(name: &str) -> String {
+    let start = name.split(['(', '[']).next().unwrap_or(name);
+    start.to_lowercase().matches(char::is_alphanumeric).collect()
 }
 
 fn stamp(file: &File) -> Option<(u64, SystemTime)> {

@@ -9,7 +9,7 @@ use crate::catalogue::{Entry, unknown};
 use crate::exit::Trouble;
 use crate::slots::Target;
 use routh::__private::erased::InputTable;
-use routh_tables::{Flaw, Limit, read_text, squeezed};
+use routh_tables::{Flaw, Limit, Names, read_text, squeezed};
 use serde::de::{Deserializer, Error, IgnoredAny, MapAccess, SeqAccess, Visitor};
 use std::fmt;
 use std::path::Path;
@@ -64,6 +64,8 @@ pub struct Config {
     pub max_events: Option<usize>,
     /// How many controllers act beside its inputs. Their code is the scenario's.
     pub controllers: usize,
+    /// Whether it has the `format` of a saved run.
+    pub is_saved: bool,
 }
 
 pub struct ConfigFile<'a> {
@@ -88,8 +90,14 @@ impl<'a> ConfigFile<'a> {
 
     /// `start` is the earliest time at which the run may end.
     pub fn read(&self, entry: &Entry, start: f64) -> Result<Config, Trouble> {
-        let whole = Whole { entry, start, is_saved: !self.is_toml && self.text.contains("\"format\"") };
-        let config = if self.is_toml { from_toml(&self.text, whole) } else { from_json(&self.text, whole) };
+        let read = |is_saved| {
+            let whole = Whole { entry, start, is_saved };
+            if self.is_toml { from_toml(&self.text, whole) } else { from_json(&self.text, whole) }
+        };
+        // The key `format` may come after the results, so only a first reading shows whether they are slips.
+        let may_be_saved = !self.is_toml && self.text.contains("\"format\"");
+        let config =
+            read(may_be_saved).and_then(|own| if may_be_saved && !own.is_saved { read(false) } else { Ok(own) });
         config.map_err(|(line, cause)| mistake(self.path, line, cause))
     }
 }
@@ -209,7 +217,13 @@ impl<'de> Visitor<'de> for Whole<'_> {
                     }))?
                 }
                 "scenario" => {
-                    let plan = |name: Scalar| entry.plan(Some(&name.0)).map_err(Trouble::into_message);
+                    let names: Names<&str> = entry.plans.iter().map(|plan| (&plan.name, &*plan.name)).collect();
+                    let plan = |name: Scalar| {
+                        let exact = entry.plan(Some(&name.0)).map_err(Trouble::into_message);
+                        exact.or_else(|_| {
+                            entry.plan(names.find(&name.0)?.or(Some(&name.0))).map_err(Trouble::into_message)
+                        })
+                    };
                     config.scenario = Some(map.next_value_seed(checked(plan))?.name.clone());
                 }
                 "params" => map.next_value_seed(found.section(Section::Params))?,
@@ -220,6 +234,7 @@ impl<'de> Visitor<'de> for Whole<'_> {
                 _ => _ = map.next_value::<IgnoredAny>()?,
             }
         }
+        config.is_saved = seen.contains(&"format");
         Ok(Config { values: found.values, inputs: seen.contains(&"inputs").then_some(found.inputs), ..config })
     }
 }

@@ -29,9 +29,13 @@ impl Display for Scalar {
 macro_rules! visit_scalars {
     () => {
         visit_scalars!(
-            visit_bool: bool, visit_i64: i64, visit_u64: u64, visit_i128: i128, visit_u128: u128, visit_f64: f64,
-            visit_str: &str
+            visit_bool: bool, visit_i64: i64, visit_u64: u64, visit_i128: i128, visit_u128: u128, visit_str: &str
         );
+
+        /// From 2^53 up it may have been rounded, so it must not be spelled as a whole number.
+        fn visit_f64<E: serde::de::Error>(self, value: f64) -> Result<Self::Value, E> {
+            self.visit_str(&if value.abs() < 2f64.powi(53) { value.to_string() } else { format!("{value:e}") })
+        }
     };
     ($($method:ident: $kind:ty),+) => {$(
         fn $method<E: serde::de::Error>(self, value: $kind) -> Result<Self::Value, E> {

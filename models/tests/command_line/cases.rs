@@ -41,13 +41,13 @@ fn cases_are_read_however_they_were_saved() {
 #[test]
 fn labels_are_copied_and_stay_text() {
     let content = "case,e,=who,batch,g\n\
-        # 1,0.5,=1+1,-3,high\n\
+        #1,0.5,=1+1,-3,high\n\
         2,0.6,\"say \"\"hi\"\", twice\nor more\",4,low\n\
         3,0.7,a;@SUM(A1),+A1,\n";
     let out = printed(&format!("{} --label batch --label g", sweep("cases-labels.csv", content)));
     let found = rows(&out);
     assert_eq!(out.lines().count(), 4);
-    assert_eq!([column(&found, "case"), column(&found, "given.case")], [["0", "1", "2"], ["# 1", "2", "3"]]);
+    assert_eq!([column(&found, "case"), column(&found, "given.case")], [["0", "1", "2"], ["#1", "2", "3"]]);
     assert_eq!(column(&found, "'=who"), ["'=1+1", "say \"hi\", twice or more", "a;'@SUM(A1)"]);
     assert_eq!([column(&found, "batch"), column(&found, "g")], [["-3", "4", "'+A1"], ["high", "low", ""]]);
     let ended = routh(&sweep("cases-labels.csv", b"name,e\nZ\xfcrich,1\n"));
@@ -56,8 +56,21 @@ fn labels_are_copied_and_stay_text() {
 }
 
 #[test]
+fn a_note_names_the_labels_that_only_their_words_tell() {
+    let ended = routh(&sweep("cases-noted.csv", "name,planet,e,crew\na,Moon,0.5,Ann\n"));
+    assert!(ended.status == Some(0) && ended.error.contains("as labels: `planet`, `crew`."), "{}", ended.error);
+    assert_eq!(routh(&sweep("cases-noted.csv", "name,e\na,0.5\n")).error, "");
+}
+
+#[test]
+fn a_row_with_only_its_index_keeps_the_shared_values() {
+    let found = rows(&printed(&sweep("cases-index.csv", ",g\n0,1.5\n1,\n2,3.5\n")));
+    assert_eq!(column(&found, "g"), ["1.5", "9.81", "3.5"]);
+}
+
+#[test]
 fn a_sweep_s_own_rows_are_cases() {
-    let content = "case,e,=who,der(y),seed\n# 1,0.1,\"a, \"\"b\"\"\",-1.234,\n2,,-A1,1e-300,18446744073709551615\n";
+    let content = "case,e,=who,der(y),seed\n#1,0.1,\"a, \"\"b\"\"\",-1.234,\n2,,-A1,1e-300,18446744073709551615\n";
     let first = printed(&sweep("cases-own.csv", content));
     let second = printed(&sweep("cases-own.csv", &first));
     let without_hash =
@@ -101,7 +114,12 @@ fn a_bad_file_is_refused_before_any_run() {
         ("e,,y\n1,2,3\n", "line 2: `2` stands in a column that has no name"),
         ("y\n1,234\n", "could be 1.234 or 1234"),
         ("e,E\n1,1\n", "two columns `e` and `E`"),
-        ("name,y\na,1\nb,2\nTotal,3\n", "line 4: the last row seems to be a total"),
+        ("name,y\na,1\nb,2\nTotal,3\n", "line 4: this row seems to be a total"),
+        ("name,g\nMoon,1.62\n# Mars,3.7\n", "line 3: `# Mars` may start a comment or be the label"),
+        ("e,gravity\n0.5,NA\n0.6,NA\n0.7,1.62\n", "unknown param or start value `gravity`"),
+        ("e,y (m)\n0.5,two\n", "unknown param or start value `y (m)`"),
+        ("e,G_\n0.5,low\n", "unknown param or start value `G_`"),
+        ("e,time\n0.5,0.1\n", "the time at which a case starts is `t`"),
         ("a,1\nname,y\nb,2\n", "line 1: `1` stands above the header"),
         ("seed\n1.5\n", "line 2: `seed` cannot be `1.5`"),
         ("e,note\n1,\"a\nb\"\n\n1,\"open\n0,next\n", "line 5: a quote is never closed"),

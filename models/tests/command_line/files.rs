@@ -168,7 +168,7 @@ fn what_is_past_a_limit_is_refused() {
 #[test]
 fn options_override_a_config_and_that_its_scenario() {
     let config =
-        option("story.toml", "scenario = 'miss'\nuntil = 1\nparams.alpha = 0.6\n[start]\nder.bird = { x = 5, y = 1 }");
+        option("story.toml", "scenario = 'Miss'\nuntil = 1\nparams.alpha = 0.6\n[start]\nder.bird = { x = 5, y = 1 }");
     let sets = "--set der(bird.y)=-1 --until 2";
     let expected: Value =
         json(&format!("angry-birds-space --scenario miss --set alpha=0.6 --set der(bird.x)=5 {sets}"));
@@ -208,6 +208,8 @@ fn a_bad_config_is_refused_with_its_line_and_cause() {
     assert_refused("flappy-bird", "bad.toml", &toml);
     let json = [
         ("{", 1, "EOF"),
+        ("{\"name\": \"format\",\n\"end\": 0.3}", 2, "unknown key `end`"),
+        ("{\"seed\": 9007199254740993.0}", 1, "expected a whole number"),
         ("[1]", 1, "expected a scenario"),
         ("{\"until\": 1,\n}", 2, "trailing comma"),
         ("{\"until\": 1,\n\"until\": 2}", 2, "given twice"),
