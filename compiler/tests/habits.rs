@@ -154,3 +154,12 @@ fn a_negative_literal_keeps_its_sign() {
     assert!(routh_compiler::mistakes(quote::quote!(model M { require #minus_two + 2 == 0; })).is_empty());
     assert_eq!(routh_compiler::mistakes(quote::quote!(model M { require #minus_two > 0; })).len(), 1);
 }
+
+#[test]
+fn a_raw_keyword_does_not_name_a_model() {
+    for name in ["r#fn", "r#gen"] {
+        let found = mistakes(&format!("model {name} {{ potential unknown; }}"));
+        assert!(matches!(&found[..], [(place, message)] if place == name && message.contains("keyword")), "{found:?}");
+    }
+    assert!(mistakes("model r#Ball { state s = 0; }").is_empty());
+}

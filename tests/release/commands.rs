@@ -70,6 +70,17 @@ fn run_takes_its_options() {
 }
 
 #[test]
+fn sweep_takes_the_options_of_run() {
+    let options = "--scenario drop --config config.json --inputs inputs.csv --set g=10 --seed 1 --method implicit \
+        --until 1 --tolerance 1e-9 --max-steps 1000 --max-events 100";
+    let printed = Desk::new().run(&format!("sweep ball {options} --vary y=5:6:2"));
+    let mut rows = csv::Reader::from_reader(printed.as_bytes());
+    let column = rows.headers().unwrap().iter().position(|name| name == "end.y").unwrap();
+    let heights: Vec<f64> = rows.records().map(|row| row.unwrap()[column].parse().unwrap()).collect();
+    all_close(heights.try_into().unwrap(), [10.0 / 3.0, 13.0 / 3.0]);
+}
+
+#[test]
 fn each_command_writes_its_pictures() {
     let desk = Desk::new();
     let energies = "energy.kinetic,energy.potential,energy.total,energy.work,energy.dissipated,energy.impact_loss";

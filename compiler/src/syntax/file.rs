@@ -57,7 +57,9 @@ impl Parser<'_> {
         let block = |this: &mut Self| this.block(Context::Model);
         let statements = if word == "model" { block(self) } else { self.quietly(block) }?.statements;
         let text = &name.text;
-        if name.is_keyword() || is_among(text, PRIMITIVES) || text.starts_with("__") {
+        // The names of its other types are made from the text, so a raw keyword is no better.
+        let is_keyword = name.is_keyword() || text == "gen" || syn::parse_str::<syn::Ident>(text).is_err();
+        if is_keyword || is_among(text, PRIMITIVES) || text.starts_with("__") {
             let message = format!("`{text}` is a Rust keyword, or is otherwise taken; give the model another name");
             return Err(self.refuse(name.place, message));
         }
